@@ -1,0 +1,35 @@
+# Finds the libraries, and gathers all but Kokkos in the target miniapp_dependencies.
+
+find_package(MPI REQUIRED COMPONENTS C)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR
+    "miniapp needs a parallel HDF5, but the one in ${HDF5_INCLUDE_DIRS} is serial. Load your "
+    "site's parallel HDF5 module, set HDF5_ROOT, or install libhdf5-openmpi-dev; then configure "
+    "again in an empty build folder.")
+endif()
+
+find_package(Kokkos REQUIRED)
+if(NOT Kokkos_VERSION VERSION_GREATER_EQUAL 4)
+  # Debian's target lists an include folder that does not exist.
+  foreach(target Kokkos::kokkos Kokkos::kokkoscore Kokkos::kokkoscontainers
+                 Kokkos::kokkosalgorithms)
+    if(TARGET ${target})
+      set_target_properties(${target} PROPERTIES
+        INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
+    endif()
+  endforeach()
+endif()
+
+find_package(fmt 9 REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(CLI11 2 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+
+add_library(miniapp_dependencies INTERFACE)
+target_link_libraries(miniapp_dependencies INTERFACE
+  MPI::MPI_C hdf5::hdf5_hl hdf5::hdf5 fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
+  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> ${CMAKE_DL_LIBS})
+target_compile_definitions(miniapp_dependencies INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

@@ -1,0 +1,31 @@
+# In each function, KERNELS are the files that include Kokkos and SOURCES are all others.
+
+# Makes <name>, which hands the compiled files to whatever links it directly.
+function(miniapp_add_objects name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;LIBRARIES")
+  add_library(${name} INTERFACE)
+  target_link_libraries(${name} INTERFACE ${arg_LIBRARIES})
+  foreach(kind SOURCES KERNELS)
+    if(arg_${kind})
+      string(TOLOWER ${name}_${kind} objects)
+      add_library(${objects} OBJECT ${arg_${kind}})
+      target_link_libraries(${objects} PRIVATE miniapp_options ${arg_LIBRARIES})
+      target_sources(${name} INTERFACE $<TARGET_OBJECTS:${objects}>)
+    endif()
+  endforeach()
+  if(arg_KERNELS)
+    target_link_libraries(${name}_kernels PRIVATE miniapp_kokkos)
+  endif()
+endfunction()
+
+# Adds a folder's files to the framework's library.
+function(miniapp_add_layer name)
+  miniapp_add_objects(miniapp_${name} ${ARGN})
+  target_link_libraries(miniapp_framework PRIVATE miniapp_${name})
+endfunction()
+
+# Plug-ins are linked as objects: nothing refers to them, so a library's would be dropped.
+function(miniapp_add_plugin name)
+  miniapp_add_objects(miniapp_${name} ${ARGN})
+  target_link_libraries(miniapp PRIVATE miniapp_${name})
+endfunction()

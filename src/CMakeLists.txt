@@ -1,0 +1,8 @@
+add_library(miniapp_framework STATIC)
+target_link_libraries(miniapp_framework PRIVATE miniapp_kokkos)
+
+add_subdirectory(core)
+add_subdirectory(halo)
+add_subdirectory(io)
+add_subdirectory(app)
+

@@ -1,0 +1,101 @@
+#include "app/banner.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/device.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "io/build_info.hpp"
+
+namespace miniapp::app {
+namespace {
+
+std::string row(std::string_view label, std::string_view text) {
+  return fmt::format("  {:16} {}", label, text);
+}
+
+std::string layout_rows(const Case& loaded, const Layout& layout) {
+  const Extent cells = layout.partition.cells();
+  const Extent largest = layout.partition.largest_box();
+  const Split split = layout.partition.split();
+  return join({fmt::format("miniapp {}: {}", io::build_info().version, loaded.plugin.name),
+               row("size", fmt::format("{} × {}", cells.x, cells.y)),
+               row("split", fmt::format("{} × {} ranks, each with at most {} × {}", split.x,
+                                        split.y, largest.x, largest.y)),
+               row("memory", fmt::format("{} a rank", format_bytes(layout.bytes_per_rank)))},
+              "\n");
+}
+
+std::string backend_text(const Runtime& runtime) {
+  const std::string kokkos =
+      fmt::format("Kokkos {} {}", device::kokkos_version(), device::backend_name());
+  if (!device::is_gpu())
+    return fmt::format("{}, {} thread(s) a rank", kokkos, device::concurrency());
+  std::set<std::string> gpus;
+  for (const Placement& placement : runtime.placements()) gpus.insert(placement.gpu_uuid);
+  return fmt::format("{}, {} × {}, bound by {}", kokkos, gpus.size(),
+                     runtime.placements().front().device_name, runtime.binding_source());
+}
+
+void warn_of_shared_gpus(const std::vector<Placement>& placements) {
+  const auto busiest = std::max_element(
+      placements.begin(), placements.end(),
+      [](const auto& a, const auto& b) { return a.ranks_on_device < b.ranks_on_device; });
+  if (!device::is_gpu() || busiest->ranks_on_device == 1) return;
+  log::warn(fmt::format("{} ranks share GPU {} on {}; one rank to a GPU is faster",
+                        busiest->ranks_on_device, busiest->gpu_number, busiest->host));
+}
+
+void print_results(const Results::Record& values) {
+  for (const auto& [name, value] : values) {
+    if (const auto* count = std::get_if<Index>(&value))
+      log::info(row(name, std::to_string(*count)));
+    if (const auto* real = std::get_if<double>(&value))
+      log::info(row(name, fmt::format("{}", *real)));
+    if (const auto* text = std::get_if<std::string>(&value)) log::info(row(name, *text));
+  }
+}
+
+}  // namespace
+
+void print_dry_run(const Case& loaded, const Layout& layout) {
+  log::print(layout_rows(loaded, layout));
+}
+
+void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
+                  const ParallelOptions& options, const halo::GpuAwareness& mpi) {
+  log::info(layout_rows(loaded, layout));
+  log::info(row("back end", backend_text(runtime)));
+  const bool chosen = loaded.parameters.text("parallel.transport") != "auto";
+  log::info(row("transport",
+                fmt::format("{} ({})", options.transport == Transport::device ? "device" : "host",
+                            chosen ? "set by parallel.transport" : mpi.reason)));
+  warn_of_shared_gpus(runtime.placements());
+}
+
+void print_closing_lines(const Case& loaded, const io::Summary& summary) {
+  const io::Measurements& measured = summary.measured.value();
+  const io::Spread loop = measured.seconds("loop");
+  log::info(fmt::format("{} after {} step(s)", summary.status, summary.steps));
+  print_results(summary.results.values);
+  log::info(row("seconds", fmt::format("{:.3f} in all; set-up {:.3f}, loop {:.3f}, output {:.3f}",
+                                       measured.total_seconds, measured.seconds("setup").max,
+                                       loop.max, measured.seconds("io").max)));
+  if (summary.placements.size() > 1 && loop.mean > 0) {
+    io::Spread in_mpi;
+    for (const auto& timer : measured.timers) {
+      if (!timer.name.starts_with("loop/")) continue;
+      if (!timer.name.ends_with("/halo") && !timer.name.ends_with("/allreduce")) continue;
+      in_mpi.mean += timer.seconds.mean;
+      in_mpi.min += timer.seconds.min;
+    }
+    // The rank that waits least is the one that the others wait for.
+    log::info(row("communication", fmt::format("{:.0f} % of the loop, {:.0f} % from imbalance",
+                                               100 * in_mpi.mean / loop.mean,
+                                               100 * (in_mpi.mean - in_mpi.min) / loop.mean)));
+  }
+  if (loaded.output_folder) log::info(row("files", loaded.output_folder->string()));
+}
+
+}  // namespace miniapp::app

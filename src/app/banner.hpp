@@ -1,0 +1,18 @@
+#pragma once
+
+// What the program says before and after a run.
+
+#include "app/layout.hpp"
+#include "halo/transport.hpp"
+#include "io/summary.hpp"
+
+namespace miniapp::app {
+
+void print_dry_run(const Case& loaded, const Layout& layout);
+
+void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
+                  const ParallelOptions& options, const halo::GpuAwareness& mpi);
+
+void print_closing_lines(const Case& loaded, const io::Summary& summary);
+
+}  // namespace miniapp::app

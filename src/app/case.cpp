@@ -1,0 +1,118 @@
+#include "app/case.hpp"
+
+#include "core/text.hpp"
+#include "core/yaml.hpp"
+
+namespace miniapp::app {
+namespace {
+
+std::vector<std::string> plugin_names() {
+  std::vector<std::string> names;
+  for (const Plugin& plugin : plugins()) names.push_back(plugin.name);
+  return names;
+}
+
+Schema common_keys() {
+  return {
+      Key::integer("parallel.ranks", "Ranks along x and y; by default, the split with least halo")
+          .list_of(2)
+          .at_least(1)
+          .at_most(1 << 24)
+          .optional(),
+      Key::choice("parallel.transport", {"auto", "device", "host"}, "Where halo messages are kept")
+          .by_default("auto"),
+      Key::flag("parallel.overlap", "Compute the interior during the halo exchange")
+          .by_default(true),
+      Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
+          .by_default(false),
+      Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
+      Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
+  };
+}
+
+bool selects(const OriginalForm& form, const std::string& first_argument) {
+  return form.selector.starts_with('.') ? lower_case(first_argument).ends_with(form.selector)
+                                        : first_argument == form.selector;
+}
+
+/// Nothing if the arguments are not in an original program's form.
+std::optional<Setting> translate(const std::vector<std::string>& arguments,
+                                 const Communicator& comm) {
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      if (!selects(form, arguments.front())) continue;
+      Setting written = form.translate(arguments, comm);
+      written.set("physics", plugin.name, written.origin);
+      return written;
+    }
+  }
+  return std::nullopt;
+}
+
+Setting read_case_file(const std::vector<std::string>& arguments, const Communicator& comm) {
+  Setting written = parse_yaml(read_text(comm, arguments.front()), arguments.front());
+  if (arguments.size() > 1) {
+    throw InputError({}, fmt::format("unexpected '{}' after the case file; to change a key, use "
+                                     "--set KEY=VALUE",
+                                     arguments[1]));
+  }
+  return written;
+}
+
+void assign(Setting& written, const std::string& assignment) {
+  const Origin origin{"--set " + assignment};
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) throw InputError(origin, "expected KEY=VALUE");
+  written.set(assignment.substr(0, equals),
+              parse_yaml_value(assignment.substr(equals + 1), origin));
+}
+
+const Plugin& plugin_of(const Setting& written) {
+  const Setting* physics = written.find("physics");
+  if (physics == nullptr) {
+    throw InputError(written.origin,
+                     fmt::format("the key 'physics' is missing (one of {})", join(plugin_names())));
+  }
+  return find_plugin(physics->text, physics->origin);
+}
+
+}  // namespace
+
+const Plugin& find_plugin(const std::string& name, const Origin& origin) {
+  for (const Plugin& plugin : plugins()) {
+    if (plugin.name == lower_case(name)) return plugin;
+  }
+  throw InputError(origin, fmt::format("physics must be one of {}, not '{}'; the nearest is '{}'",
+                                       join(plugin_names()), name, nearest(name, plugin_names())));
+}
+
+Schema full_schema(const Plugin& plugin) {
+  Schema schema{Key::choice("physics", {plugin.name}, "The plug-in that runs the case")};
+  schema.insert(schema.end(), plugin.schema.begin(), plugin.schema.end());
+  for (Key& key : common_keys()) schema.push_back(key.adjustable());
+  return schema;
+}
+
+Case load_case(const CommandLine& command, const Communicator& comm) {
+  if (command.arguments.empty()) throw InputError({}, "no case given; see miniapp --help");
+  const std::filesystem::path first = command.arguments.front();
+  const std::optional<Setting> translated = translate(command.arguments, comm);
+  Setting written = translated ? *translated : read_case_file(command.arguments, comm);
+  for (const std::string& assignment : command.assignments) assign(written, assignment);
+
+  const Plugin& plugin = plugin_of(written);
+  const Schema schema = full_schema(plugin);
+  const auto check = [&] { return check_case(schema, written, translated ? "" : first); };
+  Parameters parameters = check();
+  if (command.enlarge) {
+    if (!plugin.enlarge) throw InputError({"--enlarge"}, plugin.name + " has no size to enlarge");
+    plugin.enlarge(parameters, *command.enlarge, written);
+    parameters = check();
+  }
+
+  std::optional<std::filesystem::path> folder = command.output;
+  if (!folder && !translated) folder = "out" / first.stem();
+  return {plugin, parameters, plugin.plan(parameters, comm), folder};
+}
+
+}  // namespace miniapp::app

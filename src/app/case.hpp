@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/command_line.hpp"
+#include "core/plugin.hpp"
+
+namespace miniapp::app {
+
+/// A checked case, whichever form it was given in.
+struct Case {
+  const Plugin& plugin;
+  Parameters parameters;
+  Plan plan;
+  /// None for an original program's form without --output.
+  std::optional<std::filesystem::path> output_folder;
+};
+
+const Plugin& find_plugin(const std::string& name, const Origin& origin);
+/// The plug-in's keys, with those that every case has.
+Schema full_schema(const Plugin& plugin);
+
+/// Collective.
+Case load_case(const CommandLine& command, const Communicator& comm);
+
+}  // namespace miniapp::app

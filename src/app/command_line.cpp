@@ -1,0 +1,82 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/plugin.hpp"
+#include "core/text.hpp"
+
+namespace miniapp::app {
+namespace {
+
+constexpr int most_ranks = 1 << 24;
+
+std::string usage() {
+  std::string text = "Usage:\n  miniapp CASE.yaml [OPTIONS]\n";
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      text += fmt::format("  miniapp {}\n", form.usage);
+    }
+  }
+  return text;
+}
+
+void declare_options(CLI::App& parser, CommandLine& command) {
+  parser.add_option("--set", command.assignments, "Replace a key of the case")
+      ->option_text("KEY=VALUE")
+      ->allow_extra_args(false);
+  parser.add_option("--output", command.output, "The output folder (default: out/<case name>)")
+      ->option_text("DIR");
+  parser.add_option("--enlarge", command.enlarge, "Make the case N times as large")
+      ->option_text("N")
+      ->check(CLI::Range(1, most_ranks));
+  auto* dry_run =
+      parser.add_flag("--dry-run", command.dry_run, "Check the case; show split and memory");
+  parser.add_option("--ranks", command.ranks, "With --dry-run: plan for N ranks")
+      ->option_text("N")
+      ->check(CLI::Range(1, most_ranks))
+      ->needs(dry_run);
+  parser.add_flag("--print-case", command.print_case, "Print the complete case as YAML");
+  parser.add_flag("--list", command.list, "List the physics");
+  parser.add_option("--describe", command.describe, "List the keys of a physics")
+      ->option_text("PHYSICS");
+  parser.add_flag("--version", command.version, "Show the versions");
+}
+
+void refuse_unknown_options(const CLI::App& parser, const std::vector<std::string>& arguments) {
+  std::vector<std::string> known;
+  for (const CLI::Option* option : parser.get_options()) known.push_back(option->get_name());
+  for (const std::string& argument : arguments) {
+    if (!argument.starts_with("--")) continue;
+    throw InputError({}, fmt::format("unknown option '{}'; the nearest valid option is '{}'",
+                                     argument, nearest(argument, known)));
+  }
+}
+
+}  // namespace
+
+CommandLine parse_command_line(int argc, const char* const* argv) {
+  CommandLine command;
+  CLI::App parser;
+  // No short options: the original programs' flags have a single dash.
+  parser.set_help_flag("--help", "Show this text");
+  parser.allow_extras();
+  declare_options(parser, command);
+  bool wants_help = false;
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    wants_help = true;
+  } catch (const CLI::ParseError& error) {
+    throw InputError({}, error.what());
+  }
+  command.arguments = parser.remaining();
+  if (wants_help || command.arguments == std::vector<std::string>{"-h"}) {
+    const std::string options = parser.help();
+    command.help = usage() + options.substr(options.find("\nOptions:"));
+    return command;
+  }
+  refuse_unknown_options(parser, command.arguments);
+  return command;
+}
+
+}  // namespace miniapp::app

@@ -1,0 +1,111 @@
+#include "core/device.hpp"
+
+#include <array>
+#include <cstdlib>
+
+#include "core/backend.hpp"
+#include "core/error.hpp"
+#include "core/host_memory.hpp"
+
+// CUDA and HIP spell these calls alike.
+#if defined(KOKKOS_ENABLE_CUDA)
+#define MINIAPP_GPU_CALL(name) cuda##name
+#elif defined(KOKKOS_ENABLE_HIP)
+#define MINIAPP_GPU_CALL(name) hip##name
+#endif
+
+namespace miniapp::device {
+namespace {
+
+template <class Byte, class Space>
+using Bytes = Kokkos::View<Byte*, Space, Kokkos::MemoryUnmanaged>;
+
+template <class ToSpace, class FromSpace>
+void copy(void* to, const void* from, std::size_t bytes) {
+  Kokkos::deep_copy(Bytes<char, ToSpace>(static_cast<char*>(to), bytes),
+                    Bytes<const char, FromSpace>(static_cast<const char*>(from), bytes));
+}
+
+}  // namespace
+
+#ifdef MINIAPP_GPU_CALL
+
+namespace {
+
+void check(MINIAPP_GPU_CALL(Error_t) code) {
+  if (code != MINIAPP_GPU_CALL(Success)) {
+    throw RunError(fmt::format("GPU runtime: {}", MINIAPP_GPU_CALL(GetErrorString)(code)));
+  }
+}
+
+}  // namespace
+
+int visible_gpus() {
+  // Otherwise each kernel is loaded at its first launch, which stalls the step loop.
+  setenv("CUDA_MODULE_LOADING", "EAGER", /*overwrite=*/0);
+  int count = 0;
+  return MINIAPP_GPU_CALL(GetDeviceCount)(&count) == MINIAPP_GPU_CALL(Success) ? count : 0;
+}
+
+void select_gpu(int number) { check(MINIAPP_GPU_CALL(SetDevice)(number)); }
+
+Identity identity() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  const auto properties = ExecutionSpace().cuda_device_prop();
+#else
+  const auto properties = ExecutionSpace::hip_device_prop();
+#endif
+  std::string uuid;
+  for (const unsigned char byte : properties.uuid.bytes) uuid += fmt::format("{:02x}", byte);
+  return {properties.name, uuid};
+}
+
+double free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(MINIAPP_GPU_CALL(MemGetInfo)(&free, &total));
+  return static_cast<double>(free);
+}
+
+#else
+
+int visible_gpus() { return 0; }
+void select_gpu(int /*number*/) {}
+Identity identity() { return {"CPU", ""}; }
+double free_memory() { return available_host_memory(); }
+
+#endif
+
+bool is_gpu() { return on_gpu; }
+std::string backend_name() { return ExecutionSpace::name(); }
+
+std::string kokkos_version() {
+  return fmt::format("{}.{}.{}", KOKKOS_VERSION / 10000, KOKKOS_VERSION / 100 % 100,
+                     KOKKOS_VERSION % 100);
+}
+
+void start_kokkos(int gpu_number) {
+  // Arguments are the one way to initialise that all versions of Kokkos share.
+  std::string program = "miniapp";
+  std::string gpu = fmt::format("--kokkos-device-id={}", gpu_number);
+  std::array<char*, 3> arguments{program.data(), on_gpu ? gpu.data() : nullptr, nullptr};
+  int count = on_gpu ? 2 : 1;
+  Kokkos::initialize(count, arguments.data());
+}
+
+void stop_kokkos() { Kokkos::finalize(); }
+int concurrency() { return ExecutionSpace().concurrency(); }
+void fence() { Kokkos::fence(); }
+
+void copy_to_host(void* host, const void* device, std::size_t bytes) {
+  copy<Kokkos::HostSpace, MemorySpace>(host, device, bytes);
+}
+
+void copy_from_host(void* device, const void* host, std::size_t bytes) {
+  copy<MemorySpace, Kokkos::HostSpace>(device, host, bytes);
+}
+
+void push_region(const std::string& name) { Kokkos::Profiling::pushRegion(name); }
+void pop_region() { Kokkos::Profiling::popRegion(); }
+
+}  // namespace miniapp::device

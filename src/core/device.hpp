@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+/// The processor that runs the kernels, for code that is compiled without Kokkos.
+/// In a CPU build the device is the host.
+namespace miniapp::device {
+
+bool is_gpu();
+/// For example "Cuda", or "OpenMP".
+std::string backend_name();
+std::string kokkos_version();
+
+/// 0 in a CPU build, and on a login node.
+int visible_gpus();
+/// Makes a GPU current without starting Kokkos, so that MPI finds it when it starts.
+void select_gpu(int number);
+
+void start_kokkos(int gpu_number);
+void stop_kokkos();
+
+// The rest needs a started Kokkos.
+
+struct Identity {
+  std::string name;
+  std::string uuid;  ///< Empty for a CPU.
+};
+Identity identity();
+/// Threads of this rank on a CPU; threads that can be resident on a GPU.
+int concurrency();
+/// Bytes that are free now, for all the ranks that share the device.
+double free_memory();
+
+/// Waits for all kernels.
+void fence();
+void copy_to_host(void* host, const void* device, std::size_t bytes);
+void copy_from_host(void* device, const void* host, std::size_t bytes);
+
+void push_region(const std::string& name);
+void pop_region();
+
+}  // namespace miniapp::device

@@ -1,0 +1,117 @@
+#pragma once
+
+// Global reductions over the owned cells of a decomposition. They are collective, and wait for
+// the device.
+
+#include <array>
+#include <limits>
+
+#include "core/decomposition.hpp"
+#include "core/exact_sum.hpp"
+#include "core/loop.hpp"
+
+namespace miniapp {
+
+template <std::size_t Count>
+using Terms = std::array<double, Count>;
+
+namespace detail {
+
+/// Gives each worker a share of the cells: on a GPU a column of a band of rows, on a CPU a row.
+class CellShares {
+public:
+  explicit CellShares(const Box& local)
+      : width_(static_cast<int>(local.width())), height_(static_cast<int>(local.height())) {}
+
+  [[nodiscard]] IndexRange range() const {
+    return {0, on_gpu ? Index{width_} * ceil_divide(height_, band) : height_};
+  }
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Index share, const Visit& visit) const {
+    if constexpr (on_gpu) {
+      const auto i = static_cast<int>(share % width_);
+      const int first = static_cast<int>(share / width_) * band;
+      for (int j = first; j < std::min(first + band, height_); ++j) visit(i, j);
+    } else {
+      for (int i = 0; i < width_; ++i) visit(i, static_cast<int>(share));
+    }
+  }
+
+private:
+  static constexpr int band = 16;
+  int width_;
+  int height_;
+};
+
+/// Sums side by side, as Kokkos can reduce them.
+template <class Accumulator, std::size_t Count>
+struct Totals {
+  KOKKOS_FUNCTION Totals& operator+=(const Totals& other) {
+    for (std::size_t k = 0; k < Count; ++k) sums[k] += other.sums[k];
+    return *this;
+  }
+
+  std::array<Accumulator, Count> sums{};
+};
+
+template <class Accumulator, std::size_t Count, class Body>
+struct SumShares {
+  KOKKOS_FUNCTION void operator()(Index share, Totals<Accumulator, Count>& totals) const {
+    Totals<Accumulator, Count> part;
+    shares.visit(share, [&](int i, int j) {
+      const Terms<Count> terms = body(i, j);
+      for (std::size_t k = 0; k < Count; ++k) part.sums[k] += terms[k];
+    });
+    totals += part;
+  }
+
+  CellShares shares;
+  Body body;
+};
+
+template <class Body>
+struct MaxShares {
+  KOKKOS_FUNCTION void operator()(Index share, double& largest) const {
+    shares.visit(share, [&](int i, int j) { largest = std::max<double>(largest, body(i, j)); });
+  }
+
+  CellShares shares;
+  Body body;
+};
+
+template <class Accumulator, std::size_t Count, class Body>
+Terms<Count> sum_with(const char* name, const Decomposition& decomposition, const Body& body) {
+  const CellShares shares(decomposition.local());
+  Totals<Accumulator, Count> totals;
+  Kokkos::parallel_reduce(name, shares.range(), SumShares<Accumulator, Count, Body>{shares, body},
+                          totals);
+  decomposition.comm.sum(std::span<Accumulator>(totals.sums));
+  Terms<Count> values{};
+  for (std::size_t k = 0; k < Count; ++k) values[k] = static_cast<double>(totals.sums[k]);
+  return values;
+}
+
+}  // namespace detail
+
+/// Adds up the Terms<Count> that body(i, j) returns. With `parallel.reproducible` the bits are
+/// the same on any number of ranks and threads.
+template <std::size_t Count, class Body>
+Terms<Count> sum_over_cells(const char* name, const Decomposition& decomposition,
+                            const Body& body) {
+  return decomposition.options.reproducible
+             ? detail::sum_with<ExactSum, Count>(name, decomposition, body)
+             : detail::sum_with<double, Count>(name, decomposition, body);
+}
+
+/// The largest value that body(i, j) returns.
+template <class Body>
+double max_over_cells(const char* name, const Decomposition& decomposition, const Body& body) {
+  const detail::CellShares shares(decomposition.local());
+  double largest = std::numeric_limits<double>::lowest();
+  Kokkos::parallel_reduce(name, shares.range(), detail::MaxShares<Body>{shares, body},
+                          Kokkos::Max<double>(largest));
+  return decomposition.comm.max(largest);
+}
+
+}  // namespace miniapp

@@ -1,0 +1,88 @@
+#include "halo/routes.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace miniapp::halo {
+namespace {
+
+/// Ghost cells with a single owner, and the cells that they stand for, in global indices.
+struct Piece {
+  int owner;
+  Box ghosts;
+  Box originals;
+};
+
+std::vector<Box> ghost_regions(const Box& owned, int depth, Corners corners) {
+  if (owned.empty() || depth == 0) return {};
+  const Box outer = owned.grown(depth);
+  const Box& across = corners == Corners::with ? outer : owned;
+  return {{across.x0, across.x1, outer.y0, owned.y0},
+          {outer.x0, owned.x0, owned.y0, owned.y1},
+          {owned.x1, outer.x1, owned.y0, owned.y1},
+          {across.x0, across.x1, owned.y1, outer.y1}};
+}
+
+/// The offsets of the copies of the mesh that [low, high) touches.
+std::vector<Index> periodic_images(Index low, Index high, Index period, bool periodic) {
+  if (!periodic) return {0};
+  std::vector<Index> offsets;
+  for (Index offset = round_down(low, period); offset < high; offset += period) {
+    offsets.push_back(offset);
+  }
+  return offsets;
+}
+
+std::vector<Piece> ghost_pieces(const Partition& partition, Periodicity periodic, int rank,
+                                int depth, Corners corners) {
+  const Extent cells = partition.cells();
+  std::vector<Piece> pieces;
+  for (const Box& region : ghost_regions(partition.box(rank), depth, corners)) {
+    for (const Index dy : periodic_images(region.y0, region.y1, cells.y, periodic.y)) {
+      for (const Index dx : periodic_images(region.x0, region.x1, cells.x, periodic.x)) {
+        const Box wrapped = region.shifted(-dx, -dy);
+        for (const int owner : partition.owners(wrapped)) {
+          const Box originals = wrapped.clipped_to(partition.box(owner));
+          pieces.push_back({owner, originals.shifted(dx, dy), originals});
+        }
+      }
+    }
+  }
+  return pieces;
+}
+
+std::vector<Transfer> overlaps(const Box& mine, const Partition& other) {
+  std::vector<Transfer> transfers;
+  for (const int peer : other.owners(mine)) {
+    transfers.push_back({peer, mine.clipped_to(other.box(peer)).relative_to(mine)});
+  }
+  return transfers;
+}
+
+}  // namespace
+
+Routes halo_routes(const Partition& partition, Periodicity periodic, int rank, int depth,
+                   Corners corners) {
+  const Box mine = partition.box(rank);
+  Routes routes;
+  std::set<int> peers;
+  for (const Piece& piece : ghost_pieces(partition, periodic, rank, depth, corners)) {
+    routes.receives.push_back({piece.owner, piece.ghosts.relative_to(mine)});
+    peers.insert(piece.owner);
+  }
+  std::stable_sort(routes.receives.begin(), routes.receives.end(),
+                   [](const Transfer& a, const Transfer& b) { return a.peer < b.peer; });
+  // Nearness is mutual: the ranks that need our cells are those whose cells we need.
+  for (const int peer : peers) {
+    for (const Piece& piece : ghost_pieces(partition, periodic, peer, depth, corners)) {
+      if (piece.owner == rank) routes.sends.push_back({peer, piece.originals.relative_to(mine)});
+    }
+  }
+  return routes;
+}
+
+Routes redistribution_routes(const Partition& from, const Partition& to, int rank) {
+  return {overlaps(from.box(rank), to), overlaps(to.box(rank), from)};
+}
+
+}  // namespace miniapp::halo

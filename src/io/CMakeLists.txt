@@ -1,0 +1,12 @@
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+add_custom_target(miniapp_build_info
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_info}
+          -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake
+  BYPRODUCTS ${build_info} VERBATIM)
+
+miniapp_add_layer(io
+  SOURCES ${build_info} atomic_file.cpp hdf5.cpp provenance.cpp summary.cpp variable_file.cpp
+          xdmf.cpp)
+add_dependencies(miniapp_io_sources miniapp_build_info)

@@ -1,0 +1,17 @@
+#pragma once
+
+// A file is written under a temporary name and renamed, so that no reader meets half of one.
+
+#include <filesystem>
+#include <string_view>
+
+namespace miniapp::io {
+
+std::filesystem::path temporary_name(const std::filesystem::path& path);
+/// Gives the finished temporary file its real name.
+void publish(const std::filesystem::path& path);
+
+/// Both steps, on this rank alone. A failure is a RunError, and leaves an earlier file whole.
+void write_text(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace miniapp::io

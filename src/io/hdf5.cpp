@@ -1,0 +1,94 @@
+#include "io/hdf5.hpp"
+
+#include <array>
+#include <exception>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace miniapp::io::h5 {
+namespace {
+
+std::string innermost_error() {
+  std::string reason = "HDF5 gave no reason";
+  const auto keep = [](unsigned /*depth*/, const H5E_error2_t* error, void* text) {
+    *static_cast<std::string*>(text) = error->desc;
+    return herr_t{0};
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &reason);
+  return reason;
+}
+
+}  // namespace
+
+hid_t check(hid_t result) {
+  if (result < 0) throw RunError(innermost_error());
+  return result;
+}
+
+Handle::Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+
+Handle::~Handle() {
+  // Closing can be collective, and a rank that is failing may be the only one here.
+  if (id_ >= 0 && std::uncaught_exceptions() == 0) H5Idec_ref(id_);
+}
+
+void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+Handle serial_access() {
+  // At exit HDF5 would try to close what a failure left open, after MPI has gone.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  // The 1.8 format has checksums on its metadata, and room for a long case in an attribute.
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  check(H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
+  return access;
+}
+
+Handle parallel_access(const Communicator& comm) {
+  Handle access = serial_access();
+  check(H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL));
+  check(H5Pset_all_coll_metadata_ops(access, true));
+  return access;
+}
+
+Handle collective_transfer() {
+  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+  return transfer;
+}
+
+hid_t type_of(Slab::Type type) {
+  if (type == Slab::Type::int64) return H5T_NATIVE_INT64;
+  return type == Slab::Type::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+
+Handle space_of(const std::vector<hsize_t>& shape) {
+  return Handle(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
+}
+
+void select(hid_t space, const Box& box) {
+  if (box.empty()) {
+    check(H5Sselect_none(space));
+    return;
+  }
+  const std::array start{static_cast<hsize_t>(box.y0), static_cast<hsize_t>(box.x0)};
+  const std::array count{static_cast<hsize_t>(box.height()), static_cast<hsize_t>(box.width())};
+  const std::size_t first = H5Sget_simple_extent_ndims(space) == 2 ? 0 : 1;
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start[first], nullptr, &count[first], nullptr));
+}
+
+void write_attributes(hid_t object, const Attributes& attributes) {
+  const Handle scalar(H5Screate(H5S_SCALAR));
+  for (const auto& [name, text] : attributes) {
+    const Handle type(H5Tcopy(H5T_C_S1));
+    check(H5Tset_size(type, text.size() + 1));
+    check(H5Tset_cset(type, H5T_CSET_UTF8));
+    const Handle attribute(
+        H5Acreate2(object, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT));
+    check(H5Awrite(attribute, type, text.c_str()));
+  }
+}
+
+}  // namespace miniapp::io::h5

@@ -1,0 +1,113 @@
+#include "io/summary.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/host_memory.hpp"
+#include "core/text.hpp"
+#include "io/atomic_file.hpp"
+#include "io/provenance.hpp"
+#include "io/variable_file.hpp"
+
+namespace miniapp::io {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Spread spread_of(const Communicator& comm, double value) {
+  return {comm.min(value), comm.sum(value) / comm.size(), comm.max(value)};
+}
+
+Json as_json(const Spread& spread) {
+  return {{"min", spread.min}, {"mean", spread.mean}, {"max", spread.max}};
+}
+
+Json as_json(const Results::Record& record) {
+  Json object = Json::object();
+  for (const auto& [name, value] : record) {
+    object[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return object;
+}
+
+Json as_json(const Results& results) {
+  Json object = as_json(results.values);
+  for (const auto& [name, rows] : results.tables) {
+    object[name] = Json::array();
+    for (const Results::Record& row : rows) object[name].push_back(as_json(row));
+  }
+  return object;
+}
+
+void add_measurements(Json& json, const Summary& summary, const Measurements& measured) {
+  const double loop = measured.seconds("loop").max;
+  json["seconds"] = {{"total", measured.total_seconds},
+                     {"setup", measured.seconds("setup").max},
+                     {"loop", loop},
+                     {"io", measured.seconds("io").max}};
+  json["results"] = as_json(summary.results);
+  for (const Measurements::Timer& timer : measured.timers) {
+    (json["timers"][timer.name] = as_json(timer.seconds))["calls"] = timer.calls;
+  }
+  const Traffic& traffic = measured.traffic;
+  json["traffic"] = {{"modelled_bytes", traffic.memory_bytes},
+                     {"modelled_gb_per_s", loop > 0 ? traffic.memory_bytes / loop / 1e9 : 0},
+                     {"halo_messages", traffic.halo_messages},
+                     {"halo_bytes", traffic.halo_bytes},
+                     {"allreduces", traffic.allreduces}};
+  json["memory"] = {{"planned_bytes_per_rank", summary.planned_bytes_per_rank},
+                    {"peak_host_bytes", as_json(measured.peak_host_bytes)}};
+}
+
+}  // namespace
+
+Measurements Measurements::gather(const Communicator& comm, double total_seconds) {
+  Measurements measured{.total_seconds = total_seconds, .traffic = miniapp::traffic()};
+  // Ranks need not all have used the same timers.
+  std::string names = join(timer_names(), "\n");
+  comm.broadcast(names);
+  for (const std::string_view name : split_lines(names)) {
+    const TimerReading reading = read_timer(std::string(name));
+    measured.timers.push_back({std::string(name), spread_of(comm, reading.seconds), reading.calls});
+  }
+  measured.traffic.memory_bytes = comm.sum(measured.traffic.memory_bytes);
+  measured.traffic.halo_messages = comm.sum(measured.traffic.halo_messages);
+  measured.traffic.halo_bytes = comm.sum(measured.traffic.halo_bytes);
+  measured.peak_host_bytes = spread_of(comm, peak_host_memory());
+  return measured;
+}
+
+Spread Measurements::seconds(const std::string& timer_name) const {
+  for (const Timer& timer : timers) {
+    if (timer.name == timer_name) return timer.seconds;
+  }
+  return {};
+}
+
+void write_summary(const std::filesystem::path& path, const Summary& summary) {
+  Json json{{"format", format_version},
+            {"physics", summary.physics},
+            {"status", summary.status},
+            {"ranks", summary.placements.size()},
+            {"steps", summary.steps}};
+  if (!summary.error.empty()) json["error"] = summary.error;
+  if (summary.measured) add_measurements(json, summary, *summary.measured);
+  json["cells"] = {summary.cells.x, summary.cells.y};
+  json["parallel"] = {
+      {"split", {summary.split.x, summary.split.y}},
+      {"threads", summary.threads},
+      {"transport", summary.options.transport == Transport::device ? "device" : "host"},
+      {"overlap", summary.options.overlap},
+      {"reproducible", summary.options.reproducible}};
+  int rank = 0;
+  for (const Placement& placement : summary.placements) {
+    Json row{{"rank", rank++}, {"host", placement.host}, {"device", placement.device_name}};
+    if (!placement.gpu_uuid.empty()) {
+      row.update({{"gpu", placement.gpu_number}, {"uuid", placement.gpu_uuid}});
+    }
+    json["devices"].push_back(row);
+  }
+  json["provenance"] = provenance();
+  write_text(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace miniapp::io

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/decomposition.hpp"
+#include "core/results.hpp"
+#include "core/runtime.hpp"
+#include "core/timers.hpp"
+
+namespace miniapp::io {
+
+/// One figure over all ranks.
+struct Spread {
+  double min = 0;
+  double mean = 0;
+  double max = 0;
+};
+
+/// What the ranks' timers and counters say at the end of a run.
+struct Measurements {
+  struct Timer {
+    std::string name;
+    Spread seconds;
+    Index calls = 0;  ///< On the root.
+  };
+
+  /// Collective.
+  static Measurements gather(const Communicator& comm, double total_seconds);
+  /// Zero for a timer that never ran.
+  [[nodiscard]] Spread seconds(const std::string& timer_name) const;
+
+  double total_seconds = 0;
+  std::vector<Timer> timers;
+  Traffic traffic;  ///< Summed over ranks, but for the all-reduces, which all make together.
+  Spread peak_host_bytes;
+};
+
+/// The content of summary.json.
+struct Summary {
+  std::string physics;
+  std::string status = "running";
+  std::string error{};
+  Extent cells;
+  Split split;
+  ParallelOptions options;
+  std::vector<Placement> placements;
+  int threads = 1;
+  double planned_bytes_per_rank = 0;
+  Index steps = 0;
+  Results results{};
+  std::optional<Measurements> measured{};
+};
+
+/// On this rank alone.
+void write_summary(const std::filesystem::path& path, const Summary& summary);
+
+}  // namespace miniapp::io

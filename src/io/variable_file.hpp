@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "core/variable.hpp"
+
+namespace miniapp::io {
+
+/// The version of the layout of our HDF5 files and of summary.json.
+inline constexpr Index format_version = 1;
+
+/// The attributes of a file as a whole.
+struct FileHeader {
+  Attributes texts;
+  Index step = 0;
+  double time = 0;
+};
+
+/// The dataset with the cell edges of an axis.
+std::string edge_name(const Axis& axis);
+
+/// Writes an HDF5 file of global, contiguous datasets, with a dimension scale on every axis.
+/// Collective: ranks with empty slabs take part too.
+void write_variables(const Communicator& comm, const std::filesystem::path& path,
+                     const std::vector<Variable>& variables, const FileHeader& header);
+
+}  // namespace miniapp::io

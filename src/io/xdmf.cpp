@@ -1,0 +1,69 @@
+#include "io/xdmf.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/variable_file.hpp"
+
+namespace miniapp::io {
+namespace {
+
+bool lies_on_mesh(const Variable& variable) {
+  return variable.axes.size() == 2 && variable.axes[0].edge && variable.axes[1].edge;
+}
+
+std::string data_item(const Frame& frame, const std::string& dataset, const std::string& shape,
+                      Slab::Type type) {
+  return fmt::format(
+      R"(<DataItem Format="HDF" NumberType="{}" Precision="{}" Dimensions="{}">{}:/{}</DataItem>)",
+      type == Slab::Type::int64 ? "Int" : "Float", type == Slab::Type::float32 ? 4 : 8, shape,
+      frame.file_name, dataset);
+}
+
+std::string grid(const Frame& frame, const std::vector<Variable>& variables, const Axis& y,
+                 const Axis& x) {
+  const auto edges = [&](const Axis& axis) {
+    return data_item(frame, edge_name(axis), std::to_string(axis.size + 1), Slab::Type::float64);
+  };
+  std::string text = fmt::format(R"(      <Grid Name="mesh" GridType="Uniform">
+        <Time Value="{}"/>
+        <Topology TopologyType="2DRectMesh" Dimensions="{} {}"/>
+        <Geometry GeometryType="VXVY">
+          {}
+          {}
+        </Geometry>
+)",
+                                 frame.time, y.size + 1, x.size + 1, edges(x), edges(y));
+  for (const Variable& variable : variables) {
+    if (!lies_on_mesh(variable)) continue;
+    text += fmt::format(
+        R"(        <Attribute Name="{}" AttributeType="Scalar" Center="Cell">
+          {}
+        </Attribute>
+)",
+        variable.name,
+        data_item(frame, variable.name, fmt::format("{} {}", y.size, x.size), variable.slab.type));
+  }
+  return text + "      </Grid>\n";
+}
+
+}  // namespace
+
+std::string xdmf_series(const std::vector<Variable>& variables, const std::vector<Frame>& frames) {
+  const auto first = std::find_if(variables.begin(), variables.end(), lies_on_mesh);
+  if (first == variables.end()) return {};
+  std::string grids;
+  for (const Frame& frame : frames) grids += grid(frame, variables, first->axes[0], first->axes[1]);
+  return fmt::format(R"(<?xml version="1.0"?>
+<Xdmf Version="2.0">
+  <Domain>
+    <Grid Name="series" GridType="Collection" CollectionType="Temporal">
+{}    </Grid>
+  </Domain>
+</Xdmf>
+)",
+                     grids);
+}
+
+}  // namespace miniapp::io

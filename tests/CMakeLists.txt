@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+
+add_library(miniapp_test_support INTERFACE)
+target_include_directories(miniapp_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(miniapp_test_support INTERFACE GTest::gtest GTest::gmock)
+miniapp_add_objects(miniapp_test_main SOURCES support/main.cpp LIBRARIES miniapp_test_support)
+
+# A GoogleTest program, build/tests/<name>_tests, that CTest runs on each count of RANKS.
+function(miniapp_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;PLUGINS;RANKS")
+  miniapp_add_objects(${name}_test_objects SOURCES ${arg_SOURCES} KERNELS ${arg_KERNELS}
+                      LIBRARIES miniapp_test_support)
+  list(TRANSFORM arg_PLUGINS PREPEND miniapp_)
+  add_executable(${name}_tests)
+  target_link_libraries(${name}_tests PRIVATE
+    ${name}_test_objects ${arg_PLUGINS} miniapp_test_main miniapp_framework)
+  set_target_properties(${name}_tests PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  foreach(ranks ${arg_RANKS})
+    add_test(NAME ${name}.${ranks}_ranks
+      COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
+              $<TARGET_FILE:${name}_tests>)
+    set_tests_properties(${name}.${ranks}_ranks PROPERTIES TIMEOUT 300 ENVIRONMENT
+      "OMP_PROC_BIND=false;OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe")
+  endforeach()
+endfunction()
+
+# Every folder with a CMakeLists.txt, so that a new plug-in's tests need no line here.
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(list ${lists})
+  cmake_path(GET list PARENT_PATH folder)
+  if(folder)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

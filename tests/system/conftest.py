@@ -1,0 +1,28 @@
+"""Tests that run the program as its users do."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from harness import ROOT, Miniapp
+
+
+def pytest_addoption(parser):
+    parser.addoption("--miniapp", default=ROOT / "build" / "miniapp", help="the program to test")
+    parser.addoption("--mpiexec", default="mpiexec", help="the launcher, with any flags")
+    parser.addoption("--reference", help="the folder with the original programs' cases")
+
+
+@pytest.fixture
+def miniapp(request, tmp_path):
+    """Runs the program in this test's own folder."""
+    option = request.config.getoption
+    return Miniapp(Path(option("--miniapp")).resolve(), shlex.split(option("--mpiexec")), tmp_path)
+
+
+@pytest.fixture(scope="session")
+def reference(request):
+    folder = request.config.getoption("--reference")
+    if folder is None:
+        pytest.skip("needs --reference, the folder with the original programs' cases")
+    return Path(folder).resolve(strict=True)

@@ -1,0 +1,95 @@
+"""Starts the program and reads what it leaves."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import h5py
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "examples"
+
+ENVIRONMENT = {
+    "OMP_NUM_THREADS": "2",
+    "OMP_PROC_BIND": "false",
+    "OMP_WAIT_POLICY": "passive",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    **os.environ,
+}
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    output: Path | None
+
+    @cached_property
+    def summary(self):
+        return json.loads((self.output / "summary.json").read_text())
+
+    @property
+    def results(self):
+        return self.summary["results"]
+
+    def field(self, name, file="result.h5"):
+        with h5py.File(self.output / file) as fields:
+            return fields[name][...]
+
+
+@dataclass
+class Miniapp:
+    program: Path
+    launcher: list[str]
+    folder: Path
+    runs: int = 0
+
+    def command(self, *arguments, ranks=1):
+        return [*self.launcher, "-n", str(ranks), str(self.program), *map(str, arguments)]
+
+    def __call__(self, *arguments, ranks=1, status=0, keys=None, output=True, env=None):
+        """Runs with `keys` as --set options, and checks the exit status.
+
+        `output` is a folder, True for a new one, or False for no --output.
+        """
+        self.runs += 1
+        options = []
+        for key, value in (keys or {}).items():
+            options += ["--set", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
+        folder = None
+        if output:
+            folder = self.folder / (f"run{self.runs}" if output is True else output)
+            options += ["--output", folder]
+        done = subprocess.run(
+            self.command(*arguments, *options, ranks=ranks),
+            cwd=self.folder,
+            env=ENVIRONMENT | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return Run(done.returncode, done.stdout, done.stderr, folder)
+
+    def write(self, name, content):
+        """Saves text, or a case given as a dict, in the test's folder."""
+        path = self.folder / name
+        path.write_text(content if isinstance(content, str) else yaml.safe_dump(content))
+        return path
+
+    @cached_property
+    def on_gpu(self):
+        versions = self("--version", output=False).stdout
+        return "(Cuda)" in versions or "(HIP)" in versions
