@@ -1,6 +1,6 @@
 miniapp_add_layer(app
   SOURCES banner.cpp case.cpp command_line.cpp layout.cpp output.cpp program.cpp progress.cpp
-          run.cpp)
+          resume.cpp run.cpp run_folder.cpp stepping.cpp stopping.cpp)
 
 miniapp_add_objects(miniapp_main SOURCES main.cpp)
 add_executable(miniapp)

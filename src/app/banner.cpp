@@ -74,7 +74,7 @@ void print_banner(const Case& loaded, const Layout& layout, const Runtime& runti
   warn_of_shared_gpus(runtime.placements());
 }
 
-void print_closing_lines(const Case& loaded, const io::Summary& summary) {
+void print_closing_lines(const io::Summary& summary, const std::filesystem::path& folder) {
   const io::Measurements& measured = summary.measured.value();
   const io::Spread loop = measured.seconds("loop");
   log::info(fmt::format("{} after {} step(s)", summary.status, summary.steps));
@@ -95,7 +95,10 @@ void print_closing_lines(const Case& loaded, const io::Summary& summary) {
                                                100 * in_mpi.mean / loop.mean,
                                                100 * (in_mpi.mean - in_mpi.min) / loop.mean)));
   }
-  if (loaded.output_folder) log::info(row("files", loaded.output_folder->string()));
+  if (!folder.empty()) log::info(row("files", folder.string()));
+  if (summary.stopped_by) {
+    log::info(row("stopped by", *summary.stopped_by + "; add --resume to go on"));
+  }
 }
 
 }  // namespace miniapp::app

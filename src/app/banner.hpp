@@ -13,6 +13,7 @@ void print_dry_run(const Case& loaded, const Layout& layout);
 void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
                   const ParallelOptions& options, const halo::GpuAwareness& mpi);
 
-void print_closing_lines(const Case& loaded, const io::Summary& summary);
+/// `folder` is empty if the run has none.
+void print_closing_lines(const io::Summary& summary, const std::filesystem::path& folder);
 
 }  // namespace miniapp::app

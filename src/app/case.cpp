@@ -27,6 +27,19 @@ Schema common_keys() {
           .by_default(false),
       Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
       Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
+      Key::integer("checkpoint.every", "Steps between checkpoints; 0 for none")
+          .at_least(0)
+          .by_default(0),
+      Key::integer("checkpoint.keep", "How many of the newest checkpoints stay")
+          .at_least(1)
+          .by_default(2),
+      Key::integer("run.stop_after", "Stop with a checkpoint after this step")
+          .at_least(1)
+          .optional(),
+      Key::real("run.wall_limit", "Stop with a checkpoint before this much time has passed")
+          .in("s")
+          .above(0)
+          .optional(),
   };
 }
 
@@ -110,9 +123,12 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
     parameters = check();
   }
 
-  std::optional<std::filesystem::path> folder = command.output;
-  if (!folder && !translated) folder = "out" / first.stem();
-  return {plugin, parameters, plugin.plan(parameters, comm), folder};
+  return {.plugin = plugin,
+          .parameters = parameters,
+          .plan = plugin.plan(parameters, comm),
+          .output_folder = command.output.value_or("out" / first.stem()),
+          .writes_fields = command.output || !translated,
+          .start = command.start};
 }
 
 }  // namespace miniapp::app

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 
 #include "app/command_line.hpp"
@@ -14,8 +13,10 @@ struct Case {
   const Plugin& plugin;
   Parameters parameters;
   Plan plan;
-  /// None for an original program's form without --output.
-  std::optional<std::filesystem::path> output_folder;
+  std::filesystem::path output_folder;
+  /// False for an original program's form without --output.
+  bool writes_fields = true;
+  Start start = Start::fresh;
 };
 
 const Plugin& find_plugin(const std::string& name, const Origin& origin);

@@ -26,6 +26,13 @@ void declare_options(CLI::App& parser, CommandLine& command) {
       ->allow_extra_args(false);
   parser.add_option("--output", command.output, "The output folder (default: out/<case name>)")
       ->option_text("DIR");
+  auto* resume = parser.add_flag_callback(
+      "--resume", [&] { command.start = Start::resume; }, "Go on from the newest checkpoint");
+  parser
+      .add_flag_callback(
+          "--overwrite", [&] { command.start = Start::overwrite; },
+          "Delete an earlier run's files, even if it is unfinished")
+      ->excludes(resume);
   parser.add_option("--enlarge", command.enlarge, "Make the case N times as large")
       ->option_text("N")
       ->check(CLI::Range(1, most_ranks));

@@ -8,11 +8,15 @@
 
 namespace miniapp::app {
 
+/// What to do about an earlier run in the output folder.
+enum class Start { fresh, resume, overwrite };
+
 struct CommandLine {
   /// What is left without the `--` options: a case file, or an original program's arguments.
   std::vector<std::string> arguments;
   std::vector<std::string> assignments;
   std::optional<std::string> output;
+  Start start = Start::fresh;
   std::optional<Index> enlarge;
   bool dry_run = false;
   std::optional<int> ranks;

@@ -1,37 +1,60 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "app/case.hpp"
+#include "app/run_folder.hpp"
 #include "io/summary.hpp"
+#include "io/variable_file.hpp"
 #include "io/xdmf.hpp"
 
 namespace miniapp::app {
 
-/// The files in a run's output folder. Without a folder, it writes nothing.
+/// Writes a run's files. An original program's form without --output gets only checkpoints, and
+/// beside them a summary; it has no folder until the first.
 class Output {
 public:
-  /// Collective, as are the calls that write fields.
-  Output(const Case& loaded, Communicator comm);
+  /// Collective, as is every call that changes the object.
+  Output(const Case& loaded, Communicator comm, const io::Summary& summary);
 
-  /// Steps from this one to the next snapshot.
-  [[nodiscard]] Index steps_to_snapshot(Index step) const;
-  void snapshot_if_due(Simulation& simulation, Index step);
-  void write_result(Simulation& simulation, Index step) const;
+  /// Takes the folder over from any earlier run. Bad input up to here leaves that run untouched.
+  void begin(Simulation& simulation);
+
+  /// Steps from the present one to the next snapshot or checkpoint.
+  [[nodiscard]] Index steps_to_next_file() const;
+  void write_what_is_due(Simulation& simulation);
+  void write_checkpoint(Simulation& simulation);
+  void write_result(Simulation& simulation);
   /// Only the root writes, so that a failing run can call it too.
-  void write_summary(const io::Summary& summary) const;
+  void write_summary() const;
+
+  /// The longest that a checkpoint has taken.
+  [[nodiscard]] std::optional<double> checkpoint_seconds() const { return checkpoint_seconds_; }
+  [[nodiscard]] bool has_files() const { return owns_folder_; }
 
 private:
-  std::vector<Variable> write(const std::string& file_name, Simulation& simulation,
-                              Variable::Use use, Index step) const;
+  void take_folder();
+  void write_snapshot(Simulation& simulation);
+  void write_index(std::string_view name, const std::vector<Variable>& variables,
+                   const std::vector<io::Frame>& frames) const;
+  [[nodiscard]] io::FileHeader header(const Simulation& simulation) const;
 
+  const Case& case_;
   Communicator comm_;
-  std::optional<std::filesystem::path> folder_;
+  const io::Summary& summary_;
+  RunFolder folder_;
+  bool owns_folder_ = false;
   Index snapshot_every_;
-  Attributes attributes_;
-  std::vector<io::Frame> frames_;
+  Index checkpoint_every_;
+  std::vector<io::Frame> frames_;  ///< On the root.
+  std::string fingerprint_;
+  Index last_checkpoint_ = 0;
+  std::optional<double> checkpoint_seconds_;
 };
+
+/// The variables that go into one kind of file.
+std::vector<Variable> variables_for(Simulation& simulation, Variable::Use use);
 
 }  // namespace miniapp::app

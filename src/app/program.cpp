@@ -4,6 +4,7 @@
 #include "app/case.hpp"
 #include "app/command_line.hpp"
 #include "app/run.hpp"
+#include "app/stopping.hpp"
 #include "core/log.hpp"
 #include "core/runtime.hpp"
 #include "core/timers.hpp"
@@ -50,6 +51,7 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
 
 int run_program(int argc, char** argv) {
   const Stopwatch since_start;
+  handle_signals();
   Runtime runtime(argc, argv);
   try {
     return static_cast<int>(obey(parse_command_line(argc, argv), runtime, since_start));

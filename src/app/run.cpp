@@ -2,48 +2,29 @@
 
 #include "app/banner.hpp"
 #include "app/output.hpp"
-#include "app/progress.hpp"
+#include "app/resume.hpp"
+#include "app/stepping.hpp"
 #include "core/device.hpp"
 #include "core/log.hpp"
 
 namespace miniapp::app {
 namespace {
 
-std::unique_ptr<Simulation> set_up(const Case& loaded, const Decomposition& decomposition) {
+std::unique_ptr<Simulation> set_up(const Case& loaded, const Decomposition& decomposition,
+                                   std::unique_ptr<io::Checkpoint> checkpoint) {
   const Timed timed("setup");
   auto simulation = loaded.plugin.create(loaded.parameters, decomposition);
+  if (checkpoint) simulation->restore(*checkpoint);
   device::fence();
   decomposition.comm.barrier();
   return simulation;
 }
 
-void step_to_end(Simulation& simulation, Index stride, Output& output, const Communicator& comm,
-                 Index& step) {
-  // Steps come in batches: long enough to keep the device busy, short enough to show progress.
-  constexpr double shortest_batch_seconds = 0.05;
-  Index batch = stride;
-  Progress progress(simulation.fraction_done());
-  output.snapshot_if_due(simulation, step);
-  while (!simulation.finished()) {
-    {
-      const Timed timed("loop");
-      const Stopwatch watch;
-      const Index made = simulation.advance(std::min(batch, output.steps_to_snapshot(step)));
-      device::fence();
-      step += made;
-      if (made == batch && watch.seconds() < shortest_batch_seconds) batch *= 8;
-      comm.broadcast_value(batch);
-    }
-    output.snapshot_if_due(simulation, step);
-    progress.update(step, simulation.fraction_done());
-  }
-}
-
-void record_failure(const Output& output, io::Summary summary, const std::exception& error) {
+void record_failure(const Output& output, io::Summary& summary, const std::exception& error) {
   summary.status = "failed";
   summary.error = error.what();
   try {
-    output.write_summary(summary);
+    output.write_summary();
   } catch (const RunError& unwritten) {
     // The first error is the one to end with.
     log::warn(unwritten.what());
@@ -73,15 +54,21 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
                       .placements = runtime.placements(),
                       .threads = device::concurrency(),
                       .planned_bytes_per_rank = layout.bytes_per_rank};
-  Output output(loaded, world);
-  world.on_root([&] { output.write_summary(summary); });
+  auto checkpoint = find_starting_point(loaded, world);
+  if (checkpoint) summary.resumed_from = summary.steps = checkpoint->step();
+  Output output(loaded, world, summary);
   try {
-    const auto simulation =
-        set_up(loaded, {world, layout.partition, loaded.plan.periodic, options});
-    step_to_end(*simulation, loaded.plan.stride, output, world, summary.steps);
-    const Timed timed("io");
-    summary.results = simulation->conclude();
-    output.write_result(*simulation, summary.steps);
+    const auto simulation = set_up(loaded, {world, layout.partition, loaded.plan.periodic, options},
+                                   std::move(checkpoint));
+    output.begin(*simulation);
+    const StopRule rule(parameters, since_start, summary.steps);
+    summary.stopped_by =
+        make_steps(*simulation, loaded.plan.stride, rule, output, world, summary.steps);
+    if (!summary.stopped_by) {
+      const Timed timed("io");
+      summary.results = simulation->conclude();
+      output.write_result(*simulation);
+    }
   } catch (const std::exception& error) {
     record_failure(output, summary, error);
     throw;
@@ -90,11 +77,12 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
   summary.error = summary.results.failed_check;
   world.broadcast(summary.error);
   summary.status = summary.error.empty() ? "done" : "check_failed";
+  if (summary.stopped_by) summary.status = "stopped";
   summary.measured = io::Measurements::gather(world, since_start.seconds());
-  world.on_root([&] { output.write_summary(summary); });
-  print_closing_lines(loaded, summary);
+  world.on_root([&] { output.write_summary(); });
+  print_closing_lines(summary, output.has_files() ? loaded.output_folder : "");
   if (!summary.error.empty()) throw CheckError(summary.error);
-  return ExitStatus::done;
+  return summary.stopped_by ? ExitStatus::stopped : ExitStatus::done;
 }
 
 }  // namespace miniapp::app

@@ -1,5 +1,8 @@
 #include "io/atomic_file.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -18,14 +21,33 @@ void publish(const std::filesystem::path& path) {
   if (error) throw RunError(fmt::format("cannot write {}: {}", path.string(), error.message()));
 }
 
+void discard(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::filesystem::remove(temporary_name(path), ignored);
+}
+
+void reserve_space(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_WRONLY);
+  const bool failed = file < 0 || fallocate(file, 0, 0, lseek(file, 0, SEEK_END)) != 0;
+  const int reason = errno;
+  close(file);
+  if (failed && reason != EOPNOTSUPP) throw RunError(std::strerror(reason));
+}
+
+void flush_folder_of(const std::filesystem::path& path) {
+  // Some file systems refuse this, having no need of it.
+  const int folder = open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY);
+  fsync(folder);
+  close(folder);
+}
+
 void write_text(const std::filesystem::path& path, std::string_view text) {
   std::ofstream file(temporary_name(path), std::ios::binary);
   file << text;
   file.close();
   if (!file) {
     const std::string reason = std::strerror(errno);
-    std::error_code ignored;
-    std::filesystem::remove(temporary_name(path), ignored);
+    discard(path);
     throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
   }
   publish(path);

@@ -10,8 +10,17 @@ namespace miniapp::io {
 std::filesystem::path temporary_name(const std::filesystem::path& path);
 /// Gives the finished temporary file its real name.
 void publish(const std::filesystem::path& path);
+/// Removes the temporary file after a failure.
+void discard(const std::filesystem::path& path);
 
-/// Both steps, on this rank alone. A failure is a RunError, and leaves an earlier file whole.
+/// Claims the disk space for the holes in a file. MPI libraries report a full disk badly, if at
+/// all.
+void reserve_space(const std::filesystem::path& path);
+/// Waits until the file's name is on the disk.
+void flush_folder_of(const std::filesystem::path& path);
+
+/// Writes and publishes, on this rank alone. A failure is a RunError, and leaves an earlier file
+/// whole.
 void write_text(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace miniapp::io

@@ -19,6 +19,39 @@ std::string innermost_error() {
   return reason;
 }
 
+/// A box of a 2-D space, or its columns in a 1-D one.
+void select(hid_t space, const Box& box) {
+  if (box.empty()) {
+    check(H5Sselect_none(space));
+    return;
+  }
+  const std::array start{static_cast<hsize_t>(box.y0), static_cast<hsize_t>(box.x0)};
+  const std::array count{static_cast<hsize_t>(box.height()), static_cast<hsize_t>(box.width())};
+  const std::size_t first = H5Sget_simple_extent_ndims(space) == 2 ? 0 : 1;
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start[first], nullptr, &count[first], nullptr));
+}
+
+Handle in_memory(const Slab& slab) {
+  Handle space =
+      space_of({static_cast<hsize_t>(slab.box.height()), static_cast<hsize_t>(slab.pitch)});
+  select(space, slab.box.relative_to(slab.box));
+  return space;
+}
+
+Handle in_file(hid_t dataset, const Slab& slab) {
+  Handle space(H5Dget_space(dataset));
+  select(space, slab.box);
+  return space;
+}
+
+Handle open_scalar(hid_t object, const char* name) {
+  Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
+    throw RunError(fmt::format("the attribute '{}' is not a single value", name));
+  }
+  return attribute;
+}
+
 }  // namespace
 
 hid_t check(hid_t result) {
@@ -53,10 +86,18 @@ Handle parallel_access(const Communicator& comm) {
   return access;
 }
 
-Handle collective_transfer() {
-  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-  check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
-  return transfer;
+Handle open_to_read(const std::filesystem::path& path) {
+  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, serial_access()));
+}
+
+std::vector<std::string> member_names(hid_t group) {
+  const auto keep = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* names) {
+    static_cast<std::vector<std::string>*>(names)->emplace_back(name);
+    return herr_t{0};
+  };
+  std::vector<std::string> names;
+  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, keep, &names));
+  return names;
 }
 
 hid_t type_of(Slab::Type type) {
@@ -68,15 +109,32 @@ Handle space_of(const std::vector<hsize_t>& shape) {
   return Handle(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
 }
 
-void select(hid_t space, const Box& box) {
-  if (box.empty()) {
-    check(H5Sselect_none(space));
-    return;
-  }
-  const std::array start{static_cast<hsize_t>(box.y0), static_cast<hsize_t>(box.x0)};
-  const std::array count{static_cast<hsize_t>(box.height()), static_cast<hsize_t>(box.width())};
-  const std::size_t first = H5Sget_simple_extent_ndims(space) == 2 ? 0 : 1;
-  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start[first], nullptr, &count[first], nullptr));
+Extent extent_of(hid_t dataset) {
+  const Handle space(H5Dget_space(dataset));
+  const hid_t dimensions = check(H5Sget_simple_extent_ndims(space));
+  if (dimensions != 1 && dimensions != 2) throw RunError("a dataset is neither 1-D nor 2-D");
+  std::array<hsize_t, 2> shape{1, 1};
+  check(H5Sget_simple_extent_dims(space, &shape.at(2 - dimensions), nullptr));
+  return {static_cast<Index>(shape[1]), static_cast<Index>(shape[0])};
+}
+
+Slab::Type slab_type_of(hid_t dataset) {
+  const Handle type(H5Dget_type(dataset));
+  if (H5Tget_class(type) == H5T_INTEGER) return Slab::Type::int64;
+  return H5Tget_size(type) == 4 ? Slab::Type::float32 : Slab::Type::float64;
+}
+
+void read(hid_t dataset, const Slab& slab) {
+  check(H5Dread(dataset, type_of(slab.type), in_memory(slab), in_file(dataset, slab), H5P_DEFAULT,
+                slab.first));
+}
+
+void write(hid_t dataset, const Slab& slab) {
+  if (box_of(extent_of(dataset)).empty()) return;
+  const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+  check(H5Dwrite(dataset, type_of(slab.type), in_memory(slab), in_file(dataset, slab), transfer,
+                 slab.first));
 }
 
 void write_attributes(hid_t object, const Attributes& attributes) {
@@ -89,6 +147,26 @@ void write_attributes(hid_t object, const Attributes& attributes) {
         H5Acreate2(object, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT));
     check(H5Awrite(attribute, type, text.c_str()));
   }
+}
+
+std::string read_text(hid_t object, const char* attribute_name) {
+  const Handle attribute = open_scalar(object, attribute_name);
+  const Handle type(H5Aget_type(attribute));
+  std::vector<char> text(H5Tget_size(type) + 1);
+  check(H5Aread(attribute, type, text.data()));
+  return text.data();
+}
+
+Index read_integer(hid_t object, const char* attribute_name) {
+  Index value = 0;
+  check(H5Aread(open_scalar(object, attribute_name), H5T_NATIVE_INT64, &value));
+  return value;
+}
+
+double read_real(hid_t object, const char* attribute_name) {
+  double value = 0;
+  check(H5Aread(open_scalar(object, attribute_name), H5T_NATIVE_DOUBLE, &value));
+  return value;
 }
 
 }  // namespace miniapp::io::h5

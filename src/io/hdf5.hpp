@@ -4,6 +4,7 @@
 
 #include <hdf5.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -34,13 +35,22 @@ private:
 /// How to open a file: on this rank alone, or on all together. Neither needs file locks.
 Handle serial_access();
 Handle parallel_access(const Communicator& comm);
-Handle collective_transfer();
+Handle open_to_read(const std::filesystem::path& path);
+std::vector<std::string> member_names(hid_t group);
 
 hid_t type_of(Slab::Type type);
 Handle space_of(const std::vector<hsize_t>& shape);
-/// Selects a box of a 2-D space, or its columns in a 1-D one.
-void select(hid_t space, const Box& box);
+
+/// A 1-D dataset is a single row.
+Extent extent_of(hid_t dataset);
+Slab::Type slab_type_of(hid_t dataset);
+/// The slab is in host memory. Reading is for one rank, and writing for all together.
+void read(hid_t dataset, const Slab& slab);
+void write(hid_t dataset, const Slab& slab);
 
 void write_attributes(hid_t object, const Attributes& attributes);
+std::string read_text(hid_t object, const char* attribute_name);
+Index read_integer(hid_t object, const char* attribute_name);
+double read_real(hid_t object, const char* attribute_name);
 
 }  // namespace miniapp::io::h5

@@ -1,5 +1,6 @@
 #include "io/summary.hpp"
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "core/host_memory.hpp"
@@ -90,6 +91,8 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
             {"ranks", summary.placements.size()},
             {"steps", summary.steps}};
   if (!summary.error.empty()) json["error"] = summary.error;
+  if (summary.resumed_from) json["resumed_from"] = *summary.resumed_from;
+  if (summary.stopped_by) json["stopped_by"] = *summary.stopped_by;
   if (summary.measured) add_measurements(json, summary, *summary.measured);
   json["cells"] = {summary.cells.x, summary.cells.y};
   json["parallel"] = {
@@ -108,6 +111,11 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   }
   json["provenance"] = provenance();
   write_text(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+bool tells_of_finished_run(const std::filesystem::path& summary_file) {
+  Json json = Json::parse(std::ifstream(summary_file), nullptr, /*allow_exceptions=*/false);
+  return json.is_object() && (json["status"] == "done" || json["status"] == "check_failed");
 }
 
 }  // namespace miniapp::io

@@ -50,11 +50,15 @@ struct Summary {
   int threads = 1;
   double planned_bytes_per_rank = 0;
   Index steps = 0;
+  std::optional<Index> resumed_from{};
+  std::optional<std::string> stopped_by{};
   Results results{};
   std::optional<Measurements> measured{};
 };
 
 /// On this rank alone.
 void write_summary(const std::filesystem::path& path, const Summary& summary);
+/// False also if the file is missing or cannot be read.
+bool tells_of_finished_run(const std::filesystem::path& summary_file);
 
 }  // namespace miniapp::io

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "io/atomic_file.hpp"
 #include "io/hdf5.hpp"
+#include "io/host_copy.hpp"
 
 namespace miniapp::io {
 namespace {
@@ -42,7 +43,7 @@ void write_axis(hid_t file, const Axis& axis) {
   }
 }
 
-void declare(hid_t file, const Variable& variable) {
+void declare(hid_t file, const Variable& variable, const FileOptions& options) {
   std::vector<hsize_t> shape;
   for (const Axis& axis : variable.axes) shape.push_back(axis.size);
   const Handle dataset =
@@ -51,6 +52,7 @@ void declare(hid_t file, const Variable& variable) {
   attributes["units"] = variable.units;
   attributes["long_name"] = variable.description;
   h5::write_attributes(dataset, attributes);
+  if (!options.coordinates) return;
   unsigned dimension = 0;
   for (const Axis& axis : variable.axes) {
     write_axis(file, axis);
@@ -61,7 +63,7 @@ void declare(hid_t file, const Variable& variable) {
 
 /// Everything but the variables' values. One rank does this faster than many.
 void write_skeleton(const std::filesystem::path& path, const std::vector<Variable>& variables,
-                    const FileHeader& header) {
+                    const FileHeader& header, const FileOptions& options) {
   const Handle access = h5::serial_access();
   Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
   const auto write_number = [&](const char* name, hid_t type, const void* value) {
@@ -73,27 +75,19 @@ void write_skeleton(const std::filesystem::path& path, const std::vector<Variabl
   write_number("step", H5T_NATIVE_INT64, &header.step);
   write_number("time", H5T_NATIVE_DOUBLE, &header.time);
   h5::write_attributes(file, header.texts);
-  for (const Variable& variable : variables) declare(file, variable);
+  for (const Variable& variable : variables) declare(file, variable, options);
   file.close();
 }
 
-void write_values(hid_t file, const Variable& variable) {
-  const Slab& slab = variable.slab;
-  const Handle dataset(H5Dopen2(file, variable.name.c_str(), H5P_DEFAULT));
-  const Handle in_file(H5Dget_space(dataset));
-  if (H5Sget_simple_extent_npoints(in_file) == 0) return;
-  h5::select(in_file, slab.box);
-  const Handle in_memory =
-      h5::space_of({static_cast<hsize_t>(slab.box.height()), static_cast<hsize_t>(slab.pitch)});
-  h5::select(in_memory, slab.box.relative_to(slab.box));
-
-  std::vector<std::byte> staged;
-  if (slab.memory == Slab::Memory::device && !slab.box.empty()) {
-    staged.resize(((slab.box.height() - 1) * slab.pitch + slab.box.width()) * slab.element_bytes());
-    device::copy_to_host(staged.data(), slab.first, staged.size());
+void write_values(const Communicator& comm, const std::filesystem::path& path,
+                  const std::vector<Variable>& variables, const FileOptions& options) {
+  Handle file(H5Fopen(path.c_str(), H5F_ACC_RDWR, h5::parallel_access(comm)));
+  for (const Variable& variable : variables) {
+    h5::write(Handle(H5Dopen2(file, variable.name.c_str(), H5P_DEFAULT)),
+              HostCopy(variable.slab).slab());
   }
-  check(H5Dwrite(dataset, h5::type_of(slab.type), in_memory, in_file, h5::collective_transfer(),
-                 staged.empty() ? slab.first : staged.data()));
+  if (options.durable) check(H5Fflush(file, H5F_SCOPE_LOCAL));
+  file.close();
 }
 
 }  // namespace
@@ -101,20 +95,29 @@ void write_values(hid_t file, const Variable& variable) {
 std::string edge_name(const Axis& axis) { return axis.name + "_edge"; }
 
 void write_variables(const Communicator& comm, const std::filesystem::path& path,
-                     const std::vector<Variable>& variables, const FileHeader& header) {
+                     const std::vector<Variable>& variables, const FileHeader& header,
+                     const FileOptions& options) {
   device::fence();
   const std::filesystem::path partial = temporary_name(path);
   try {
-    comm.on_root([&] { write_skeleton(partial, variables, header); });
-    const Handle access = h5::parallel_access(comm);
-    Handle file(H5Fopen(partial.c_str(), H5F_ACC_RDWR, access));
-    for (const Variable& variable : variables) write_values(file, variable);
-    file.close();
+    comm.on_root([&] {
+      write_skeleton(partial, variables, header, options);
+      reserve_space(partial);
+    });
+    write_values(comm, partial, variables, options);
   } catch (const Error& error) {
+    discard(path);
     throw RunError(fmt::format("cannot write {}: {}", path.string(), error.what()));
   }
   comm.barrier();
-  comm.on_root([&] { publish(path); });
+  comm.on_root([&] {
+    publish(path);
+    if (options.durable) flush_folder_of(path);
+  });
+}
+
+double read_time(const std::filesystem::path& path) {
+  return h5::read_real(h5::open_to_read(path), "time");
 }
 
 }  // namespace miniapp::io

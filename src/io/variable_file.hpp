@@ -20,12 +20,21 @@ struct FileHeader {
   double time = 0;
 };
 
+struct FileOptions {
+  bool coordinates = true;  ///< A dimension scale on every axis.
+  bool durable = false;     ///< Wait until the file would survive a power cut.
+};
+
 /// The dataset with the cell edges of an axis.
 std::string edge_name(const Axis& axis);
 
-/// Writes an HDF5 file of global, contiguous datasets, with a dimension scale on every axis.
-/// Collective: ranks with empty slabs take part too.
+/// Writes an HDF5 file of global, contiguous datasets. A failure is a RunError, and leaves an
+/// earlier file whole. Collective: ranks with empty slabs take part too.
 void write_variables(const Communicator& comm, const std::filesystem::path& path,
-                     const std::vector<Variable>& variables, const FileHeader& header);
+                     const std::vector<Variable>& variables, const FileHeader& header,
+                     const FileOptions& options = {});
+
+/// The simulated time of such a file, on this rank alone.
+double read_time(const std::filesystem::path& path);
 
 }  // namespace miniapp::io
