@@ -5,17 +5,19 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/box.hpp"
+
 namespace miniapp::io {
 
 std::filesystem::path temporary_name(const std::filesystem::path& path);
+/// Writes the first bytes of the temporary file, and claims disk space for more: MPI libraries
+/// report a full disk badly, if at all.
+void start_file(const std::filesystem::path& path, std::string_view bytes, Index room = 0);
 /// Gives the finished temporary file its real name.
 void publish(const std::filesystem::path& path);
 /// Removes the temporary file after a failure.
 void discard(const std::filesystem::path& path);
 
-/// Claims the disk space for the holes in a file. MPI libraries report a full disk badly, if at
-/// all.
-void reserve_space(const std::filesystem::path& path);
 /// Waits until the file's name is on the disk.
 void flush_folder_of(const std::filesystem::path& path);
 

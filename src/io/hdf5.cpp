@@ -19,6 +19,17 @@ std::string innermost_error() {
   return reason;
 }
 
+Handle file_access() {
+  // At exit HDF5 would try to close what a failure left open, after MPI has gone.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  // The 1.8 format has checksums on its metadata, and room for a long case in an attribute.
+  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  check(H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
+  return access;
+}
+
 /// A box of a 2-D space, or its columns in a 1-D one.
 void select(hid_t space, const Box& box) {
   if (box.empty()) {
@@ -68,26 +79,33 @@ Handle::~Handle() {
 
 void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
-Handle serial_access() {
-  // At exit HDF5 would try to close what a failure left open, after MPI has gone.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  // The 1.8 format has checksums on its metadata, and room for a long case in an attribute.
-  check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-  check(H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
-  return access;
-}
-
-Handle parallel_access(const Communicator& comm) {
-  Handle access = serial_access();
+Handle open_to_write(const Communicator& comm, const std::filesystem::path& path) {
+  const Handle access = file_access();
   check(H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL));
   check(H5Pset_all_coll_metadata_ops(access, true));
-  return access;
+  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access));
+}
+
+Handle create_in_memory(std::string& bytes) {
+  const Handle access = file_access();
+  check(H5Pset_fapl_core(access, /*increment=*/1024, /*backing_store=*/false));
+  // H5Fget_file_image would be simpler, but gives the superblock a wrong checksum.
+  H5FD_file_image_callbacks_t keep_in_string{
+      .image_realloc = [](void*, std::size_t size, H5FD_file_image_op_t, void* text) -> void* {
+        static_cast<std::string*>(text)->resize(size);
+        return static_cast<std::string*>(text)->data();
+      },
+      .image_free = [](void*, H5FD_file_image_op_t, void*) { return herr_t{0}; },
+      .udata_copy = [](void* text) { return text; },
+      .udata_free = [](void*) { return herr_t{0}; },
+      .udata = &bytes};
+  check(H5Pset_file_image_callbacks(access, &keep_in_string));
+  // HDF5 first tries to open the name, so it must be one that no file can have.
+  return Handle(H5Fcreate("/dev/null/memory", H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
 Handle open_to_read(const std::filesystem::path& path) {
-  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, serial_access()));
+  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access()));
 }
 
 std::vector<std::string> member_names(hid_t group) {

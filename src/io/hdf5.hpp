@@ -32,10 +32,12 @@ private:
   hid_t id_;
 };
 
-/// How to open a file: on this rank alone, or on all together. Neither needs file locks.
-Handle serial_access();
-Handle parallel_access(const Communicator& comm);
+/// No way of opening a file needs file locks.
 Handle open_to_read(const std::filesystem::path& path);
+/// Collective.
+Handle open_to_write(const Communicator& comm, const std::filesystem::path& path);
+/// The bytes are complete once the file is closed.
+Handle create_in_memory(std::string& bytes);
 std::vector<std::string> member_names(hid_t group);
 
 hid_t type_of(Slab::Type type);

@@ -17,7 +17,6 @@ using h5::Handle;
 Handle create_dataset(hid_t file, const std::string& name, hid_t type,
                       const std::vector<hsize_t>& shape) {
   const Handle properties(H5Pcreate(H5P_DATASET_CREATE));
-  check(H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY));
   check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
   return Handle(H5Dcreate2(file, name.c_str(), type, h5::space_of(shape), H5P_DEFAULT, properties,
                            H5P_DEFAULT));
@@ -61,11 +60,14 @@ void declare(hid_t file, const Variable& variable, const FileOptions& options) {
   }
 }
 
-/// Everything but the variables' values. One rank does this faster than many.
-void write_skeleton(const std::filesystem::path& path, const std::vector<Variable>& variables,
-                    const FileHeader& header, const FileOptions& options) {
-  const Handle access = h5::serial_access();
-  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+/// The bytes of a file with everything but the variables' values. It is made in memory, since
+/// HDF5 crashes at exit after a failed write.
+std::string skeleton(const std::vector<Variable>& variables, const FileHeader& header,
+                     const FileOptions& options) {
+  // Static, since a file that a failure leaves open is closed at exit.
+  static std::string bytes;
+  bytes.clear();
+  Handle file = h5::create_in_memory(bytes);
   const auto write_number = [&](const char* name, hid_t type, const void* value) {
     const Handle scalar(H5Screate(H5S_SCALAR));
     check(H5Awrite(Handle(H5Acreate2(file, name, type, scalar, H5P_DEFAULT, H5P_DEFAULT)), type,
@@ -77,11 +79,24 @@ void write_skeleton(const std::filesystem::path& path, const std::vector<Variabl
   h5::write_attributes(file, header.texts);
   for (const Variable& variable : variables) declare(file, variable, options);
   file.close();
+  return bytes;
+}
+
+/// HDF5 gives back what it does not use.
+Index room_for_values(const std::vector<Variable>& variables) {
+  constexpr Index spare_bytes = 4096;
+  Index total = 0;
+  for (const Variable& variable : variables) {
+    auto bytes = static_cast<Index>(variable.slab.element_bytes());
+    for (const Axis& axis : variable.axes) bytes *= axis.size;
+    total += bytes + spare_bytes;
+  }
+  return total;
 }
 
 void write_values(const Communicator& comm, const std::filesystem::path& path,
                   const std::vector<Variable>& variables, const FileOptions& options) {
-  Handle file(H5Fopen(path.c_str(), H5F_ACC_RDWR, h5::parallel_access(comm)));
+  Handle file = h5::open_to_write(comm, path);
   for (const Variable& variable : variables) {
     h5::write(Handle(H5Dopen2(file, variable.name.c_str(), H5P_DEFAULT)),
               HostCopy(variable.slab).slab());
@@ -98,13 +113,10 @@ void write_variables(const Communicator& comm, const std::filesystem::path& path
                      const std::vector<Variable>& variables, const FileHeader& header,
                      const FileOptions& options) {
   device::fence();
-  const std::filesystem::path partial = temporary_name(path);
+  comm.on_root(
+      [&] { start_file(path, skeleton(variables, header, options), room_for_values(variables)); });
   try {
-    comm.on_root([&] {
-      write_skeleton(partial, variables, header, options);
-      reserve_space(partial);
-    });
-    write_values(comm, partial, variables, options);
+    write_values(comm, temporary_name(path), variables, options);
   } catch (const Error& error) {
     discard(path);
     throw RunError(fmt::format("cannot write {}: {}", path.string(), error.what()));
