@@ -1,7 +1,5 @@
 #include "app/program.hpp"
 
-#include <cstdlib>
-
 #include "app/banner.hpp"
 #include "app/case.hpp"
 #include "app/command_line.hpp"
@@ -54,8 +52,6 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
 int run_program(int argc, char** argv) {
   const Stopwatch since_start;
   handle_signals();
-  // Open MPI's shared file pointers, which we do not use, leave lock files and semaphores behind.
-  setenv("OMPI_MCA_sharedfp", "^individual,lockedfile,sm", /*replace=*/0);
   Runtime runtime(argc, argv);
   try {
     return static_cast<int>(obey(parse_command_line(argc, argv), runtime, since_start));

@@ -105,8 +105,9 @@ void RunFolder::remove(const Names& files) const {
 
 void RunFolder::remove_partial_files() const {
   for (const std::string& name : names()) {
-    const fs::path final_name = fs::path(name).stem();
-    if (is_run_file(final_name) && name == io::temporary_name(final_name)) remove({name});
+    // Open MPI names its lock files by adding to ours.
+    const std::size_t ending = name.find(io::temporary_name("").string());
+    if (ending != std::string::npos && is_run_file(name.substr(0, ending))) remove({name});
   }
 }
 
