@@ -3,6 +3,8 @@ target_link_libraries(miniapp_framework PRIVATE miniapp_kokkos)
 
 add_subdirectory(core)
 add_subdirectory(halo)
+add_subdirectory(sweep)
 add_subdirectory(io)
 add_subdirectory(app)
 
+add_subdirectory(physics/jacobi)

@@ -8,6 +8,9 @@ namespace miniapp {
 /// Global indices and sizes. Indices within one rank's subdomain are `int`.
 using Index = std::int64_t;
 
+/// The most cells along one side of a mesh, so that any one coordinate fits an `int`.
+inline constexpr Index longest_side = 500'000'000;
+
 struct Extent {
   Index x = 0;
   Index y = 0;

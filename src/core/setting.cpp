@@ -72,6 +72,10 @@ Setting& Setting::set(std::string_view path, std::string value_text, const Origi
   return set(path, value(std::move(value_text), value_origin));
 }
 
+Setting& Setting::set(std::string_view path, const Extent& cells) {
+  return set(path, list({std::to_string(cells.x), std::to_string(cells.y)}, origin));
+}
+
 Setting& Setting::append(std::string_view path, const Origin& item_origin) {
   Setting& items = reach(path, item_origin);
   items.kind = Kind::list;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/box.hpp"
 #include "core/error.hpp"
 
 namespace miniapp {
@@ -27,6 +28,8 @@ struct Setting {
   /// Replaces what is at the path, making sections on the way as needed.
   Setting& set(std::string_view path, Setting setting);
   Setting& set(std::string_view path, std::string value_text, const Origin& value_origin);
+  /// A list of two integers, which the program has worked out.
+  Setting& set(std::string_view path, const Extent& cells);
   /// Adds an empty section to the list at the path, and returns it.
   Setting& append(std::string_view path, const Origin& item_origin);
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sweep/sweep.hpp"
+
+namespace miniapp::jacobi {
+
+/// One Jacobi iteration for Laplace's equation, and the test that ends the run.
+template <class Precision>
+struct Relaxation {
+  using Real = Precision;
+  enum Fields { u };
+  enum Sums { squared_change };
+  static constexpr int sums = 1;
+  static constexpr std::array roles{sweep::Role::evolving};
+  static constexpr std::array stages{
+      sweep::Stage().reads(u, sweep::cross).writes(u).adds_to(squared_change)};
+  static constexpr sweep::Tuning tuning{.gpu_depth = 8, .cpu_depth = 16, .gpu_rows_ahead = 3};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
+    const Real next = Real{0.25} * (cell.east(u) + cell.west(u) + cell.north(u) + cell.south(u));
+    const Real change = next - cell(u);
+    cell.set(u, next);
+    cell.add(squared_change, change, change);
+  }
+
+  KOKKOS_FUNCTION bool after_sweep(Index sweep, const std::array<double, sums>& totals) const {
+    return has_converged(sweep + 1, math::sqrt(totals[squared_change]));
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool has_converged(Index iterations, double norm) const {
+    return norm <= tolerance && iterations % check_every == 0;
+  }
+
+  double tolerance;
+  Index check_every;
+};
+
+}  // namespace miniapp::jacobi

@@ -1,0 +1,1 @@
+miniapp_add_layer(sweep SOURCES tiles.cpp)

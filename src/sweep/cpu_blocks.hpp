@@ -1,0 +1,90 @@
+#pragma once
+
+// The innermost loop on a CPU: one stage along one row, in whole blocks that vectorise.
+
+#include "sweep/pass.hpp"
+
+namespace miniapp::sweep {
+
+inline constexpr int block_cells = tile_alignment;
+
+/// What a run of blocks has to mind.
+enum class Zone {
+  owned,    ///< Nothing.
+  rim,      ///< Its cells belong to other tiles.
+  careful,  ///< It may cross a wall or the tile's end.
+};
+
+/// One level's view of one row. Pointers are to the tile's first column.
+template <class Kernel>
+struct RowTask {
+  using Real = typename Kernel::Real;
+
+  const Real* inputs[Traits<Kernel>::fields][3];
+  Real* outputs[Traits<Kernel>::fields];
+  /// For each sum: with exact sums a term a cell, else a running sum for each place in a block.
+  Real* terms[Kernel::sums + 1];
+  int x0;
+  int owned_columns;  ///< 0 in a row of the rim.
+  int j;
+  Index sweep;
+};
+
+template <int StageNumber, Zone InZone, bool Exact, class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION void update_column(
+    const Kernel& kernel, const Frame& frame, const RowTask<Kernel>& task, int column, int place,
+    typename Kernel::Real (&running)[Kernel::sums + 1][block_cells]) {
+  using Is = Traits<Kernel>;
+  using Real = typename Kernel::Real;
+  CellOf<Kernel> cell;
+  cell.sweep = task.sweep;
+  cell.owned = InZone == Zone::careful
+                   ? static_cast<unsigned>(column) < static_cast<unsigned>(task.owned_columns)
+                   : InZone == Zone::owned;
+  unrolled<Is::sums>([&]<int S>() { cell.terms[S] = Exact ? Real{0} : running[S][place]; });
+  update_cell<StageNumber, InZone == Zone::careful>(kernel, frame, task.x0 + column, task.j, cell,
+                                                    [&]<int F, int Dx, int Dy>() {
+                                                      // Another thread may be writing the tallies
+                                                      // of the rim.
+                                                      if (Is::is(F, Role::tally) && !cell.owned)
+                                                        return Real{0};
+                                                      return task.inputs[F][Dy + 1][column + Dx];
+                                                    });
+  unrolled<Is::fields>([&]<int F>() {
+    if constexpr (Is::writes(StageNumber, F)) {
+      if (!Is::is(F, Role::tally) || cell.owned) task.outputs[F][column] = cell.results[F];
+    }
+  });
+  unrolled<Is::sums>([&]<int S>() {
+    if constexpr (Is::adds_to(StageNumber, S) && InZone != Zone::rim) {
+      if constexpr (Exact) {
+        task.terms[S][column] = cell.terms[S];
+      } else {
+        running[S][place] = cell.owned ? cell.terms[S] : running[S][place];
+      }
+    }
+  });
+}
+
+/// Columns are counted from the tile's first, and both ends are multiples of a block.
+template <int StageNumber, Zone InZone, bool Exact, class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION void update_blocks(const Kernel& kernel, const Frame& frame,
+                                               const RowTask<Kernel>& task, int from, int to) {
+  using Is = Traits<Kernel>;
+  if (from >= to) return;
+  typename Kernel::Real running[Is::sums + 1][block_cells]{};
+  for (int block = from; block < to; block += block_cells) {
+#pragma omp simd
+    for (int place = 0; place < block_cells; ++place) {
+      update_column<StageNumber, InZone, Exact>(kernel, frame, task, block + place, place, running);
+    }
+  }
+  unrolled<Is::sums>([&]<int S>() {
+    if constexpr (Is::adds_to(StageNumber, S) && InZone != Zone::rim && !Exact) {
+#pragma omp simd
+      for (int place = 0; place < block_cells; ++place) task.terms[S][place] += running[S][place];
+    }
+  });
+}
+
+}  // namespace miniapp::sweep

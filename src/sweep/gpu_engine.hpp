@@ -1,0 +1,104 @@
+#pragma once
+
+// Cuts a subdomain into strips, and launches a warp for each.
+
+#include <bit>
+
+#include "core/device.hpp"
+#include "core/loop.hpp"
+#include "sweep/gpu_strip.hpp"
+
+namespace miniapp::sweep {
+
+/// The warps of a real GPU. Tests put emulated ones in their place.
+struct DeviceWarps : Warp {
+  static constexpr int warps_in_block = 4;
+
+  static int multiprocessors() { return std::max(device::concurrency() / 2048, 1); }
+
+  /// Calls body(thread) on every lane of so many warps.
+  template <int ResidentWarps, class Body>
+  static void launch(const char* name, int warps, const Body& body) {
+    using Bounds = Kokkos::LaunchBounds<warps_in_block * lanes, ResidentWarps / warps_in_block>;
+    using Threads = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, Bounds>;
+    Kokkos::parallel_for(name, without_waiting(Threads(0, warps * lanes)), body);
+  }
+};
+
+template <class Kernel, int Depth, class Accumulator, class Warps>
+struct MarchStrips {
+  template <bool Careful>
+  using StripOf = Strip<Kernel, Depth, Accumulator, Careful, Warps>;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int thread) const {
+    const bool is_resident = CanStop<Kernel> && pass.resident != nullptr;
+    if (is_resident && pass.resident->stopped) return;
+    Kernel kernel = pass.kernel;
+    if (is_resident) kernel = pass.resident->kernel;
+    const int lane = thread % Warps::lanes;
+    const Tile tile = work.tiles[thread / Warps::lanes];
+    Accumulator* partials = work.partials + thread / Warps::lanes * Depth * Kernel::sums;
+    if (skips_tile(kernel, tile)) {
+      for (int k = lane; k < Depth * Kernel::sums; k += Warps::lanes) partials[k] = {};
+      return;
+    }
+    // Next to an exact sum, care costs too little to be worth a second copy of the code.
+    if constexpr (!std::is_same_v<Accumulator, ExactSum>) {
+      if (StripOf<false>::is_plain(tile, pass.frame.walls)) {
+        StripOf<false>(pass, kernel, tile, lane, prefetch_rows).march(partials);
+        return;
+      }
+    }
+    StripOf<true>(pass, kernel, tile, lane, prefetch_rows).march(partials);
+  }
+
+  Pass<Kernel> pass;
+  Work<Accumulator> work;
+  int prefetch_rows;
+};
+
+template <class Kernel, class Warps = DeviceWarps>
+class GpuEngine {
+public:
+  /// The device decides when to stop, so that the host need not wait for every pass.
+  static constexpr bool runs_ahead = true;
+  static constexpr int best_depth = Kernel::tuning.gpu_depth;
+  static constexpr int greatest_depth = best_depth;
+  static inline int prefetch_rows = 4;
+
+  /// The deepest pass that is compiled: the best depth, or a power of two.
+  static constexpr int depth_within(int most, bool exact) {
+    const int deepest = exact ? std::min(best_depth, 2) : best_depth;
+    return most >= deepest ? deepest
+                           : static_cast<int>(std::bit_floor(static_cast<unsigned>(most)));
+  }
+
+  /// Whole waves of warps, so that no multiprocessor idles while the last ones finish.
+  [[nodiscard]] Cut cut(const Box& region, int depth) const {
+    constexpr int columns = lane_columns<Kernel>;
+    constexpr Index tallest = 256;
+    const Rim halo = Schedule<Kernel, best_depth>(depth).halo;
+    const Index width =
+        Warps::lanes * columns - round_up(halo.west, columns) - round_up(halo.east, columns);
+    const Index strips = ceil_divide(region.width(), width);
+    const Index wave = Warps::multiprocessors() * Kernel::tuning.gpu_warps;
+    const Index warps = round_up(strips * ceil_divide(region.height(), tallest), wave);
+    const Index shortest = std::max(halo.south + halo.north, 4) / 2;
+    return {width, std::min(warps / strips, region.height() / shortest)};
+  }
+
+  template <class Accumulator, int Depth = best_depth>
+  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work) const {
+    constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
+    constexpr int depth = depth_within(Depth, exact);
+    if (pass.depth == depth) {
+      Warps::template launch<Kernel::tuning.gpu_warps>(
+          name, work.count,
+          MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work, prefetch_rows});
+    } else if constexpr (depth > 1) {
+      run<Accumulator, depth - 1>(name, pass, work);
+    }
+  }
+};
+
+}  // namespace miniapp::sweep

@@ -1,0 +1,96 @@
+#pragma once
+
+// What a kernel declares, so that `Sweep` can run several sweeps of it in one pass over memory.
+// A sweep is a list of stages; a stage updates every cell from its nearest neighbours.
+//
+//     struct Diffuse {
+//       using Real = double;
+//       enum { heat };                                          // the fields
+//       static constexpr std::array roles{Role::evolving};
+//       static constexpr std::array stages{Stage().reads(heat, cross).writes(heat)};
+//       static constexpr int sums = 0;
+//       static constexpr Tuning tuning{.gpu_depth = 4, .cpu_depth = 8};
+//
+//       template <class Cell>
+//       KOKKOS_FUNCTION void update(StageTag<0>, Cell& cell) const { cell.set(heat, ...); }
+//     };
+//
+// A kernel is a plain value: it holds numbers and pointers to device memory, but no views.
+// It may also have these members, each a KOKKOS_FUNCTION:
+//
+//     bool after_sweep(Index sweep, const std::array<double, sums>& totals)
+//         Returns whether to stop. It may change the kernel, but what `update` reads only if
+//         both depths are 1. It runs on the device or the host or both, so it has no other effect.
+//     bool uses(int tally) const
+//         False spares this pass that field's memory traffic, and leaves the field as it is.
+//     bool skips(const Tile& tile) const
+//         True leaves the tile unwritten, so both buffers must hold its values already.
+
+#include <array>
+
+namespace miniapp::sweep {
+
+enum class Role {
+  evolving,  ///< A DoubleBuffer. Its ghost cells are exchanged before each pass.
+  constant,  ///< A Field that is only read. The caller has filled its ghost cells.
+  tally,     ///< A Field that is updated in place. Only tallies and sums may depend on it.
+  scratch,   ///< Handed from stage to stage, and never stored. These come last.
+};
+
+/// Neighbours, as bits. South is y − 1.
+enum Reach : unsigned {
+  south_west = 1 << 0,
+  south = 1 << 1,
+  south_east = 1 << 2,
+  west = 1 << 3,
+  east = 1 << 5,
+  north_west = 1 << 6,
+  north = 1 << 7,
+  north_east = 1 << 8,
+  cross = south | west | east | north,
+  diagonals = south_west | south_east | north_west | north_east,
+};
+
+constexpr unsigned neighbour_bit(int dx, int dy) { return 1U << (3 * (dy + 1) + dx + 1); }
+
+inline constexpr int most_fields = 12;
+inline constexpr int most_depth = 32;
+
+/// A stage may read any field in the cell itself. All else it declares.
+struct Stage {
+  [[nodiscard]] constexpr Stage reads(int field, unsigned neighbours) const {
+    Stage stage = *this;
+    stage.reach.at(field) |= neighbours;
+    return stage;
+  }
+  [[nodiscard]] constexpr Stage writes(int field) const {
+    return {reach, written | 1U << field, added};
+  }
+  [[nodiscard]] constexpr Stage adds_to(int sum) const {
+    return {reach, written, added | 1U << sum};
+  }
+
+  std::array<unsigned, most_fields> reach{};
+  unsigned written = 0;
+  unsigned added = 0;
+};
+
+template <int Number>
+struct StageTag {};
+
+/// None of this changes a field's values.
+struct Tuning {
+  /// Sweeps a pass. A GPU keeps them in registers, and goes no deeper; a CPU keeps them in cache.
+  int gpu_depth = 1;
+  int cpu_depth = 1;
+  /// A GPU thread holds this many 16-byte pieces of a row.
+  int gpu_vectors = 1;
+  /// Warps on a multiprocessor, a multiple of 4. More hide more latency, with fewer registers.
+  int gpu_warps = 16;
+  /// Rows that a GPU thread has on their way into its registers: 1 or 3.
+  int gpu_rows_ahead = 1;
+  /// The widest tile on a CPU, a multiple of 16.
+  int cpu_columns = 512;
+};
+
+}  // namespace miniapp::sweep

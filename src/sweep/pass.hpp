@@ -1,0 +1,139 @@
+#pragma once
+
+// What the CPU and GPU forms of a pass share.
+
+#include <limits>
+#include <utility>
+
+#include "sweep/cell.hpp"
+#include "sweep/schedule.hpp"
+#include "sweep/tiles.hpp"
+
+namespace miniapp::sweep {
+
+template <class Body, int... Numbers>
+KOKKOS_FORCEINLINE_FUNCTION void unrolled(const Body& body,
+                                          std::integer_sequence<int, Numbers...> /*numbers*/) {
+  (body.template operator()<Numbers>(), ...);
+}
+
+/// Calls body<0>() … body<Count − 1>(), so that each call may index registers by its number.
+template <int Count, class Body>
+KOKKOS_FORCEINLINE_FUNCTION void unrolled(const Body& body) {
+  unrolled(body, std::make_integer_sequence<int, Count>());
+}
+
+template <class Kernel>
+using SumsOf = std::array<double, Kernel::sums>;
+
+template <class Kernel>
+concept CanStop = requires(Kernel kernel, SumsOf<Kernel> sums) {
+  kernel.after_sweep(0, sums);
+};
+template <class Kernel>
+concept CanSpareTallies = requires(const Kernel kernel) {
+  kernel.uses(0);
+};
+template <class Kernel>
+concept CanSkipTiles = requires(const Kernel kernel) {
+  kernel.skips(Tile{});
+};
+
+template <class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION bool uses_tally(const Kernel& kernel, [[maybe_unused]] int field) {
+  if constexpr (CanSpareTallies<Kernel>) {
+    return kernel.uses(field);
+  } else {
+    return true;
+  }
+}
+
+template <class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION bool skips_tile(const Kernel& kernel,
+                                            [[maybe_unused]] const Tile& tile) {
+  if constexpr (CanSkipTiles<Kernel>) {
+    return kernel.skips(tile);
+  } else {
+    return false;
+  }
+}
+
+/// The kernel in device memory, where it runs ahead of the host's copy.
+template <class Kernel>
+struct Resident {
+  Kernel kernel;
+  bool stopped;
+};
+
+/// Where a subdomain lies in the mesh.
+struct Frame {
+  Tile walls;
+  int global_x0 = 0;
+  int global_y0 = 0;
+};
+
+template <class Kernel>
+struct Pass {
+  using Real = typename Kernel::Real;
+
+  Kernel kernel;
+  /// If set, it takes the place of `kernel`.
+  const Resident<Kernel>* resident = nullptr;
+  /// Cell (0, 0) of each field.
+  Real* inputs[Traits<Kernel>::fields]{};
+  Real* outputs[Traits<Kernel>::fields]{};
+  int pitch = 0;
+  Frame frame{};
+  int depth = 0;
+  Index first_sweep = 0;
+};
+
+/// The tiles of one launch. Each leaves depth × sums partial sums.
+template <class Accumulator>
+struct Work {
+  const Tile* tiles;
+  int count;
+  Accumulator* partials;
+};
+
+template <class Kernel>
+using CellOf = Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums>;
+
+/// Runs one stage on the local cell (i, j). read<field, dx, dy>() gives the stage's inputs.
+template <int StageNumber, bool NearWall, class Kernel, class Read>
+KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& frame, int i, int j,
+                                             CellOf<Kernel>& cell, const Read& read) {
+  using Is = Traits<Kernel>;
+  using Real = typename Kernel::Real;
+  const Tile& walls = frame.walls;
+  cell.x = frame.global_x0 + (NearWall ? std::min(std::max(i, walls.x0), walls.x1 - 1) : i);
+  cell.y = frame.global_y0 + (NearWall ? std::min(std::max(j, walls.y0), walls.y1 - 1) : j);
+  cell.has_west = !NearWall || i > walls.x0;
+  cell.has_east = !NearWall || i + 1 < walls.x1;
+  cell.has_south = !NearWall || j > walls.y0;
+  cell.has_north = !NearWall || j + 1 < walls.y1;
+  unrolled<9 * Is::fields>([&]<int N>() {
+    constexpr int f = N / 9;
+    constexpr int dy = N / 3 % 3 - 1;
+    constexpr int dx = N % 3 - 1;
+    if constexpr (Is::reads(StageNumber, f, dx, dy)) {
+      cell.values[f][dy + 1][dx + 1] = read.template operator()<f, dx, dy>();
+    } else {
+      cell.values[f][dy + 1][dx + 1] = std::numeric_limits<Real>::quiet_NaN();
+    }
+  });
+  unrolled<Is::fields>([&]<int F>() { cell.results[F] = cell(F); });
+
+  kernel.update(StageTag<StageNumber>(), cell);
+
+  if constexpr (NearWall) {
+    // Not &&, whose branches would keep a CPU from vectorising.
+    const bool inside = (i >= walls.x0) & (i < walls.x1) & (j >= walls.y0) & (j < walls.y1);
+    unrolled<Is::fields>([&]<int F>() {
+      if constexpr (Is::is(F, Role::evolving)) cell.results[F] = inside ? cell.results[F] : cell(F);
+      if constexpr (Is::is(F, Role::scratch)) cell.results[F] = inside ? cell.results[F] : Real{0};
+    });
+  }
+}
+
+}  // namespace miniapp::sweep

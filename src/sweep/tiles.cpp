@@ -1,0 +1,62 @@
+#include "sweep/tiles.hpp"
+
+namespace miniapp::sweep {
+namespace {
+
+Tile tile_of(const Box& box) {
+  return {static_cast<int>(box.x0), static_cast<int>(box.x1), static_cast<int>(box.y0),
+          static_cast<int>(box.y1)};
+}
+
+/// The cells that are at least `halo` away from any ghost cell that is exchanged.
+Box interior_of(const Decomposition& decomposition, Index halo) {
+  const Tile walls = walls_of(decomposition);
+  Box box = decomposition.local();
+  if (walls.x0 < box.x0) box.x0 = round_up<Index>(halo, tile_alignment);
+  if (walls.x1 > box.x1) box.x1 = round_down<Index>(box.x1 - halo, tile_alignment);
+  if (walls.y0 < box.y0) box.y0 += halo;
+  if (walls.y1 > box.y1) box.y1 -= halo;
+  return box;
+}
+
+}  // namespace
+
+Tiling tile_subdomain(const Decomposition& decomposition, int halo,
+                      const std::function<Cut(const Box&)>& cut_of) {
+  Tiling tiling;
+  const auto add = [&](const Box& region) {
+    if (region.empty()) return;
+    const Cut cut = cut_of(region);
+    const std::vector<Index> rows = even_cuts(
+        region.height(), static_cast<int>(std::clamp<Index>(cut.bands, 1, region.height())));
+    for (std::size_t band = 1; band < rows.size(); ++band) {
+      for (Index x = region.x0; x < region.x1; x += cut.columns) {
+        tiling.tiles.push_back(tile_of({x, std::min(x + cut.columns, region.x1),
+                                        region.y0 + rows[band - 1], region.y0 + rows[band]}));
+      }
+    }
+  };
+  const Box all = decomposition.local();
+  const Box inner = interior_of(decomposition, halo);
+  if (!decomposition.options.overlap || decomposition.comm.size() == 1 || inner.empty()) {
+    add(all);
+    return tiling;
+  }
+  add(inner);
+  tiling.early = static_cast<int>(tiling.tiles.size());
+  add({all.x0, all.x1, all.y0, inner.y0});
+  add({all.x0, inner.x0, inner.y0, inner.y1});
+  add({inner.x1, all.x1, inner.y0, inner.y1});
+  add({all.x0, all.x1, inner.y1, all.y1});
+  return tiling;
+}
+
+Tile walls_of(const Decomposition& decomposition) {
+  constexpr Index far = Index{1} << 30;
+  Box walls = box_of(decomposition.cells()).relative_to(decomposition.owned());
+  if (decomposition.periodic.x) walls = {-far, far, walls.y0, walls.y1};
+  if (decomposition.periodic.y) walls = {walls.x0, walls.x1, -far, far};
+  return tile_of(walls);
+}
+
+}  // namespace miniapp::sweep

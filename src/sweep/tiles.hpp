@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/decomposition.hpp"
+
+namespace miniapp::sweep {
+
+/// The cells [x0, x1) × [y0, y1), in local indices.
+struct Tile {
+  int x0 = 0;
+  int x1 = 0;
+  int y0 = 0;
+  int y1 = 0;
+};
+
+/// Tiles start at multiples of this, or of their own width.
+inline constexpr int tile_alignment = 16;
+
+/// How to cut a region: into columns of this width, and this many bands of even height.
+struct Cut {
+  Index columns = 0;
+  Index bands = 0;
+};
+
+struct Tiling {
+  std::vector<Tile> tiles;
+  /// So many tiles, at the front, need no cell from another rank, and overlap the exchange.
+  int early = 0;
+};
+
+Tiling tile_subdomain(const Decomposition& decomposition, int halo,
+                      const std::function<Cut(const Box&)>& cut_of);
+
+/// The mesh in local indices. Where it is periodic, it reaches far beyond any ghost cell.
+Tile walls_of(const Decomposition& decomposition);
+
+}  // namespace miniapp::sweep

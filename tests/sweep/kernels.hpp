@@ -1,0 +1,97 @@
+#pragma once
+
+// Kernels that between them use all that a sweep offers.
+
+#include "sweep/pass.hpp"
+
+namespace miniapp::test {
+
+using sweep::Role;
+using sweep::Stage;
+using sweep::StageTag;
+
+/// One field, fixed values past the walls, and a stop after a given sweep.
+struct Smooth {
+  using Real = float;
+  enum Fields { u };
+  static constexpr int sums = 1;
+  static constexpr std::array roles{Role::evolving};
+  static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(u).adds_to(0)};
+  static constexpr sweep::Tuning tuning{
+      .gpu_depth = 6, .cpu_depth = 8, .gpu_rows_ahead = 3, .cpu_columns = 48};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
+    cell.set(
+        u, 0.1F * cell.west(u) + 0.2F * cell.east(u) + 0.3F * cell.south(u) + 0.4F * cell.north(u));
+    cell.add(0, cell(u), cell(u));
+  }
+
+  KOKKOS_FUNCTION bool after_sweep(Index sweep, const std::array<double, sums>& /*totals*/) const {
+    return sweep == last_sweep;
+  }
+
+  Index last_sweep = -1;
+};
+
+/// A Chebyshev sweep for (1 − ∇·k∇)u = f, with insulated walls.
+struct Chebyshev {
+  using Real = double;
+  enum Fields { u, p, k, f };
+  static constexpr int sums = 1;
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
+  static constexpr std::array stages{
+      Stage().reads(u, sweep::cross).reads(k, sweep::cross).writes(u).writes(p).adds_to(0)};
+  static constexpr sweep::Tuning tuning{.gpu_depth = 3, .cpu_depth = 4, .cpu_columns = 64};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
+    const auto flux = [&](bool open, int dx, int dy) {
+      return open ? (cell(k) + cell(k, dx, dy)) * (cell(u, dx, dy) - cell(u)) : 0.0;
+    };
+    const double residual = cell(f) - cell(u) + flux(cell.has_west, -1, 0) +
+                            flux(cell.has_east, 1, 0) + flux(cell.has_south, 0, -1) +
+                            flux(cell.has_north, 0, 1);
+    const double step = 0.3 * cell(p) + residual / static_cast<double>(12 + cell.sweep);
+    cell.set(p, step);
+    cell.set(u, cell(u) + step);
+    cell.add(0, residual, residual);
+  }
+};
+
+/// Staggered stages with one-sided and diagonal reach, a tally, a scratch field and two sums.
+struct Waves {
+  using Real = float;
+  enum Fields { h, m, peak, slope };
+  static constexpr int sums = 2;
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::tally, Role::scratch};
+  static constexpr std::array stages{
+      Stage().reads(m, sweep::west | sweep::south).writes(h).writes(peak).adds_to(0),
+      Stage().reads(h, sweep::south_east).writes(slope).writes(h),
+      Stage().reads(slope, sweep::north_west | sweep::east).writes(m).adds_to(1)};
+  static constexpr sweep::Tuning tuning{
+      .gpu_depth = 2, .cpu_depth = 3, .gpu_vectors = 2, .cpu_columns = 32};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
+    const float height = cell(h) - 0.2F * (2 * cell(m) - cell.west(m) - cell.south(m));
+    cell.set(h, height);
+    if (height > cell(peak)) cell.set(peak, height + static_cast<float>(cell.sweep));
+    cell.add(0, height, height);
+  }
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<1> /*stage*/, Cell& cell) const {
+    cell.set(slope, cell(h, 1, -1) - cell(h));
+    if (!cell.has_north) cell.set(h, 0.01F * static_cast<float>(cell.y));
+    if (!cell.has_east) cell.set(h, 0.001F * static_cast<float>(cell.x));
+  }
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<2> /*stage*/, Cell& cell) const {
+    cell.set(m, cell(m) - 0.1F * (cell(slope, -1, 1) + cell.east(slope)));
+    cell.add(1, cell(slope), cell(slope));
+  }
+};
+
+}  // namespace miniapp::test

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <vector>
+
+#include "support/host_field.hpp"
+#include "sweep/pass.hpp"
+
+namespace miniapp::test {
+
+/// What a kernel means: each stage over the whole mesh, one after the other.
+template <class Kernel>
+class PlainSweeps {
+  using Is = sweep::Traits<Kernel>;
+  using Real = typename Kernel::Real;
+
+public:
+  /// start(field, x, y) also gives the values past the walls.
+  template <class Start>
+  PlainSweeps(const Extent& cells, Periodicity periodic, const Start& start)
+      : cells_(cells), periodic_(periodic), values_(Is::fields * box_of(cells).grown(1).cells()) {
+    for (int f = 0; f < Is::fields - Is::count(sweep::Role::scratch); ++f) {
+      visit_cells(box_of(cells).grown(1),
+                  [&](Index x, Index y) { values_[index(f, x, y)] = start(f, x, y); });
+    }
+  }
+
+  sweep::SumsOf<Kernel> run(const Kernel& kernel, Index sweep) {
+    return run_stages(kernel, sweep, std::make_integer_sequence<int, Is::stages>());
+  }
+
+  Real operator()(int field, Index x, Index y) const {
+    if (periodic_.x) x -= round_down(x, cells_.x);
+    if (periodic_.y) y -= round_down(y, cells_.y);
+    return values_[index(field, x, y)];
+  }
+
+private:
+  [[nodiscard]] Index index(int field, Index x, Index y) const {
+    return (field * (cells_.y + 2) + y + 1) * (cells_.x + 2) + x + 1;
+  }
+
+  template <int... Stages>
+  auto run_stages(const Kernel& kernel, Index sweep,
+                  std::integer_sequence<int, Stages...> /*all*/) {
+    sweep::SumsOf<Kernel> sums{};
+    (run_stage<Stages>(kernel, sweep, sums), ...);
+    return sums;
+  }
+
+  template <int StageNumber>
+  void run_stage(const Kernel& kernel, Index sweep, sweep::SumsOf<Kernel>& sums) {
+    std::vector<Real> next = values_;
+    visit_cells(box_of(cells_), [&](Index x, Index y) {
+      sweep::CellOf<Kernel> cell{.x = static_cast<int>(x),
+                                 .y = static_cast<int>(y),
+                                 .sweep = sweep,
+                                 .has_west = periodic_.x || x > 0,
+                                 .has_east = periodic_.x || x + 1 < cells_.x,
+                                 .has_south = periodic_.y || y > 0,
+                                 .has_north = periodic_.y || y + 1 < cells_.y};
+      for (int f = 0; f < Is::fields; ++f) {
+        visit_cells({0, 3, 0, 3}, [&](Index i, Index j) {
+          cell.values[f][j][i] = (*this)(f, x + i - 1, y + j - 1);
+        });
+        cell.results[f] = cell(f);
+      }
+      kernel.update(sweep::StageTag<StageNumber>(), cell);
+      for (int f = 0; f < Is::fields; ++f) next[index(f, x, y)] = cell.results[f];
+      for (int s = 0; s < Is::sums; ++s) sums[s] += cell.terms[s];
+    });
+    values_ = next;
+  }
+
+  Extent cells_;
+  Periodicity periodic_;
+  std::vector<Real> values_;
+};
+
+}  // namespace miniapp::test
