@@ -55,6 +55,8 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) 
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #elif !defined(MINIAPP_COMPILING_FOR_GPU)
   __builtin_prefetch(address, /*rw=*/0, /*locality=*/2);
+  // Without this, GCC drops the calls of a function that does nothing but prefetch.
+  asm volatile("");
 #endif
 }
 

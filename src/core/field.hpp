@@ -7,6 +7,7 @@
 #include "core/backend.hpp"
 #include "core/decomposition.hpp"
 #include "core/field_layout.hpp"
+#include "core/host_memory.hpp"
 #include "core/variable.hpp"
 
 namespace miniapp {
@@ -21,7 +22,10 @@ public:
   Field(const std::string& name, const Decomposition& decomposition, int halo)
       : owned_(decomposition.owned()), halo_(halo) {
     const FieldLayout layout({owned_.width(), owned_.height()}, halo, sizeof(T));
-    storage_ = Kokkos::View<T*, MemorySpace>(name, layout.elements);
+    storage_ = Kokkos::View<T*, MemorySpace>(Kokkos::view_alloc(Kokkos::WithoutInitializing, name),
+                                             layout.elements);
+    if (!on_gpu) prefer_huge_pages(storage_.data(), layout.elements * sizeof(T));
+    fill(T{});
     const auto address = reinterpret_cast<std::uintptr_t>(storage_.data());
     const auto aligned = round_up<std::uintptr_t>(address, FieldLayout::alignment_bytes);
     origin_ = storage_.data() + (aligned - address) / sizeof(T) + layout.origin;

@@ -1,6 +1,9 @@
 #include "core/host_memory.hpp"
 
+#include <sys/mman.h>
+
 #include <sys/resource.h>
+#include <memory>
 
 #include <algorithm>
 #include <filesystem>
@@ -48,6 +51,12 @@ double peak_host_memory() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return static_cast<double>(usage.ru_maxrss) * kibibyte;
+}
+
+void prefer_huge_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
+  madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 }  // namespace miniapp

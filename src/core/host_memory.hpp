@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 namespace miniapp {
 
 /// Bytes that this node can still give, within the job's control group if it has one.
@@ -7,5 +8,9 @@ double available_host_memory();
 
 /// The most bytes that this process has had resident.
 double peak_host_memory();
+
+/// Asks for large pages under memory that is not yet touched. A sweep through a wide field
+/// would otherwise need a new page for every row of a tile.
+void prefer_huge_pages(void* start, std::size_t bytes);
 
 }  // namespace miniapp

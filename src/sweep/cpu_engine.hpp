@@ -26,9 +26,9 @@ public:
 
   static constexpr int depth_within(int most, bool /*exact*/) { return most; }
 
-  [[nodiscard]] Cut cut(const Box& region, int /*depth*/) const {
+  [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr Index tiles_for_thread = 4;
-    const Index strips = ceil_divide<Index>(region.width(), Kernel::tuning.cpu_columns);
+    const Index strips = ceil_divide<Index>(region.width(), RingLayout<Kernel>::widest_tile(depth));
     const Index threads = std::ssize(workspaces_);
     const Index bands = threads > 1 ? ceil_divide(tiles_for_thread * threads, strips) : 1;
     return {round_up<Index>(ceil_divide(region.width(), strips), block_cells),

@@ -17,10 +17,16 @@ using CpuSchedule = Schedule<Kernel, most_depth>;
 /// A thread's working memory: two rings for each field, then a row of terms for each sum.
 template <class Kernel>
 struct RingLayout {
+  /// Fewer sweeps leave room in the cache for longer rows, which memory delivers faster.
+  static int widest_tile(int depth) {
+    return Kernel::tuning.cpu_columns * std::max(Kernel::tuning.cpu_depth / depth, 1);
+  }
+
   explicit RingLayout(const CpuSchedule<Kernel>& schedule)
       : rows(schedule.lag + 2),
         left(round_up(schedule.halo.widest(), block_cells) + block_cells),
-        pitch(Kernel::tuning.cpu_columns + 2 * left + block_cells) {}
+        pitch(widest_tile(schedule.level_count / Traits<Kernel>::stages) + 2 * left + block_cells) {
+  }
 
   [[nodiscard]] Index ring(int field, int version) const {
     return Index{2 * field + version % 2} * rows * pitch + left;

@@ -13,6 +13,8 @@ class PlainSweeps {
   using Is = sweep::Traits<Kernel>;
   using Real = typename Kernel::Real;
 
+  using Sums = std::array<long double, Kernel::sums>;
+
 public:
   /// start(field, x, y) also gives the values past the walls.
   template <class Start>
@@ -24,7 +26,7 @@ public:
     }
   }
 
-  sweep::SumsOf<Kernel> run(const Kernel& kernel, Index sweep) {
+  Sums run(const Kernel& kernel, Index sweep) {
     return run_stages(kernel, sweep, std::make_integer_sequence<int, Is::stages>());
   }
 
@@ -42,13 +44,13 @@ private:
   template <int... Stages>
   auto run_stages(const Kernel& kernel, Index sweep,
                   std::integer_sequence<int, Stages...> /*all*/) {
-    sweep::SumsOf<Kernel> sums{};
+    Sums sums{};
     (run_stage<Stages>(kernel, sweep, sums), ...);
     return sums;
   }
 
   template <int StageNumber>
-  void run_stage(const Kernel& kernel, Index sweep, sweep::SumsOf<Kernel>& sums) {
+  void run_stage(const Kernel& kernel, Index sweep, Sums& sums) {
     std::vector<Real> next = values_;
     visit_cells(box_of(cells_), [&](Index x, Index y) {
       sweep::CellOf<Kernel> cell{.x = static_cast<int>(x),
