@@ -7,4 +7,6 @@ add_subdirectory(sweep)
 add_subdirectory(io)
 add_subdirectory(app)
 
-add_subdirectory(physics/jacobi)
+foreach(plugin ${MINIAPP_PLUGINS})
+  add_subdirectory(physics/${plugin})
+endforeach()
