@@ -25,6 +25,28 @@ function(miniapp_add_tests name)
   endforeach()
 endfunction()
 
+if(MINIAPP_FUZZ)
+  add_library(miniapp_fuzz_support STATIC support/fuzz.cpp)
+  target_link_libraries(miniapp_fuzz_support PUBLIC miniapp_options miniapp_test_support
+                                             PRIVATE miniapp_core miniapp_kokkos)
+  add_custom_target(fuzzers)
+endif()
+
+# A libFuzzer program, build-fuzz/tests/<name>_fuzzer, from a file that defines test::parse and
+# the sources of the parser. Other builds only tell the linter how to read that file.
+function(miniapp_add_fuzzer name target_source)
+  if(NOT MINIAPP_FUZZ)
+    add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${target_source})
+    target_link_libraries(${name}_fuzzer PRIVATE miniapp_options miniapp_test_support)
+    return()
+  endif()
+  add_executable(${name}_fuzzer ${target_source} ${ARGN})
+  target_link_libraries(${name}_fuzzer PRIVATE miniapp_fuzz_support -fsanitize=fuzzer)
+  set_target_properties(${name}_fuzzer PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(fuzzers ${name}_fuzzer)
+endfunction()
+
 # Every folder with a CMakeLists.txt, so that a new plug-in's tests need no line here.
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(list ${lists})

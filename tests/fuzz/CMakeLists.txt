@@ -1,0 +1,1 @@
+miniapp_add_fuzzer(case case_fuzzer.cpp)
