@@ -68,7 +68,7 @@ struct Warp {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T from_lane(const T& value, [[maybe_unused]] int lane) {
 #ifdef MINIAPP_COMPILING_FOR_GPU
-    return Kokkos::shfl(value, lane, lanes);
+    return Kokkos::shfl(value, lane, int{lanes});
 #else
     return value;
 #endif

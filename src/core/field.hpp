@@ -26,8 +26,8 @@ public:
                                              layout.elements);
     if (!on_gpu) prefer_huge_pages(storage_.data(), layout.elements * sizeof(T));
     fill(T{});
-    const auto address = reinterpret_cast<std::uintptr_t>(storage_.data());
-    const auto aligned = round_up<std::uintptr_t>(address, FieldLayout::alignment_bytes);
+    const auto address = reinterpret_cast<std::intptr_t>(storage_.data());
+    const auto aligned = round_up<std::intptr_t>(address, FieldLayout::alignment_bytes);
     origin_ = storage_.data() + (aligned - address) / sizeof(T) + layout.origin;
     pitch_ = layout.pitch;
   }

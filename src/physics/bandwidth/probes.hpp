@@ -1,0 +1,48 @@
+#pragma once
+
+// All ranks run each probe at the same time, every one on arrays of its own.
+
+#include <functional>
+#include <string>
+
+#include "core/decomposition.hpp"
+#include "core/device.hpp"
+#include "core/parameters.hpp"
+#include "core/timers.hpp"
+
+namespace miniapp::bandwidth {
+
+struct Reading {
+  double bytes = 0;    ///< That this rank moves in one repeat.
+  double seconds = 0;  ///< For one repeat, on the slowest rank.
+  Index wrong = 0;     ///< Values of this rank that fail the check.
+};
+
+struct Bench {
+  /// Times `repeats` calls, after one that warms up.
+  [[nodiscard]] double seconds_for(const std::function<void()>& work) const {
+    work();
+    device::fence();
+    ranks.comm.barrier();
+    const Stopwatch watch;
+    const Index repeats = parameters.integer("repeats");
+    for (Index k = 0; k < repeats; ++k) work();
+    device::fence();
+    return ranks.comm.max(watch.seconds() / static_cast<double>(repeats));
+  }
+
+  Parameters parameters;
+  Decomposition ranks;
+};
+
+Reading copy(const Bench& bench);
+Reading triad(const Bench& bench, Index length);
+
+Reading direct_gradient(const Bench& bench);
+Reading tiled_gradient(const Bench& bench, int padding);
+
+/// Exchanges a row of `values` with the rank on either side, in a ring.
+Reading halo_exchange(const Bench& bench, Index values);
+Reading all_reduce(const Bench& bench, Index values);
+
+}  // namespace miniapp::bandwidth
