@@ -1,0 +1,14 @@
+#pragma once
+
+namespace miniapp::tealeaf {
+
+/// TeaLeaf's sums over the mesh. All but the temperature are conserved.
+struct FieldSummary {
+  double volume;
+  double mass;
+  double internal_energy;
+  /// Σ V ρ u, although u holds the density already.
+  double temperature;
+};
+
+}  // namespace miniapp::tealeaf

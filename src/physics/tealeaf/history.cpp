@@ -1,0 +1,51 @@
+#include "physics/tealeaf/history.hpp"
+
+#include <numeric>
+
+namespace miniapp::tealeaf {
+
+void History::add(const Solve& solve) {
+  iterations_.push_back(solve.iterations());
+  inner_iterations_.push_back(solve.inner_steps);
+  for (const Solve::Test& test : solve.tests) {
+    if (residuals_.size() == most_tests) break;
+    test_steps_.push_back(steps());
+    test_passes_.push_back(test.pass);
+    residuals_.push_back(test.error);
+  }
+}
+
+Index History::iterations() const { return std::reduce(iterations_.begin(), iterations_.end()); }
+
+Index History::inner_iterations() const {
+  return std::reduce(inner_iterations_.begin(), inner_iterations_.end());
+}
+
+std::vector<Variable> History::variables(bool is_root) {
+  const Axis step = Axis::uniform("step", "1", steps(), 0.5, 1);
+  const Axis test = Axis::counting("test", std::ssize(residuals_));
+  const auto list = [&](const char* name, const char* description, const Axis& axis, auto& values) {
+    return Variable{name,
+                    "1",
+                    description,
+                    {axis},
+                    Slab::replicated(values, is_root),
+                    Variable::result | Variable::checkpoint};
+  };
+  return {
+      list("iterations", "Iterations of each step's solve", step, iterations_),
+      list("inner_iterations", "PPCG's inner steps in each solve", step, inner_iterations_),
+      list("residual", "The error measure at each convergence test", test, residuals_),
+      list("residual_step", "The step of each test", test, test_steps_),
+      list("residual_pass", "The pass of each test; 0 for the first guess", test, test_passes_)};
+}
+
+void History::restore(const SavedState& saved) {
+  iterations_ = saved.read_list<Index>("iterations");
+  inner_iterations_ = saved.read_list<Index>("inner_iterations");
+  residuals_ = saved.read_list<double>("residual");
+  test_steps_ = saved.read_list<Index>("residual_step");
+  test_passes_ = saved.read_list<Index>("residual_pass");
+}
+
+}  // namespace miniapp::tealeaf

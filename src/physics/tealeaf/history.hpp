@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/plugin.hpp"
+#include "physics/tealeaf/solve.hpp"
+
+namespace miniapp::tealeaf {
+
+/// What the solves of a run did, for the result file and for checkpoints.
+class History {
+public:
+  void add(const Solve& solve);
+
+  [[nodiscard]] Index steps() const { return std::ssize(iterations_); }
+  [[nodiscard]] Index iterations() const;
+  [[nodiscard]] Index inner_iterations() const;
+
+  std::vector<Variable> variables(bool is_root);
+  void restore(const SavedState& saved);
+
+private:
+  /// Every rank holds the history, so it must not grow without end.
+  static constexpr std::size_t most_tests = 1'000'000;
+
+  std::vector<Index> iterations_;
+  std::vector<Index> inner_iterations_;
+  std::vector<Index> test_steps_;
+  std::vector<Index> test_passes_;
+  std::vector<double> residuals_;
+};
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,187 @@
+#include "physics/tealeaf/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/partition.hpp"
+#include "sweep/depth_key.hpp"
+
+namespace miniapp::tealeaf {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// In the order of the enumerations.
+Names geometries() { return {"everywhere", "rectangle", "circle", "point"}; }
+Names methods() { return {"cg", "jacobi", "chebyshev", "ppcg"}; }
+Names preconditioners() { return {"none", "jac_diag", "jac_block", "multigrid"}; }
+
+/// The final temperatures of TeaLeaf's benchmarks 1 to 6.
+constexpr std::array published_temperatures{157.55084183279294, 106.27221178646569,
+                                            99.955877498324000, 97.277332050749976,
+                                            95.462351583362249, 95.174738768320850};
+
+template <class Enumeration>
+Enumeration chosen(const Names& names, const std::string& name) {
+  return static_cast<Enumeration>(std::find(names.begin(), names.end(), name) - names.begin());
+}
+
+Spacing spacing_of(const Parameters& parameters, const std::string& key, Index cells) {
+  const std::vector<double> ends = parameters.reals(key);
+  const double width = (ends[1] - ends[0]) / static_cast<double>(cells);
+  if (width <= 0) {
+    parameters.refuse(key, fmt::format("must rise, but goes from {} to {}", ends[0], ends[1]));
+  }
+  if (!std::isnormal(width * width)) {
+    parameters.refuse(key, fmt::format("gives cells of width {}, which cannot be squared", width));
+  }
+  return {ends[0], width};
+}
+
+State state_of(const Parameters& record, bool is_first) {
+  const auto geometry = chosen<Geometry>(geometries(), record.text("geometry"));
+  if (!is_first && geometry == Geometry::everywhere) {
+    record.refuse("geometry", "must be rectangle, circle or point in every state but the first");
+  }
+  return {record.real("density"),
+          record.real("energy"),
+          {is_first ? Geometry::everywhere : geometry, record.real("xmin"), record.real("xmax"),
+           record.real("ymin"), record.real("ymax"), record.real("radius")},
+          record.origin()};
+}
+
+SolverSettings solver_of(const Parameters& parameters) {
+  const auto preconditioning =
+      chosen<Preconditioning>(preconditioners(), parameters.text("solver.preconditioner"));
+  const auto method = chosen<Method>(methods(), parameters.text("solver.method"));
+  const auto cells = static_cast<double>(box_of(parameters.extent("mesh.cells")).cells());
+  return {.method = preconditioning == Preconditioning::multigrid ? Method::cg : method,
+          .preconditioning = preconditioning,
+          .tolerance = parameters.real("solver.tolerance"),
+          .max_iterations = parameters.integer("solver.max_iterations"),
+          .fails_at_limit = parameters.text("solver.at_limit") == "fail",
+          .presteps = parameters.integer("solver.presteps"),
+          .switch_below = parameters.real("solver.switch_below"),
+          .inner_steps = parameters.has("solver.inner_steps")
+                             ? parameters.integer("solver.inner_steps")
+                             : 4 * static_cast<Index>(std::sqrt(std::sqrt(cells))),
+          .mirrors_walls = parameters.flag("solver.mirror_walls"),
+          .recomputes_residual = parameters.flag("solver.recompute_residual"),
+          .sweep_depth = static_cast<int>(parameters.integer("sweep.depth"))};
+}
+
+Key states_key() {
+  return Key::records(
+      "states",
+      {Key::real("density", "Of the cells that it paints").above(0),
+       Key::real("energy", "Specific energy").at_least(0),
+       Key::choice("geometry", geometries(),
+                   "The first state fills the mesh; the others need a shape")
+           .by_default("everywhere"),
+       Key::real("xmin", "Left edge of a rectangle; x of a centre or a point").by_default(0),
+       Key::real("xmax", "Right edge of a rectangle").by_default(0),
+       Key::real("ymin", "Lower edge of a rectangle; y of a centre or a point").by_default(0),
+       Key::real("ymax", "Upper edge of a rectangle").by_default(0),
+       Key::real("radius", "Of a circle").at_least(0).by_default(0)},
+      "Materials, each painted over those before it");
+}
+
+}  // namespace
+
+Settings::Settings(const Parameters& parameters)
+    : cells(parameters.extent("mesh.cells")),
+      x(spacing_of(parameters, "mesh.x", cells.x)),
+      y(spacing_of(parameters, "mesh.y", cells.y)),
+      time_step(parameters.real("time.step")),
+      end_time(parameters.real("time.end")),
+      end_step(parameters.integer("time.max_steps")),
+      inverts_density(parameters.text("coefficient") == "inverse_density"),
+      solver(solver_of(parameters)),
+      test_problem(parameters.integer("check.problem")) {
+  for (const Parameters& record : parameters.records("states")) {
+    states.push_back(state_of(record, states.empty()));
+  }
+  if (states.empty()) parameters.refuse("states", "needs at least one state");
+  if (parameters.has("check.temperature")) {
+    test_problem = 0;
+    expected_temperature = parameters.real("check.temperature");
+  } else if (test_problem > 0) {
+    expected_temperature = published_temperatures.at(test_problem - 1);
+  }
+}
+
+Schema schema() {
+  return {
+      Key::integer("mesh.cells", "Cells in x and y").list_of(2).at_least(1).at_most(longest_side),
+      Key::real("mesh.x", "The domain's ends in x").list_of(2).by_default({0, 100}),
+      Key::real("mesh.y", "The domain's ends in y").list_of(2).by_default({0, 100}),
+      states_key(),
+      Key::choice("coefficient", {"density", "inverse_density"},
+                  "The resistance to heat; with density, light material conducts well")
+          .by_default("density"),
+      Key::real("time.step", "Length of every step").above(0).by_default(0.1),
+      Key::real("time.end", "The run ends with the step that passes this time")
+          .at_least(0)
+          .by_default(10)
+          .adjustable(),
+      Key::integer("time.max_steps", "Or after so many steps")
+          .at_least(1)
+          .by_default(640000)
+          .adjustable(),
+      Key::choice("solver.method", methods(), "For each step's linear system").by_default("cg"),
+      Key::choice("solver.preconditioner", preconditioners(),
+                  "Jacobi ignores jac_diag and jac_block; multigrid always runs inside CG")
+          .by_default("none"),
+      Key::real("solver.tolerance", "On the residual, relative to the first of the step")
+          .above(0)
+          .by_default(1e-15),
+      Key::integer("solver.max_iterations", "In one step")
+          .at_least(1)
+          .by_default(10000)
+          .adjustable(),
+      Key::choice("solver.at_limit", {"fail", "warn"}, "When a solve has not converged by then")
+          .by_default("fail")
+          .adjustable(),
+      Key::integer("solver.presteps", "Chebyshev and PPCG take over from CG no sooner than this")
+          .at_least(0)
+          .by_default(25),
+      Key::real("solver.switch_below", "And only once CG's absolute error is at most this")
+          .at_least(0)
+          .by_default(1),
+      Key::integer("solver.inner_steps", "Of PPCG; by default 4 times the fourth root of the cells")
+          .at_least(0)
+          .at_most(1e6)
+          .optional(),
+      Key::flag("solver.mirror_walls", "Count wall faces in the diagonal of jac_diag and jac_block")
+          .by_default(false),
+      Key::flag("solver.recompute_residual", "Work out the true residual after each solve")
+          .by_default(false),
+      sweep::depth_key(),
+      Key::integer("check.problem", "Expect the final temperature of this benchmark; 0 for none")
+          .at_least(0)
+          .at_most(published_temperatures.size())
+          .by_default(0)
+          .adjustable(),
+      Key::real("check.temperature", "Expect this final temperature instead, to a relative 1e-5")
+          .above(0)
+          .optional()
+          .adjustable(),
+  };
+}
+
+void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
+  if (factor == 1) return;
+  const Settings settings(parameters);
+  const Extent cells = enlarged(settings.cells, factor);
+  const auto ends = [](const Spacing& spacing, Index count) {
+    return Setting::list(
+        {fmt::format("{}", spacing.first), fmt::format("{}", spacing.vertex(count))}, {});
+  };
+  keys.set("mesh.cells", cells);
+  keys.set("mesh.x", ends(settings.x, cells.x));
+  keys.set("mesh.y", ends(settings.y, cells.y));
+  keys.set("check", Setting{});
+}
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "halo/exchange.hpp"
+#include "physics/tealeaf/field_summary.hpp"
+#include "physics/tealeaf/operator.hpp"
+#include "physics/tealeaf/settings.hpp"
+
+namespace miniapp::tealeaf {
+
+/// The linear system A u = f of a step. All its fields have one halo width.
+class System {
+public:
+  static constexpr double bytes_per_cell = 5 * sizeof(double);
+
+  /// Paints the states, and warns of any that covers no cell.
+  System(const Settings& settings, const Decomposition& decomposition, int halo_width);
+
+  [[nodiscard]] Field<double> new_field(const std::string& name) const {
+    return {name, mesh, halo};
+  }
+  /// Adds to the traffic that the run summary reports.
+  void count_bytes_per_cell(double bytes) const;
+
+  /// Sets r = f − A v, and returns ‖r‖.
+  double update_residual(const Field<double>& f, const Field<double>& v);
+  /// ‖f − A v‖, without storing the residual.
+  double residual_norm(const Field<double>& f, const Field<double>& v);
+  [[nodiscard]] double norm(const Field<double>& v) const;
+
+  [[nodiscard]] FieldSummary summarise() const;
+  /// u / ρ, valid until the next solve.
+  [[nodiscard]] const Field<double>& specific_energy() const;
+
+  Decomposition mesh;
+  int halo;
+  Field<double> density;
+  Matrix matrix;
+  /// The temperature, ρe.
+  Field<double> u;
+  DoubleBuffer<double> r;
+  /// Fills the ghost cells that one product with A needs.
+  halo::Exchange<double> exchange;
+
+private:
+  double cell_volume_;
+};
+
+}  // namespace miniapp::tealeaf
