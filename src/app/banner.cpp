@@ -83,17 +83,10 @@ void print_closing_lines(const io::Summary& summary, const std::filesystem::path
                                        measured.total_seconds, measured.seconds("setup").max,
                                        loop.max, measured.seconds("io").max)));
   if (summary.placements.size() > 1 && loop.mean > 0) {
-    io::Spread in_mpi;
-    for (const auto& timer : measured.timers) {
-      if (!timer.name.starts_with("loop/")) continue;
-      if (!timer.name.ends_with("/halo") && !timer.name.ends_with("/allreduce")) continue;
-      in_mpi.mean += timer.seconds.mean;
-      in_mpi.min += timer.seconds.min;
-    }
-    // The rank that waits least is the one that the others wait for.
+    const io::Spread compute = measured.loop.compute;
     log::info(row("communication", fmt::format("{:.0f} % of the loop, {:.0f} % from imbalance",
-                                               100 * in_mpi.mean / loop.mean,
-                                               100 * (in_mpi.mean - in_mpi.min) / loop.mean)));
+                                               100 * (1 - compute.mean / loop.mean),
+                                               100 * (compute.max - compute.mean) / loop.mean)));
   }
   if (!folder.empty()) log::info(row("files", folder.string()));
   if (summary.stopped_by) {

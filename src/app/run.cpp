@@ -49,6 +49,8 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
 
   io::Summary summary{.physics = loaded.plugin.name,
                       .cells = loaded.plan.cells,
+                      .periodic = loaded.plan.periodic,
+                      .halo = loaded.plan.halo,
                       .split = layout.partition.split(),
                       .options = options,
                       .placements = runtime.placements(),

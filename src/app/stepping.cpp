@@ -20,8 +20,8 @@ public:
     const Stopwatch watch;
     const Index made = simulation.advance(std::min(steps_, most));
     device::fence();
-    double seconds = watch.seconds();
-    comm.broadcast_value(seconds);
+    // Waiting for the slowest rank is part of the loop, also for work that never communicates.
+    const double seconds = comm.max(watch.seconds());
     if (made == steps_ && seconds < shortest_seconds) steps_ *= growth;
     if (seconds > 2 * growth * shortest_seconds) steps_ = std::max(stride_, steps_ / growth);
     longest_seconds_ = std::max(longest_seconds_, seconds);

@@ -18,6 +18,24 @@ Spread spread_of(const Communicator& comm, double value) {
   return {comm.min(value), comm.sum(value) / comm.size(), comm.max(value)};
 }
 
+/// Of this rank's timers with that name, however deep in the loop.
+double seconds_in_loop(const std::string& name) {
+  double seconds = 0;
+  for (const std::string& path : timer_names()) {
+    if (path.starts_with("loop/") && path.ends_with("/" + name)) {
+      seconds += read_timer(path).seconds;
+    }
+  }
+  return seconds;
+}
+
+Measurements::Phases phases_of_loop(const Communicator& comm) {
+  const double halo = seconds_in_loop("halo");
+  const double allreduce = seconds_in_loop("allreduce");
+  return {spread_of(comm, read_timer("loop").seconds - halo - allreduce), spread_of(comm, halo),
+          spread_of(comm, allreduce)};
+}
+
 Json as_json(const Spread& spread) {
   return {{"min", spread.min}, {"mean", spread.mean}, {"max", spread.max}};
 }
@@ -46,6 +64,9 @@ void add_measurements(Json& json, const Summary& summary, const Measurements& me
                      {"loop", loop},
                      {"io", measured.seconds("io").max}};
   json["results"] = as_json(summary.results);
+  json["loop"] = {{"compute", as_json(measured.loop.compute)},
+                  {"halo", as_json(measured.loop.halo)},
+                  {"allreduce", as_json(measured.loop.allreduce)}};
   for (const Measurements::Timer& timer : measured.timers) {
     (json["timers"][timer.name] = as_json(timer.seconds))["calls"] = timer.calls;
   }
@@ -63,6 +84,7 @@ void add_measurements(Json& json, const Summary& summary, const Measurements& me
 
 Measurements Measurements::gather(const Communicator& comm, double total_seconds) {
   Measurements measured{.total_seconds = total_seconds, .traffic = miniapp::traffic()};
+  measured.loop = phases_of_loop(comm);
   // Ranks need not all have used the same timers.
   std::string names = join(timer_names(), "\n");
   comm.broadcast(names);
@@ -95,6 +117,8 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   if (summary.stopped_by) json["stopped_by"] = *summary.stopped_by;
   if (summary.measured) add_measurements(json, summary, *summary.measured);
   json["cells"] = {summary.cells.x, summary.cells.y};
+  json["periodic"] = {summary.periodic.x, summary.periodic.y};
+  json["halo"] = summary.halo;
   json["parallel"] = {
       {"split", {summary.split.x, summary.split.y}},
       {"threads", summary.threads},

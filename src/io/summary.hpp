@@ -27,6 +27,13 @@ struct Measurements {
     Index calls = 0;  ///< On the root.
   };
 
+  /// The loop's seconds by what a rank was doing. Waiting for others counts as communication.
+  struct Phases {
+    Spread compute;
+    Spread halo;
+    Spread allreduce;
+  };
+
   /// Collective.
   static Measurements gather(const Communicator& comm, double total_seconds);
   /// Zero for a timer that never ran.
@@ -34,6 +41,7 @@ struct Measurements {
 
   double total_seconds = 0;
   std::vector<Timer> timers;
+  Phases loop;
   Traffic traffic;  ///< Summed over ranks, but for the all-reduces, which all make together.
   Spread peak_host_bytes;
 };
@@ -44,6 +52,8 @@ struct Summary {
   std::string status = "running";
   std::string error{};
   Extent cells;
+  Periodicity periodic;
+  int halo = 0;
   Split split;
   ParallelOptions options;
   std::vector<Placement> placements;
