@@ -1,5 +1,7 @@
 #include "app/program.hpp"
 
+#include <cstdlib>
+
 #include "app/banner.hpp"
 #include "app/case.hpp"
 #include "app/command_line.hpp"
@@ -52,6 +54,9 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
 int run_program(int argc, char** argv) {
   const Stopwatch since_start;
   handle_signals();
+  // Open MPI's default takes a semaphore named after each file. A rank killed while holding it
+  // would make every later write of that name on the node wait for ever.
+  setenv("OMPI_MCA_sharedfp", "^sm", /*replace=*/0);
   Runtime runtime(argc, argv);
   try {
     return static_cast<int>(obey(parse_command_line(argc, argv), runtime, since_start));

@@ -2,6 +2,8 @@
 
 #include <hdf5_hl.h>
 
+#include <optional>
+
 #include "core/device.hpp"
 #include "core/error.hpp"
 #include "io/atomic_file.hpp"
@@ -94,9 +96,29 @@ Index room_for_values(const std::vector<Variable>& variables) {
   return total;
 }
 
+/// MPI-IO gets a file's bare name: Open MPI crashes on paths of 250 bytes, and ROMIO takes what
+/// comes before a colon for the kind of file system.
+class InFolderOf {
+public:
+  explicit InFolderOf(const std::filesystem::path& file) {
+    std::error_code error;
+    if (file.has_parent_path()) std::filesystem::current_path(file.parent_path(), error);
+    if (error) throw RunError(error.message() + "; every rank must see the same folder");
+  }
+  ~InFolderOf() { std::filesystem::current_path(earlier_, ignored_); }
+  InFolderOf(const InFolderOf&) = delete;
+  InFolderOf& operator=(const InFolderOf&) = delete;
+
+private:
+  std::error_code ignored_;
+  std::filesystem::path earlier_ = std::filesystem::current_path(ignored_);
+};
+
 void write_values(const Communicator& comm, const std::filesystem::path& path,
                   const std::vector<Variable>& variables, const FileOptions& options) {
-  Handle file = h5::open_to_write(comm, path);
+  std::optional<InFolderOf> in_folder;
+  comm.share_failure([&] { in_folder.emplace(path); });
+  Handle file = h5::open_to_write(comm, path.filename());
   for (const Variable& variable : variables) {
     h5::write(Handle(H5Dopen2(file, variable.name.c_str(), H5P_DEFAULT)),
               HostCopy(variable.slab).slab());

@@ -11,6 +11,8 @@ def pytest_addoption(parser):
     parser.addoption("--miniapp", default=ROOT / "build" / "miniapp", help="the program to test")
     parser.addoption("--mpiexec", default="mpiexec", help="the launcher, with any flags")
     parser.addoption("--reference", help="the folder with the original programs' cases")
+    parser.addoption("--cluster", action="store_true", help="as root: start SLURM and test hosts")
+    parser.addoption("--kills", type=int, default=5, help="how often a run gets SIGKILL")
 
 
 @pytest.fixture
@@ -26,3 +28,9 @@ def reference(request):
     if folder is None:
         pytest.skip("needs --reference, the folder with the original programs' cases")
     return Path(folder).resolve(strict=True)
+
+
+@pytest.fixture(scope="session")
+def cluster(request):
+    if not request.config.getoption("--cluster"):
+        pytest.skip("needs --cluster, which takes root, SLURM and munge")
