@@ -1,0 +1,1 @@
+"""miniapp-study: runs a scaling study and reports on it."""

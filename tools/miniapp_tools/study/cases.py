@@ -1,0 +1,44 @@
+"""Has the program check a study's cases before anything runs, and keeps a complete copy of each."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import BAD_INPUT, InputError, RunError
+from .definition import FILE_NAME, Study
+
+
+def find_program(given: str | None) -> Path:
+    """By default: beside the tool, in the source tree's build/, or on the PATH."""
+    tool_folder = Path(sys.argv[0]).resolve().parent
+    usual = [tool_folder / "miniapp", tool_folder.parent / "build/miniapp", Path("miniapp")]
+    for candidate in [given] if given else usual:
+        if found := shutil.which(candidate):
+            return Path(found).absolute()
+    raise InputError(f"cannot find the program {given or 'miniapp'}; give it with --miniapp")
+
+
+def complete_case(program: Path, arguments: Sequence[str], assignments: Sequence[str]) -> bytes:
+    options = [word for assignment in assignments for word in ("--set", assignment)]
+    done = subprocess.run([program, *arguments, *options, "--print-case"], capture_output=True)
+    if done.returncode == 0:
+        return done.stdout
+    message = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
+    raise InputError(message) if done.returncode == BAD_INPUT else RunError(message)
+
+
+def prepare(study: Study, cases: dict[Path, bytes]) -> None:
+    """Writes the study's folder, unless that would mix the runs of two different studies."""
+    advice = "to start another study, give another --output"
+    if (study.folder / FILE_NAME).exists() and Study.load(study.folder).kind != study.kind:
+        raise InputError(f"{study.folder} holds a study that is not {study.kind}; {advice}")
+    for path, text in cases.items():
+        if path.exists() and path.read_bytes() != text:
+            raise InputError(f"the case differs from {path}, which earlier runs used; {advice}")
+    for path, text in cases.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.write_bytes(text)
+    study.save()

@@ -1,0 +1,76 @@
+"""Lists the runs that a study still needs, as shell commands for this machine or a batch job."""
+
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .definition import Study
+from .outcome import EXIT_STATUS, LOG, State, read_outcome
+
+# The trap keeps an interrupted run from being recorded as a failed one.
+SCRIPT_HEAD = f"""#!/bin/sh
+trap 'exit 130' INT TERM
+run() {{
+  mkdir -p "$1" && cd "$1" && shift || exit 1
+  rm -f {EXIT_STATUS}
+  "$@" --output . --overwrite < /dev/null > {LOG} 2>&1
+  echo $? > {EXIT_STATUS}
+  rm -f ./*.h5 ./*.xdmf
+}}
+"""
+
+
+@dataclass(frozen=True)
+class Run:
+    title: str
+    folder: Path
+    command: list[str]
+
+
+@dataclass(frozen=True)
+class Planner:
+    study: Study
+    program: Path
+    launcher: list[str]
+    retry_failed: bool
+
+    def missing_runs(self, ranks: int) -> list[Run]:
+        study = self.study
+        start = [*self.launcher, "-n", str(ranks), str(self.program)]
+        runs = []
+        if (folder := study.probe_folder(ranks)) and self._is_missing(folder):
+            command = [*start, str(study.probe_case_file)]
+            runs.append(Run(f"{ranks} rank(s), bandwidth", folder, command))
+        for variant in study.variants:
+            title = ", ".join([f"{ranks} rank(s)", *variant.assignments])
+            command = [*start, str(study.case_file(variant))]
+            if study.kind == "weak":
+                command += ["--enlarge", str(ranks)]
+            if folders := list(filter(self._is_missing, study.run_folders(variant, ranks))):
+                warmup = study.point_folder(variant, ranks) / "warmup"
+                runs += [Run(f"{title}, warm-up", warmup, command)] * study.warmups
+                runs += [Run(f"{title}, run {path.name}", path, command) for path in folders]
+        return runs
+
+    def _is_missing(self, folder: Path) -> bool:
+        state = read_outcome(folder).state
+        return self.retry_failed if state is State.FAILED else state is not State.DONE
+
+
+def script_for(runs: Sequence[Run]) -> str:
+    lines = [shlex.join(["run", str(run.folder), *run.command]) + "\n" for run in runs]
+    return SCRIPT_HEAD + "".join(lines)
+
+
+def run_here(planner: Planner) -> None:
+    runs = [run for ranks in planner.study.ranks for run in planner.missing_runs(ranks)]
+    for number, run in enumerate(runs, 1):
+        print(f"[{number}/{len(runs)}] {run.title}: ", end="", flush=True)
+        subprocess.run(["sh", "-c", script_for([run])])
+        outcome = read_outcome(run.folder)
+        if outcome.summary:
+            print(f"{outcome.summary.loop_seconds:.3f} s", flush=True)
+        else:
+            print(f"{outcome.state.value} ({outcome.reason})", flush=True)
