@@ -1,0 +1,88 @@
+#include "physics/radiance/jobs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/text.hpp"
+
+namespace miniapp::radiance {
+namespace {
+
+int first_window(const Scene& scene) {
+  return column::first_gas + static_cast<int>(scene.gases.size());
+}
+
+double step_for(const Scene& scene, int which, double value) {
+  if (which == column::pressure) return std::max(0.01 * std::abs(value), 1e-7);
+  if (which == column::temperature) return 1;
+  return which < first_window(scene) ? std::max(0.01 * std::abs(value), 1e-15) : 1e-4;
+}
+
+int column_of(const Parameters& range, const Scene& scene) {
+  const std::string& wanted = range.text("quantity");
+  std::vector<std::string> names;
+  for (int which = column::pressure; which < scene.profiles.front().columns; ++which) {
+    names.push_back(quantity_name(scene, which));
+    if (lower_case(names.back()) == lower_case(wanted)) return which;
+  }
+  range.refuse("quantity", fmt::format("must be one of {}, not '{}'", join(names), wanted));
+}
+
+}  // namespace
+
+std::string quantity_name(const Scene& scene, int which_column) {
+  if (which_column == column::pressure) return "PRESSURE";
+  if (which_column == column::temperature) return "TEMPERATURE";
+  if (which_column < first_window(scene)) return scene.gases[which_column - column::first_gas];
+  return fmt::format("EXTINCT_WINDOW_{}", which_column - first_window(scene));
+}
+
+std::vector<StateElement> state_vector(const Parameters& parameters, const Scene& scene) {
+  std::vector<std::vector<std::vector<double>>> ranges(scene.profiles.front().columns);
+  for (const Parameters& range : parameters.records("jacobian")) {
+    ranges[column_of(range, scene)].push_back(range.reals("altitudes"));
+  }
+  std::vector<StateElement> state;
+  for (int which = column::pressure; which < std::ssize(ranges); ++which) {
+    for (int number = 0; number < std::ssize(scene.profiles); ++number) {
+      const Profile& profile = scene.profiles[number];
+      for (int level = 0; level < profile.levels(); ++level) {
+        const double z = profile(level, column::altitude);
+        const auto holds_level = [z](const auto& ends) { return ends[0] <= z && z <= ends[1]; };
+        if (std::ranges::none_of(ranges[which], holds_level)) continue;
+        state.push_back({number, level, which, step_for(scene, which, profile(level, which))});
+      }
+    }
+  }
+  if (state.empty() && (parameters.has("jacobian") || parameters.has("files.kernel"))) {
+    parameters.refuse("jacobian",
+                      "has no level of the atmosphere in its ranges of altitude (in a control "
+                      "file, RETT_ZMIN to RETT_ZMAX and the like)");
+  }
+  return state;
+}
+
+Jobs::Jobs(const Scene& scene, std::vector<StateElement> state)
+    : state_(std::move(state)),
+      listed_rays_(std::ssize(scene.listed.rays)),
+      listings_(scene.profiles.size()),
+      first_jobs_{scene.rays()} {
+  if (state_.empty()) return;
+  for (Index ray = 0; ray < listed_rays_; ++ray)
+    listings_[scene.listed_profiles[ray]].push_back(ray);
+  for (const StateElement& element : state_) {
+    first_jobs_.push_back(size() + scene.repeats * std::ssize(listings_[element.profile]));
+  }
+}
+
+Job Jobs::operator[](Index number) const {
+  if (number < first_jobs_.front()) return {number, Job::unperturbed};
+  const auto first = std::ranges::upper_bound(first_jobs_, number) - 1;
+  const auto element = static_cast<int>(first - first_jobs_.begin());
+  const std::vector<Index>& listings = listings_[state_[element].profile];
+  const Index repeat = (number - *first) / std::ssize(listings);
+  return {repeat * listed_rays_ + listings[(number - *first) % std::ssize(listings)], element};
+}
+
+}  // namespace miniapp::radiance

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/host_memory.hpp"
+#include "physics/radiance/answers.hpp"
+#include "physics/radiance/kernels/forward_model.hpp"
+#include "physics/radiance/lane_plan.hpp"
+
+namespace miniapp::radiance {
+
+/// An array on the device, with a twin on the host that it can be copied to without waiting.
+template <class T>
+struct Staged {
+  explicit Staged(Index size) : host("radiance: staging", size), device("radiance: lane", size) {}
+
+  const T* send(const std::vector<T>& values, const ExecutionSpace& queue) const {
+    std::ranges::copy(values, host.data());
+    copy(device, host, values.size(), queue);
+    return device.data();
+  }
+  void fetch(std::size_t count, const ExecutionSpace& queue) const {
+    copy(host, device, count, queue);
+  }
+
+  Kokkos::View<T*, PinnedSpace> host;
+  Kokkos::View<T*, MemorySpace> device;
+
+private:
+  template <class To, class From>
+  static void copy(const To& to, const From& from, std::size_t count, const ExecutionSpace& queue) {
+    if (count > 0) Kokkos::deep_copy(queue, To(to.data(), count), From(from.data(), count));
+  }
+};
+
+/// The buffers for one package, and a queue of its own on the device.
+class Lane {
+public:
+  Lane(const Model& model, const LaneShape& shape, ExecutionSpace queue)
+      : model_(model),
+        rays_(round_up(shape.rays, group_rays)),
+        queue_(std::move(queue)),
+        sights_(rays_),
+        levels_(shape.levels),
+        amounts_(Index{shape.levels} * (model.gases + model.windows)),
+        paths_(rays_),
+        spectra_(Index{rays_} * 2 * model.channel_count) {
+    work_.paths = paths_.device.data();
+    work_.spectra = spectra_.device.data();
+    make_room(shape.points);
+  }
+
+  /// Returns before the device has finished. The lane must be idle.
+  void start(Package package) {
+    jobs_ = std::move(package.jobs);
+    work_.rays = static_cast<int>(jobs_.size());
+    work_.sights = sights_.send(package.sights, queue_);
+    work_.levels = levels_.send(package.levels, queue_);
+    work_.amounts = amounts_.send(package.amounts, queue_);
+    launch();
+  }
+
+  /// Waits for the package, if there is one, and leaves the lane idle.
+  void finish(Answers& answers) {
+    if (jobs_.empty()) return;
+    queue_.fence();
+    if (const int needed = longest_ray(); needed > work_.room) {
+      make_room(needed);
+      launch();
+      queue_.fence();
+    }
+    const Index channels = model_.channel_count;
+    for (int ray = 0; ray < work_.rays; ++ray) {
+      const Index job = jobs_[ray];
+      const Path& path = paths_.host(ray);
+      const double* spectrum = &spectra_.host(2 * channels * ray);
+      std::copy_n(spectrum, channels, answers.radiance[job]);
+      std::copy_n(spectrum + channels, channels, answers.transmittance[job]);
+      *answers.tangent_altitude[job] = path.tangent.altitude;
+      *answers.tangent_longitude[job] = path.tangent.longitude;
+      *answers.tangent_latitude[job] = path.tangent.latitude;
+      *answers.points[job] = path.points;
+    }
+    jobs_.clear();
+  }
+
+private:
+  void launch() const {
+    launch_forward_model(work_, model_, queue_);
+    paths_.fetch(jobs_.size(), queue_);
+    spectra_.fetch(jobs_.size() * 2 * model_.channel_count, queue_);
+  }
+
+  [[nodiscard]] int longest_ray() const {
+    int most = 0;
+    for (int ray = 0; ray < work_.rays; ++ray) most = std::max(most, paths_.host(ray).points);
+    if (most <= most_points) return most;
+    throw RunError(fmt::format(
+        "a ray is still in the atmosphere after {} points: refraction may have trapped it",
+        most_points));
+  }
+
+  void make_room(int points) {
+    point_arrays_.clear();
+    work_.room = points;
+    for (double** array : {&work_.altitudes, &work_.steps, &work_.pressures, &work_.temperatures,
+                           &work_.lengths, &work_.water_ratios}) {
+      *array = allocate<double>(1)[0];
+    }
+    work_.extinction_depths = allocate<double>(model_.windows);
+    work_.columns = allocate<float>(model_.gases);
+    work_.cells = {allocate<int>(2 * model_.grid_count), allocate<float>(2 * model_.grid_count),
+                   allocate<float>(model_.grid_count)};
+    work_.absorptions = allocate<float>(model_.table_count);
+  }
+
+  template <class T>
+  PointArrays<T> allocate(int arrays) {
+    // The spare group keeps the arrays from falling on the same sets of a cache.
+    const Index slots = Index{rays_} * work_.room + group_rays;
+    const auto& bytes = point_arrays_.emplace_back(
+        Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("radiance: points")),
+        arrays * slots * sizeof(T));
+    if (!on_gpu) prefer_huge_pages(bytes.data(), bytes.size());
+    Kokkos::deep_copy(bytes, 0);
+    return {reinterpret_cast<T*>(bytes.data()), slots};
+  }
+
+  Model model_;
+  int rays_;
+  ExecutionSpace queue_;
+  Staged<Sight> sights_;
+  Staged<Level> levels_;
+  Staged<double> amounts_;
+  Staged<Path> paths_;
+  Staged<double> spectra_;
+  std::vector<Kokkos::View<char*, MemorySpace>> point_arrays_;
+  Workspace work_{};
+  std::vector<Index> jobs_;
+};
+
+}  // namespace miniapp::radiance

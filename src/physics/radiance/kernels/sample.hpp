@@ -1,0 +1,94 @@
+#pragma once
+
+// Works out, once for all channels, what is at a point of a ray.
+
+#include "physics/radiance/kernels/air.hpp"
+
+namespace miniapp::radiance {
+
+/// The four curves of a grid that surround a pressure and a temperature.
+struct Cell {
+  int level = 0;
+  int curves[2] = {-1, -1};  ///< At the two levels, the colder curve.
+  double temperature_weights[2] = {};
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_usable() const { return curves[0] >= 0; }
+};
+
+KOKKOS_FORCEINLINE_FUNCTION Cell cell_in(const DeviceGrid& grid, double p, double t) {
+  Cell cell{cell_of(p, grid.levels, [&](int level) { return grid.pressures[level]; })};
+  MINIAPP_UNROLL
+  for (int side = 0; side < 2; ++side) {
+    const int first = grid.first_curves[cell.level + side];
+    const int count = grid.first_curves[cell.level + side + 1] - first;
+    if (count < 2) return {};
+    const int curve =
+        first + cell_of(t, count, [&](int k) { return grid.temperatures[first + k]; });
+    if (grid.usable[curve] == 0 || grid.usable[curve + 1] == 0) return {};
+    cell.curves[side] = curve;
+    cell.temperature_weights[side] =
+        (t - grid.temperatures[curve]) / (grid.temperatures[curve + 1] - grid.temperatures[curve]);
+  }
+  return cell;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void locate(const Workspace& work, const Model& model, Index slot,
+                                        double p, double t) {
+  for (int number = 0; number < model.grid_count; ++number) {
+    const DeviceGrid& grid = model.grids[number];
+    const Cell cell = cell_in(grid, p, t);
+    MINIAPP_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      work.cells.curves[2 * number + side][slot] = cell.curves[side];
+      work.cells.temperature_weights[2 * number + side][slot] =
+          static_cast<float>(cell.temperature_weights[side]);
+    }
+    const double* pressures = grid.pressures + cell.level;
+    work.cells.pressure_weights[number][slot] =
+        static_cast<float>((p - pressures[0]) / (pressures[1] - pressures[0]));
+  }
+}
+
+KOKKOS_FORCEINLINE_FUNCTION void sample(const Workspace& work, const Model& model, int ray,
+                                        int point) {
+  const Index slot = work.slot(ray, point);
+  const Sight& sight = work.sights[ray];
+  const Air air(work, sight);
+  const double altitude = work.altitudes[slot];
+  const int level = air.level_under(altitude);
+  const Level& under = air.levels[level];
+  const double p = work.pressures[slot] = pressure_at(under, altitude);
+  const double t = work.temperatures[slot] = temperature_at(under, altitude);
+  const double step_before = point > 0 ? work.steps[slot - group_rays] : 0;
+  const double length = work.lengths[slot] = (step_before + work.steps[slot]) / 2;
+
+  const int count = model.gases + model.windows;
+  const double* amounts = work.amounts + Index{sight.first_level + level} * count;
+  const double weight =
+      (altitude - under.altitude) / (air.levels[level + 1].altitude - under.altitude);
+  const auto amount = [&](int k) { return blend(amounts[k], amounts[count + k], weight); };
+  const double air_column = 10 * p * length / (boltzmann * t);
+  for (int gas = 0; gas < model.gases; ++gas) {
+    work.columns[gas][slot] = static_cast<float>(amount(gas) * air_column);
+  }
+  for (int window = 0; window < model.windows; ++window) {
+    work.extinction_depths[window][slot] = amount(model.gases + window) * length;
+  }
+  work.water_ratios[slot] = model.water < 0 ? 0 : amount(model.water);
+  locate(work, model, slot, p, t);
+}
+
+/// A point past the end of a ray, which the rest of its bundle has not yet reached.
+KOKKOS_FORCEINLINE_FUNCTION void sample_vacuum(const Workspace& work, const Model& model,
+                                               Index slot) {
+  work.pressures[slot] = work.lengths[slot] = work.water_ratios[slot] = 0;
+  work.temperatures[slot] = SourceTable::coldest;
+  for (int gas = 0; gas < model.gases; ++gas) work.columns[gas][slot] = 0;
+  for (int window = 0; window < model.windows; ++window) work.extinction_depths[window][slot] = 0;
+  for (int k = 0; k < 2 * model.grid_count; ++k) {
+    work.cells.curves[k][slot] = -1;
+    work.cells.temperature_weights[k][slot] = work.cells.pressure_weights[k / 2][slot] = 0;
+  }
+}
+
+}  // namespace miniapp::radiance

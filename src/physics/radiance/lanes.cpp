@@ -1,0 +1,57 @@
+#include "physics/radiance/lanes.hpp"
+
+#include "core/device.hpp"
+#include "core/timers.hpp"
+#include "physics/radiance/kernels/device_model.hpp"
+#include "physics/radiance/kernels/lane.hpp"
+
+namespace miniapp::radiance {
+namespace {
+
+/// The ranks of a node are taken to be spread evenly over the GPUs that they see.
+double free_memory_of_rank(const Communicator& comm) {
+  const int sharers = ceil_divide(comm.node().size(), std::max(device::visible_gpus(), 1));
+  comm.barrier();
+  return comm.min(device::free_memory() / sharers);
+}
+
+}  // namespace
+
+struct Lanes::State {
+  DeviceModel resident;
+  LanePlan plan{};
+  std::vector<Lane> lanes{};
+  std::size_t turn = 0;
+
+  Lane& next_lane() { return lanes[turn++ % lanes.size()]; }
+};
+
+Lanes::Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, Optics optics,
+             const Communicator& comm) {
+  const Timed timed("lanes");
+  const bool uses_curtis_godson = parameters.text("method") == "curtis_godson";
+  state_ = std::make_unique<State>(State{{std::move(optics), scene, uses_curtis_godson}});
+  const Model& model = state_->resident.model();
+  state_->plan = plan_lanes(parameters, scene, jobs, model.table_count, model.grid_count,
+                            free_memory_of_rank(comm));
+  for (const ExecutionSpace& queue : make_instances(plan().count)) {
+    state_->lanes.emplace_back(model, plan().shape, queue);
+  }
+}
+
+Lanes::~Lanes() = default;
+
+const LanePlan& Lanes::plan() const { return state_->plan; }
+int Lanes::tables() const { return state_->resident.model().table_count; }
+
+void Lanes::start(Package package, Answers& answers) {
+  Lane& lane = state_->next_lane();
+  lane.finish(answers);
+  lane.start(std::move(package));
+}
+
+void Lanes::finish(Answers& answers) {
+  for (int k = 0; k < plan().count; ++k) state_->next_lane().finish(answers);
+}
+
+}  // namespace miniapp::radiance

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "physics/radiance/answers.hpp"
+#include "physics/radiance/lane_plan.hpp"
+#include "physics/radiance/optics.hpp"
+#include "physics/radiance/package.hpp"
+
+namespace miniapp::radiance {
+
+/// Runs packages on this rank's device. They take the lanes in turn, so that one's copies and its
+/// ray tracing, which has few threads, overlap the kernels of others.
+class Lanes {
+public:
+  /// Collective, since ranks may share their device's memory.
+  Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, Optics optics,
+        const Communicator& comm);
+  ~Lanes();
+
+  [[nodiscard]] const LanePlan& plan() const;
+  [[nodiscard]] int tables() const;
+
+  /// Waits for the next lane to deliver its earlier package, and starts this one there.
+  void start(Package package, Answers& answers);
+  /// Waits for all packages.
+  void finish(Answers& answers);
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace miniapp::radiance

@@ -1,0 +1,171 @@
+#include "physics/radiance/optics.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "core/timers.hpp"
+#include "physics/radiance/host_threads.hpp"
+#include "physics/radiance/rows.hpp"
+#include "physics/radiance/synthetic.hpp"
+
+namespace miniapp::radiance {
+namespace {
+
+std::string read_bytes(const std::string& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError({path}, "cannot be read: " + error.message());
+  if (size > data_file_limit) {
+    throw InputError({path}, "is larger than the limit of " + format_bytes(data_file_limit));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError({path}, fmt::format("cannot be read: {}", std::strerror(errno)));
+  }
+  return bytes;
+}
+
+/// Where tables and filters come from. Tables are numbered by (channel, gas).
+class Library {
+public:
+  Library(const Parameters& parameters, const Scene& scene)
+      : scene_(scene), format_(parameters.text("tables.format")) {
+    if (is_synthetic()) {
+      require_synthetic_gases(parameters, scene);
+    } else if (parameters.has("tables.base")) {
+      base_ = parameters.text("tables.base");
+    } else {
+      parameters.refuse("tables.base", "must be given, unless tables.format is synthetic");
+    }
+  }
+
+  [[nodiscard]] bool is_synthetic() const { return format_ == "synthetic"; }
+  [[nodiscard]] int tables() const { return scene_.channels() * gases(); }
+  [[nodiscard]] int channel_of(int number) const { return number / gases(); }
+  [[nodiscard]] int gas_of(int number) const { return number % gases(); }
+
+  [[nodiscard]] std::string file_of(int number) const {
+    return table_file(base_, scene_.wavenumbers[channel_of(number)], scene_.gases[gas_of(number)],
+                      format_ == "binary");
+  }
+
+  [[nodiscard]] Table table(int number) const {
+    if (is_synthetic()) {
+      return synthetic::table(scene_.gases[gas_of(number)], scene_.wavenumbers[channel_of(number)]);
+    }
+    const std::string file = file_of(number);
+    if (!std::filesystem::exists(file)) return {};
+    return format_ == "binary" ? parse_binary_table(read_bytes(file), file)
+                               : parse_text_table(read_text(file, data_file_limit), file);
+  }
+
+  [[nodiscard]] double expected_bytes(int number) const {
+    if (is_synthetic()) return 2.5e6;
+    std::error_code missing;
+    const auto bytes = static_cast<double>(std::filesystem::file_size(file_of(number), missing));
+    return missing ? 0 : bytes * (format_ == "binary" ? 1.5 : 0.35);
+  }
+
+  [[nodiscard]] SourceTable source(int channel) const {
+    const double wavenumber = scene_.wavenumbers[channel];
+    if (is_synthetic()) return SourceTable::of(synthetic::filter(wavenumber));
+    const std::string file = filter_file(base_, wavenumber);
+    return SourceTable::of(parse_weights(read_text(file, data_file_limit), file, "wavenumber"));
+  }
+
+private:
+  [[nodiscard]] int gases() const { return static_cast<int>(scene_.gases.size()); }
+
+  const Scene& scene_;
+  std::string format_;
+  std::string base_;
+};
+
+void broadcast(SourceTable& source, int from, const Communicator& comm) {
+  comm.broadcast_value(source, from);
+}
+
+void broadcast(Table& table, int from, const Communicator& comm) {
+  comm.broadcast(table.grid.pressures, from);
+  comm.broadcast(table.grid.first_curves, from);
+  comm.broadcast(table.grid.temperatures, from);
+  comm.broadcast(table.grid.usable, from);
+  comm.broadcast(table.first_nodes, from);
+  comm.broadcast(table.nodes, from);
+  comm.broadcast(table.guides, from);
+}
+
+/// Ranks, and the threads of each, take turns at making the items; all ranks get them all.
+template <class Item, class Make>
+std::vector<Item> make_together(int count, const Communicator& comm, const Make& make) {
+  std::vector<Item> items(count);
+  comm.share_failure([&] {
+    on_host_threads(ceil_divide(count - comm.rank(), comm.size()), [&](int turn) {
+      const int number = turn * comm.size() + comm.rank();
+      items[number] = make(number);
+    });
+  });
+  for (int number = 0; number < count; ++number) {
+    broadcast(items[number], number % comm.size(), comm);
+  }
+  return items;
+}
+
+void warn_of_transparent(const std::vector<std::string>& files) {
+  constexpr std::size_t most_named = 10;
+  for (std::size_t k = 0; k < std::min(files.size(), most_named); ++k) {
+    log::warn(fmt::format("{} {}: the gas is transparent in that channel", files[k],
+                          std::filesystem::exists(files[k]) ? "has too few rows" : "is missing"));
+  }
+  if (files.size() > most_named) {
+    log::warn(fmt::format("so are {} more tables", files.size() - most_named));
+  }
+}
+
+}  // namespace
+
+Optics load_optics(const Parameters& parameters, const Scene& scene, const Communicator& comm) {
+  const Timed timed("tables");
+  const Library library(parameters, scene);
+  Optics optics;
+  comm.on_root([&] { optics.continua = load_continua(parameters, scene); });
+  comm.broadcast(optics.continua);
+  optics.sources = make_together<SourceTable>(scene.channels(), comm,
+                                              [&](int channel) { return library.source(channel); });
+  std::vector<Table> tables =
+      make_together<Table>(library.tables(), comm, [&](int k) { return library.table(k); });
+  std::vector<std::string> transparent;
+  for (int k = 0; k < library.tables(); ++k) {
+    if (tables[k].is_transparent()) {
+      transparent.push_back(library.file_of(k));
+    } else {
+      optics.absorbers.push_back({library.channel_of(k), library.gas_of(k), std::move(tables[k])});
+    }
+  }
+  if (comm.is_root()) warn_of_transparent(transparent);
+  return optics;
+}
+
+double expected_table_bytes(const Parameters& parameters, const Scene& scene,
+                            const Communicator& comm) {
+  const Library library(parameters, scene);
+  double bytes = 0;
+  for (int k = comm.rank(); k < library.tables(); k += comm.size()) {
+    bytes += library.expected_bytes(k);
+  }
+  return comm.sum(bytes) + static_cast<double>(scene.channels() * sizeof(SourceTable));
+}
+
+std::string filter_file(const std::string& base, double wavenumber) {
+  return fmt::format("{}_{:.4f}.filt", base, wavenumber);
+}
+
+std::string table_file(const std::string& base, double wavenumber, const std::string& gas,
+                       bool is_binary) {
+  return fmt::format("{}_{:.4f}_{}.{}", base, wavenumber, gas, is_binary ? "bin" : "tab");
+}
+
+}  // namespace miniapp::radiance

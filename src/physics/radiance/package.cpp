@@ -1,0 +1,65 @@
+#include "physics/radiance/package.hpp"
+
+#include <cmath>
+#include <map>
+
+namespace miniapp::radiance {
+namespace {
+
+Level level_of(const Profile& profile, int level, int above) {
+  const double rise = profile(above, column::altitude) - profile(level, column::altitude);
+  const double p = profile(level, column::pressure);
+  const double p_above = profile(above, column::pressure);
+  const double t = profile(level, column::temperature);
+  const bool is_exponential = p > 0 && p_above > 0;
+  return {.altitude = profile(level, column::altitude),
+          .pressure = p,
+          .pressure_slope = (is_exponential ? std::log(p_above / p) : p_above - p) / rise,
+          .temperature = t,
+          .temperature_slope = (profile(above, column::temperature) - t) / rise,
+          .is_exponential = is_exponential};
+}
+
+void add_profile(Package& package, const Profile& profile) {
+  for (int n = 0; n < profile.levels(); ++n) {
+    const int level = profile.from_below(n);
+    const int neighbour = profile.from_below(n + 1 < profile.levels() ? n + 1 : n - 1);
+    package.levels.push_back(level_of(profile, level, neighbour));
+    for (int which = column::first_gas; which < profile.columns; ++which) {
+      package.amounts.push_back(profile(level, which));
+    }
+  }
+}
+
+Profile perturbed(const Scene& scene, const StateElement& element) {
+  Profile profile = scene.profiles[element.profile];
+  profile(element.level, element.column) += element.step;
+  if (scene.balance_altitude) balance(profile, *scene.balance_altitude, scene.gas_number("H2O"));
+  return profile;
+}
+
+}  // namespace
+
+Package pack(std::span<const Index> numbers, const Scene& scene, const Jobs& jobs) {
+  Package package;
+  package.jobs.assign(numbers.begin(), numbers.end());
+  package.sights.reserve(numbers.size());
+  std::map<std::pair<int, int>, int> first_levels;
+  for (const Index number : numbers) {
+    const Job job = jobs[number];
+    const int profile = scene.listed_profiles[scene.listing_of(job.ray)];
+    const auto [first_level, is_new] =
+        first_levels.try_emplace({profile, job.element}, static_cast<int>(package.levels.size()));
+    if (is_new && job.element == Job::unperturbed) {
+      add_profile(package, scene.profiles[profile]);
+    } else if (is_new) {
+      add_profile(package, perturbed(scene, jobs.state()[job.element]));
+    }
+    const Ray& ray = scene.ray(job.ray);
+    package.sights.push_back(
+        {ray.observer, ray.view, first_level->second, scene.profiles[profile].levels()});
+  }
+  return package;
+}
+
+}  // namespace miniapp::radiance

@@ -1,0 +1,170 @@
+// JURASSIC's infrared forward model: the band radiance and transmittance along rays through
+// layered atmospheres. A step is one package of rays on each rank.
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/device.hpp"
+#include "core/log.hpp"
+#include "core/plugin.hpp"
+#include "core/text.hpp"
+#include "physics/radiance/forms.hpp"
+#include "physics/radiance/input_files.hpp"
+#include "physics/radiance/keys.hpp"
+#include "physics/radiance/lanes.hpp"
+#include "physics/radiance/result_files.hpp"
+#include "physics/radiance/share.hpp"
+#include "physics/radiance/variables.hpp"
+
+namespace miniapp::radiance {
+namespace {
+
+bool is_synthetic(const Parameters& parameters) {
+  return parameters.text("tables.format") == "synthetic" ||
+         parameters.has("atmosphere.synthetic_profiles");
+}
+
+void warn_of_extreme_temperatures(const Scene& scene) {
+  for (const Profile& profile : scene.profiles) {
+    for (int level = 0; level < profile.levels(); ++level) {
+      const double temperature = profile(level, column::temperature);
+      if (temperature >= SourceTable::coldest && temperature <= SourceTable::warmest) continue;
+      log::warn(
+          fmt::format("the air has {} K at {} km; outside {} to {} K, Planck's function is "
+                      "continued as a straight line",
+                      temperature, profile(level, column::altitude), SourceTable::coldest,
+                      SourceTable::warmest));
+      return;
+    }
+  }
+}
+
+Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Communicator& comm) {
+  comm.on_root([&] { require_writable_files(parameters); });
+  warn_of_extreme_temperatures(scene);
+  Optics optics = load_optics(parameters, scene, comm);
+  if (parameters.has("files.inputs")) write_input_files(parameters, scene, optics, comm);
+  return optics;
+}
+
+class Radiance : public Simulation {
+public:
+  Radiance(const Parameters& parameters, const Communicator& comm)
+      : parameters_(parameters),
+        comm_(comm),
+        scene_(load_scene(parameters, comm)),
+        jobs_(scene_, state_vector(parameters, scene_)),
+        lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, comm), comm) {
+    share_out({});
+    log::info(fmt::format("{} rays × {} channels, {} tables; {} lane(s) of {} rays, {} each",
+                          jobs_.size(), scene_.channels(), lanes_.tables(), lanes_.plan().count,
+                          lanes_.plan().shape.rays, format_bytes(lanes_.plan().bytes)));
+    if (is_synthetic(parameters)) log::info("the input is synthetic, and not fit for science");
+  }
+
+  Index advance(Index most) override {
+    const Index count = std::min(most, share_.packages() - packages_done_);
+    for (Index k = 0; k < count; ++k) {
+      const std::span<const Index> jobs = share_.package(packages_done_++);
+      if (!jobs.empty()) lanes_.start(pack(jobs, scene_, jobs_), answers_);
+    }
+    lanes_.finish(answers_);
+    return count;
+  }
+
+  [[nodiscard]] bool finished() const override { return packages_done_ == share_.packages(); }
+  [[nodiscard]] double fraction_done() const override {
+    return time() / static_cast<double>(earlier_steps_ + share_.packages());
+  }
+  [[nodiscard]] double time() const override {
+    return static_cast<double>(earlier_steps_ + packages_done_);
+  }
+
+  std::vector<Variable> variables() override {
+    return results_ ? results_->all() : progress_variables(answers_, scene_, jobs_);
+  }
+
+  void restore(const SavedState& saved) override {
+    std::vector<bool> is_finished;
+    for (const double points : saved.read_list<double>(job_points)) {
+      is_finished.push_back(points != Answers::unfinished);
+    }
+    share_out(is_finished);
+    for (const Variable& variable : variables()) saved.read(variable.name, variable.slab);
+    earlier_steps_ = saved.step();
+  }
+
+  Results conclude() override {
+    const std::vector<double>& points = answers_.points.values;
+    const double all_points = comm_.sum(std::reduce(points.begin(), points.end()));
+    report_ = report_on(std::move(answers_), scene_, jobs_,
+                        parameters_.flag("brightness_temperature"), comm_);
+    write_result_files(parameters_, report_, scene_, jobs_, comm_);
+    results_ = std::make_unique<ResultVariables>(report_, scene_, jobs_);
+    return {.values = {{"rays", scene_.rays()},
+                       {"channels", Index{scene_.channels()}},
+                       {"tables", Index{lanes_.tables()}},
+                       {"points", static_cast<Index>(all_points)},
+                       {"state_elements", std::ssize(jobs_.state())},
+                       {"lanes", Index{lanes_.plan().count}},
+                       {"package_rays", Index{lanes_.plan().shape.rays}},
+                       {"lane_bytes", static_cast<Index>(lanes_.plan().bytes)},
+                       {"input", is_synthetic(parameters_) ? "synthetic" : "files"}}};
+  }
+
+private:
+  void share_out(const std::vector<bool>& is_finished) {
+    share_ = Share(scene_, jobs_, is_finished, lanes_.plan().shape.rays, comm_);
+    answers_ = Answers(share_.first_job(), share_.end_job(), scene_.channels());
+  }
+
+  Parameters parameters_;
+  Communicator comm_;
+  Scene scene_;
+  Jobs jobs_;
+  Lanes lanes_;
+  Share share_;
+  Answers answers_;
+  Index packages_done_ = 0;
+  Index earlier_steps_ = 0;
+  Report report_;
+  std::unique_ptr<ResultVariables> results_;
+};
+
+Plan plan(const Parameters& parameters, const Communicator& comm) {
+  const Scene scene = load_scene(parameters, comm);
+  const Jobs jobs(scene, state_vector(parameters, scene));
+  if (jobs.size() > longest_side) {
+    parameters.refuse("jacobian", fmt::format("makes over {} rays", longest_side));
+  }
+  const double jacobian_bytes = static_cast<double>(scene.rays()) * scene.channels() *
+                                static_cast<double>(jobs.state().size() * sizeof(double));
+  // Results are kept on the host, so only a CPU's count. The lanes adapt to what is left.
+  const bool on_gpu = device::is_gpu();
+  return {.cells = {scene.channels(), jobs.size()},
+          .bytes_per_cell = on_gpu ? 0. : 2 * sizeof(double),
+          .bytes_per_rank = expected_table_bytes(parameters, scene, comm) +
+                            (on_gpu ? 0 : jacobian_bytes / comm.size()),
+          .split_rows_only = true,
+          .stride = on_gpu ? 32 : 1};
+}
+
+const Registration registration({
+    .name = "radiance",
+    .summary = "Infrared radiances along limb and nadir rays, as in JURASSIC",
+    .schema = keys(),
+    .plan = plan,
+    .create = [](const Parameters& parameters,
+                 const Decomposition& mesh) -> std::unique_ptr<Simulation> {
+      return std::make_unique<Radiance>(parameters, mesh.comm);
+    },
+    .enlarge =
+        [](const Parameters& parameters, Index factor, Setting& keys) {
+          keys.set("rays.repeat", std::to_string(parameters.integer("rays.repeat") * factor),
+                   {"--enlarge"});
+        },
+    .original_forms = original_forms(),
+});
+
+}  // namespace
+}  // namespace miniapp::radiance

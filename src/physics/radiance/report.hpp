@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "physics/radiance/answers.hpp"
+#include "physics/radiance/jacobian.hpp"
+
+namespace miniapp::radiance {
+
+/// What a finished run tells its user. Each rank holds some of the rays.
+struct Report {
+  Answers rays;
+  std::optional<Band> brightness_temperature;
+  std::optional<Jacobian> jacobian;
+
+  /// What the instrument is said to measure.
+  Band& measured() { return brightness_temperature ? *brightness_temperature : rays.radiance; }
+};
+
+/// Applies the field of view, the conversion to temperature and the masks. Collective.
+Report report_on(Answers answers, const Scene& scene, const Jobs& jobs, bool wants_temperature,
+                 const Communicator& comm);
+
+}  // namespace miniapp::radiance

@@ -1,0 +1,20 @@
+#pragma once
+
+// JURASSIC's output files.
+
+#include "core/parameters.hpp"
+#include "physics/radiance/report.hpp"
+
+namespace miniapp::radiance {
+
+/// Refuses, before the run and not after it, a file that cannot be written.
+void require_writable_files(const Parameters& parameters);
+
+/// Those that the case asks for. Collective.
+void write_result_files(const Parameters& parameters, Report& report, const Scene& scene,
+                        const Jobs& jobs, const Communicator& comm);
+
+/// The meanings of the columns of an obs.tab or a rad.tab.
+std::vector<std::string> ray_columns(const Scene& scene, bool has_temperatures);
+
+}  // namespace miniapp::radiance

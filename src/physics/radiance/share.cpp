@@ -1,0 +1,39 @@
+#include "physics/radiance/share.hpp"
+
+#include <algorithm>
+
+#include "core/partition.hpp"
+
+namespace miniapp::radiance {
+
+Share::Share(const Scene& scene, const Jobs& jobs, const std::vector<bool>& is_finished,
+             Index package_rays, const Communicator& comm) {
+  // A ray without points still has results to move.
+  constexpr double least_cost = 2;
+  std::vector<double> costs(jobs.size());
+  for (Index job = 0; job < jobs.size(); ++job) {
+    if (!is_finished.empty() && is_finished[job]) continue;
+    costs[job] = least_cost + scene.listed_points[scene.listing_of(jobs[job].ray)];
+  }
+  const std::vector<Index> cuts = weighted_cuts(costs, comm.size());
+  first_job_ = cuts[comm.rank()];
+  end_job_ = cuts[comm.rank() + 1];
+  for (Index job = first_job_; job < end_job_; ++job) {
+    if (costs[job] > 0) unfinished_.push_back(job);
+  }
+
+  const Index mine = std::ssize(unfinished_);
+  packages_ = static_cast<Index>(comm.max(static_cast<double>(ceil_divide(mine, package_rays))));
+  if (packages_ == 0) return;
+  constexpr Index warp = 32;
+  package_rays_ = std::min(round_up(ceil_divide(mine, packages_), warp), package_rays);
+}
+
+std::span<const Index> Share::package(Index number) const {
+  const auto start_of = [&](Index k) {
+    return unfinished_.begin() + std::min(k * package_rays_, std::ssize(unfinished_));
+  };
+  return {start_of(number), start_of(number + 1)};
+}
+
+}  // namespace miniapp::radiance

@@ -1,0 +1,38 @@
+#pragma once
+
+// The plug-in's arrays, as HDF5 files get them.
+
+#include <deque>
+#include <vector>
+
+#include "core/variable.hpp"
+#include "physics/radiance/report.hpp"
+
+namespace miniapp::radiance {
+
+/// The name of the checkpoint's variable that tells which jobs are finished.
+inline constexpr const char* job_points = "job_points";
+
+/// For a checkpoint: the answers as the lanes gave them.
+std::vector<Variable> progress_variables(Answers& answers, const Scene& scene, const Jobs& jobs);
+
+/// For the result. It borrows the report's memory.
+class ResultVariables {
+public:
+  ResultVariables(Report& report, const Scene& scene, const Jobs& jobs);
+
+  [[nodiscard]] const std::vector<Variable>& all() const { return variables_; }
+
+private:
+  void add_rays(Report& report, const Scene& scene);
+  void add_jacobian(Jacobian& jacobian, const Scene& scene, const Jobs& jobs);
+  /// A list of value(k), of which this rank writes `first` … `end` − 1.
+  void add_label(const Axis& axis, Index first, Index end, const std::string& name,
+                 const std::string& units, const std::string& description,
+                 const std::function<double(Index)>& value);
+
+  std::vector<Variable> variables_;
+  std::deque<Band> labels_;
+};
+
+}  // namespace miniapp::radiance
