@@ -46,9 +46,9 @@ public:
       [[maybe_unused]] const FlushSubnormals flush;
       Real* workspace = aligned(workspaces_[thread], RingLayout<Kernel>(schedule).elements());
       for (int k = next++; k < work.count; k = next++) {
-        if (skips_tile(pass.kernel, work.tiles[k])) continue;
-        Wavefront<Kernel, Accumulator>(pass, schedule, work.tiles[k], workspace,
-                                       work.partials + k * sums)
+        const Tile tile = trimmed_tile(pass.kernel, work.tiles[k]);
+        if (tile.empty()) continue;
+        Wavefront<Kernel, Accumulator>(pass, schedule, tile, workspace, work.partials + k * sums)
             .march();
       }
     });

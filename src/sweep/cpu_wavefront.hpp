@@ -184,6 +184,11 @@ private:
       }
       careful(span.free_to, span.to);
     }
+    if constexpr (CanWatch<Kernel> && StageNumber + 1 == Is::stages) {
+      const Real* watched = Is::writes(StageNumber, 0) ? task.outputs[0] : task.inputs[0][1];
+      if (task.owned_columns > 0)
+        kernel.watch(task.sweep, j, tile_.x0, tile_.x1, watched - tile_.x0);
+    }
     unrolled<Is::sums>([&]<int S>() {
       if constexpr (exact && Is::adds_to(StageNumber, S)) {
         partials_[sweep * Is::sums + S].add(task.terms[S], task.owned_columns);

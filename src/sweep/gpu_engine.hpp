@@ -36,9 +36,9 @@ struct MarchStrips {
     Kernel kernel = pass.kernel;
     if (is_resident) kernel = pass.resident->kernel;
     const int lane = thread % Warps::lanes;
-    const Tile tile = work.tiles[thread / Warps::lanes];
+    const Tile tile = trimmed_tile(kernel, work.tiles[thread / Warps::lanes]);
     Accumulator* partials = work.partials + thread / Warps::lanes * Depth * Kernel::sums;
-    if (skips_tile(kernel, tile)) {
+    if (CanTrimTiles<Kernel> && tile.empty()) {
       for (int k = lane; k < Depth * Kernel::sums; k += Warps::lanes) partials[k] = {};
       return;
     }

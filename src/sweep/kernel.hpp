@@ -23,8 +23,12 @@
 //         both depths are 1. It runs on the device or the host or both, so it has no other effect.
 //     bool uses(int tally) const
 //         False spares this pass that field's memory traffic, and leaves the field as it is.
-//     bool skips(const Tile& tile) const
-//         True leaves the tile unwritten, so both buffers must hold its values already.
+//     Tile trimmed(const Tile& tile) const
+//         The part of the tile to compute, cut only at multiples of `tile_alignment` in x; it may
+//         be empty. The rest stays unwritten, so both buffers must hold its values already.
+//     void watch(Index sweep, int j, int x0, int x1, const Real* row) const
+//         On a CPU alone: sees field 0 after each sweep, in row[i] for the local cells x0 ≤ i < x1
+//         of row j. Every cell that is computed is seen once.
 
 #include <array>
 

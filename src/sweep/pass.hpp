@@ -35,8 +35,12 @@ concept CanSpareTallies = requires(const Kernel kernel) {
   kernel.uses(0);
 };
 template <class Kernel>
-concept CanSkipTiles = requires(const Kernel kernel) {
-  kernel.skips(Tile{});
+concept CanTrimTiles = requires(const Kernel kernel) {
+  kernel.trimmed(Tile{});
+};
+template <class Kernel>
+concept CanWatch = requires(const Kernel kernel) {
+  kernel.watch(0, 0, 0, 0, nullptr);
 };
 
 template <class Kernel>
@@ -49,12 +53,12 @@ KOKKOS_FORCEINLINE_FUNCTION bool uses_tally(const Kernel& kernel, [[maybe_unused
 }
 
 template <class Kernel>
-KOKKOS_FORCEINLINE_FUNCTION bool skips_tile(const Kernel& kernel,
-                                            [[maybe_unused]] const Tile& tile) {
-  if constexpr (CanSkipTiles<Kernel>) {
-    return kernel.skips(tile);
+KOKKOS_FORCEINLINE_FUNCTION Tile trimmed_tile([[maybe_unused]] const Kernel& kernel,
+                                              const Tile& tile) {
+  if constexpr (CanTrimTiles<Kernel>) {
+    return kernel.trimmed(tile);
   } else {
-    return false;
+    return tile;
   }
 }
 

@@ -13,6 +13,8 @@ struct Tile {
   int x1 = 0;
   int y0 = 0;
   int y1 = 0;
+
+  [[nodiscard]] constexpr bool empty() const { return x0 >= x1 || y0 >= y1; }
 };
 
 /// Tiles start at multiples of this, or of their own width.
