@@ -29,7 +29,8 @@ Split split_of(const Case& loaded, int ranks) {
 
 Layout lay_out(const Case& loaded, int ranks) {
   const Plan& plan = loaded.plan;
-  const Partition partition(plan.cells, split_of(loaded, ranks));
+  const Split split = split_of(loaded, ranks);
+  const Partition partition = plan.partition ? plan.partition(split) : Partition(plan.cells, split);
   const Extent largest = partition.largest_box();
   const Index stored = plan.halo > 0 ? FieldLayout(largest, plan.halo, sizeof(double)).elements
                                      : largest.x * largest.y;

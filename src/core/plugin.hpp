@@ -23,6 +23,8 @@ struct Plan {
   bool split_rows_only = false;
   /// The fewest steps worth making between two looks at the clock.
   Index stride = 1;
+  /// Where cells differ in cost: the cuts for a split, in place of even ones. Collective.
+  std::function<Partition(const Split&)> partition{};
 };
 
 /// What a checkpoint holds: the variables marked for it, as they were after one step.
