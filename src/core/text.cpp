@@ -65,9 +65,13 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit) {
   if (text.find('\0') != std::string::npos) {
     throw InputError(origin, "is binary or UTF-16; save it as UTF-8 text");
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   return text;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
 std::string read_text(const Communicator& comm, const std::filesystem::path& path,

@@ -22,6 +22,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit = typ
 std::string read_text(const Communicator& comm, const std::filesystem::path& path,
                       std::size_t limit = typed_file_limit);
 
+std::string_view without_byte_order_mark(std::string_view text);
 /// Lines end in LF, CRLF or CR. Line n of the file is element n − 1.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view line, std::string_view blanks = " \t");
