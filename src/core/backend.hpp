@@ -49,6 +49,25 @@ KOKKOS_FORCEINLINE_FUNCTION Real multiply_add(Real a, Real b, Real c) {
 #endif
 }
 
+/// One instruction each, on a CPU and on a GPU. If `a` is NaN they give `b`, which must not be.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real larger(Real a, Real b) {
+#ifdef MINIAPP_COMPILING_FOR_GPU
+  return std::fmax(a, b);
+#else
+  return a > b ? a : b;
+#endif
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real smaller(Real a, Real b) {
+#ifdef MINIAPP_COMPILING_FOR_GPU
+  return std::fmin(a, b);
+#else
+  return a < b ? a : b;
+#endif
+}
+
 /// Asks for memory that will be read soon.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
 #if defined(__CUDA_ARCH__)
