@@ -63,7 +63,8 @@ public:
   template <class Sequence>
   [[nodiscard]] Sequence gather(const Sequence& values) const {
     const std::vector<int> counts = gather_counts(values.size());
-    Sequence joined(is_root() ? std::reduce(counts.begin(), counts.end(), std::size_t{0}) : 0, {});
+    Sequence joined;
+    if (is_root()) joined.resize(std::reduce(counts.begin(), counts.end(), std::size_t{0}));
     gather_items(values.data(), joined.data(), counts, sizeof(typename Sequence::value_type));
     return joined;
   }
