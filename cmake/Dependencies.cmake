@@ -28,6 +28,16 @@ find_package(yaml-cpp REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
+if(MINIAPP_NETCDF)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(netcdf IMPORTED_TARGET netcdf>=4.6.2)
+  if(NOT netcdf_FOUND)
+    message(FATAL_ERROR
+      "netCDF-C was not found. Load your site's module or install libnetcdf-dev; or configure "
+      "with -DMINIAPP_NETCDF=OFF, and give grids in another format.")
+  endif()
+endif()
+
 add_library(miniapp_dependencies INTERFACE)
 target_link_libraries(miniapp_dependencies INTERFACE
   MPI::MPI_C hdf5::hdf5_hl hdf5::hdf5 fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json

@@ -5,6 +5,7 @@ add_subdirectory(core)
 add_subdirectory(halo)
 add_subdirectory(sweep)
 add_subdirectory(io)
+add_subdirectory(io/raster)
 add_subdirectory(app)
 
 foreach(plugin ${MINIAPP_PLUGINS})

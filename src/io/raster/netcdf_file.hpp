@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/box.hpp"
+
+namespace miniapp::io {
+
+/// The calls of netCDF-C that a raster needs. The library is given bytes and never a path, so it
+/// cannot take one for a URL. Its failures become InputErrors.
+class NetcdfFile {
+public:
+  struct Dimension {
+    std::string name;
+    Index size = 0;
+  };
+  struct Array {
+    int id = 0;
+    std::string name;
+    std::vector<Dimension> dimensions;
+  };
+
+  NetcdfFile(std::string_view bytes, std::string name);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Those that hold numbers.
+  [[nodiscard]] const std::vector<Array>& arrays() const { return arrays_; }
+  [[nodiscard]] const Array* find(std::string_view array_name) const;
+
+  /// An attribute in lower case; empty if there is none.
+  [[nodiscard]] std::string text(const Array& array, const char* attribute) const;
+  [[nodiscard]] std::optional<double> number(const Array& array, const char* attribute) const;
+  /// What stands where nothing was written.
+  [[nodiscard]] std::optional<double> fill_value(const Array& array) const;
+
+  [[nodiscard]] std::vector<double> read(const Array& array, const std::vector<std::size_t>& start,
+                                         const std::vector<std::size_t>& count) const;
+  /// Keeps unpacked chunks of the array, for reading it row by row.
+  void cache_chunks(const Array& array) const;
+
+private:
+  void check(int status) const;
+  [[nodiscard]] Array describe(int id) const;
+
+  std::string name_;
+  std::shared_ptr<const int> id_;
+  std::vector<Array> arrays_;
+};
+
+}  // namespace miniapp::io

@@ -1,0 +1,10 @@
+#include "io/raster/formats.hpp"
+
+namespace miniapp::io {
+
+std::unique_ptr<Raster> parse_netcdf(std::string_view /*bytes*/, const std::string& name,
+                                     const std::string& /*variable*/) {
+  throw InputError({name}, "is netCDF, and this miniapp was built with MINIAPP_NETCDF off");
+}
+
+}  // namespace miniapp::io

@@ -1,0 +1,123 @@
+#include "io/raster/raster.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "io/raster/formats.hpp"
+
+namespace miniapp::io {
+namespace {
+
+/// In a path that has been tidied, "https://host" has become "https:/host".
+bool is_url(const std::filesystem::path& path) {
+  return path.string().find(":/") != std::string::npos;
+}
+
+}  // namespace
+
+std::string Lattice::limits() const {
+  return fmt::format("longitudes {:g} to {:g}, latitudes {:g} to {:g}", west, east(), south,
+                     north());
+}
+
+Extent checked_shape(double columns, double rows, const Origin& origin) {
+  constexpr double most = 1e7;
+  for (const double count : {columns, rows}) {
+    if (count >= 2 && count <= most && count == std::floor(count)) continue;
+    throw InputError(origin, fmt::format("a grid has 2 to {:.0f} nodes on a side, not {} × {}",
+                                         most, columns, rows));
+  }
+  return {static_cast<Index>(columns), static_cast<Index>(rows)};
+}
+
+Lattice lattice_between(const Extent& nodes, double west, double east, double south, double north) {
+  return {nodes, west, south, (east - west) / static_cast<double>(nodes.x - 1),
+          (north - south) / static_cast<double>(nodes.y - 1)};
+}
+
+Raster::Raster(std::string name, const Lattice& lattice, const Order& order)
+    : name_(std::move(name)), lattice_(lattice), order_(order) {
+  constexpr double finest_step = 1e-8;
+  constexpr double slack = 0.01;
+  const bool on_globe = lattice.lon_step >= finest_step && lattice.lat_step >= finest_step &&
+                        lattice.west >= -720 && lattice.east() <= 720 &&
+                        lattice.south >= -90 - slack && lattice.north() <= 90 + slack;
+  if (on_globe) return;
+  throw InputError({name_},
+                   fmt::format("a grid must be in rising degrees, not in a map projection; "
+                               "this one has {}",
+                               lattice.limits()));
+}
+
+Extent Raster::stored_shape() const {
+  return order_.by_columns ? Extent{lattice_.nodes.y, lattice_.nodes.x} : lattice_.nodes;
+}
+
+Box Raster::as_stored(const Box& nodes) const {
+  const Extent all = lattice_.nodes;
+  Box box = nodes;
+  if (order_.east_first) box = {all.x - box.x1, all.x - box.x0, box.y0, box.y1};
+  if (order_.north_first) box = {box.x0, box.x1, all.y - box.y1, all.y - box.y0};
+  return order_.by_columns ? Box{box.y0, box.y1, box.x0, box.x1} : box;
+}
+
+std::vector<float> Raster::read(const Box& nodes) const {
+  if (nodes.empty()) return {};
+  std::vector<float> stored = read_stored(as_stored(nodes));
+  if (!order_.east_first && !order_.north_first && !order_.by_columns) return stored;
+  const Index width = nodes.width();
+  const Index height = nodes.height();
+  std::vector<float> values(stored.size());
+  for (Index j = 0; j < height; ++j) {
+    const Index row = order_.north_first ? height - 1 - j : j;
+    for (Index i = 0; i < width; ++i) {
+      const Index column = order_.east_first ? width - 1 - i : i;
+      values[j * width + i] =
+          stored[order_.by_columns ? column * height + row : row * width + column];
+    }
+  }
+  return values;
+}
+
+Origin Raster::origin_of_nan(Index x, Index y) const {
+  const Box stored = as_stored({x, x + 1, y, y + 1});
+  return {name_, line_of_nan(stored.y0 * stored_shape().x + stored.x0)};
+}
+
+std::unique_ptr<Raster> parse_raster(std::string_view bytes, const std::string& name,
+                                     const std::string& variable) {
+  if (bytes.starts_with("CDF") || bytes.starts_with("\x89HDF")) {
+    return parse_netcdf(bytes, name, variable);
+  }
+  if (!variable.empty()) {
+    throw InputError({name}, fmt::format("is not netCDF, so it has no variable '{}'", variable));
+  }
+  if (bytes.starts_with("DSBB")) return parse_surfer6(bytes, name);
+  if (bytes.starts_with("DSRB")) return parse_surfer7(bytes, name);
+  return parse_text_grid(bytes, name);
+}
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  const auto refusal = [&](const std::string& reason) {
+    return InputError({path.string()}, "cannot be read: " + reason);
+  };
+  std::error_code error;
+  size_ = std::filesystem::file_size(path, error);
+  if (error && is_url(path)) throw refusal("only local files are opened; download it first");
+  if (error) throw refusal(error.message());
+  if (size_ == 0) throw refusal("it is empty");
+  const int file = open(path.c_str(), O_RDONLY);
+  if (file < 0) throw refusal(std::strerror(errno));
+  void* start = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file, 0);
+  const int failure = errno;
+  close(file);
+  if (start == MAP_FAILED) throw refusal(std::strerror(failure));
+  start_.reset(static_cast<char*>(start), [size = size_](char* first) { munmap(first, size); });
+}
+
+}  // namespace miniapp::io
