@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/decomposition.hpp"
+#include "core/parameters.hpp"
+#include "io/raster/window.hpp"
+#include "physics/easywave/patch.hpp"
+
+namespace miniapp::easywave {
+
+/// The depth of land is NaN.
+inline bool is_sea(float depth) { return depth > 0; }
+
+/// A case's grid file, opened, cropped and thinned.
+class Relief {
+public:
+  explicit Relief(const Parameters& parameters);
+
+  [[nodiscard]] const io::Window& window() const { return window_; }
+
+private:
+  io::MappedFile file_;
+  std::unique_ptr<io::Raster> raster_;
+  io::Window window_;
+};
+
+/// Cuts that give the rows, and the columns, of ranks equal areas of sea. Collective.
+Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const Split& split,
+                       const Communicator& comm);
+
+/// This rank's part of the sea floor, and the time step that suits the whole.
+struct Bathymetry {
+  /// Collective.
+  Bathymetry(const Parameters& parameters, const Decomposition& mesh);
+
+  io::Lattice lattice;
+  /// The owned nodes, and one more each way where there is one.
+  Patch depth;
+  double time_step = 0;
+};
+
+}  // namespace miniapp::easywave

@@ -1,0 +1,30 @@
+#pragma once
+
+// The fluxes are kept in units that make their update the same everywhere:
+//
+//     m −= (D + D_east)·(h_east − h)        n −= (D + D_north)·(h_north − h)
+//
+// So all that depends on latitude, spacing and time step is in these numbers for each row.
+
+#include "io/raster/raster.hpp"
+
+namespace miniapp::easywave {
+
+struct alignas(16) Row {
+  /// The fall in height for a unit of flux out through an east or west, north, or south face.
+  float east;
+  float north;
+  float south;
+  /// A unit of m and of n, in m²/s.
+  float m_unit;
+  float n_unit;
+  /// Coriolis: what m gains from each n around it, and n loses to each m in its row and the next.
+  float m_from_n;
+  float n_from_m;
+  float n_from_next_m;
+};
+
+/// With `latitude_shift`, sines and cosines that belong to the nodes are taken half a cell north.
+Row row_coefficients(const io::Lattice& lattice, Index y, double time_step, bool latitude_shift);
+
+}  // namespace miniapp::easywave

@@ -1,0 +1,141 @@
+#include "physics/easywave/keys.hpp"
+
+#include "physics/easywave/fault.hpp"
+#include "sweep/depth_key.hpp"
+
+namespace miniapp::easywave {
+namespace {
+
+Schema grid_keys() {
+  return {
+      Key::path("grid.file", "Relief, upward positive: Surfer, netCDF, ESRI ASCII or XYZ"),
+      Key::text("grid.variable", "The array to read, if a netCDF file has several").optional(),
+      Key::real("grid.longitudes", "Crop from the first eastward to the second")
+          .list_of(2)
+          .in("°")
+          .at_least(-360)
+          .at_most(720)
+          .optional(),
+      Key::real("grid.latitudes", "Crop to these")
+          .list_of(2)
+          .in("°")
+          .at_least(-90)
+          .at_most(90)
+          .optional(),
+      Key::integer("grid.thin", "Keep every so-manyth node")
+          .at_least(1)
+          .at_most(longest_side)
+          .by_default(1),
+      Key::integer("grid.nodes", "Then interpolate to this many nodes")
+          .list_of(2)
+          .at_least(3)
+          .at_most(longest_side)
+          .optional(),
+      Key::flag("grid.nan_is_land", "Otherwise a NaN is an error").by_default(false),
+      Key::real("grid.min_depth", "Shallower sea is deepened to this")
+          .in("m")
+          .above(0)
+          .at_most(11000)
+          .by_default(10),
+  };
+}
+
+Schema model_keys() {
+  return {
+      Key::real("time.minutes", "The simulated time").at_least(0).at_most(1e6).adjustable(),
+      Key::real("time.step", "By default, the longest safe one of 15, 10, 5, 2 and 1")
+          .in("s")
+          .at_least(1e-4)
+          .optional(),
+      Key::flag("model.coriolis", "Include the Earth's rotation").by_default(false),
+      Key::flag("model.latitude_shift",
+                "Take sines and cosines half a cell too far north, as easyWave does")
+          .by_default(false),
+      Key::real("ssh.zero", "Smaller heights are set to 0").in("m").at_least(0).by_default(1e-5),
+      Key::real("ssh.arrival",
+                "The height, up or down, that marks an arrival; if negative, a fraction of the "
+                "greatest uplift; 0 for no arrivals")
+          .in("m")
+          .by_default(0.001),
+      Key::real("ssh.disturbed",
+                "A source must move the sea by more; easyWave's grids cover the nodes that have")
+          .in("m")
+          .by_default(1e-4),
+      Key::flag("sweep.skip_still", "Do no work on land and still water; results are the same")
+          .by_default(true)
+          .adjustable(),
+      sweep::depth_key(),
+  };
+}
+
+Schema source_keys() {
+  return {
+      Key::path("source.file", "Faults in easyWave's form, or a grid of uplift").optional(),
+      Key::records("source.faults", fault_keys(), "Faults, in place of a file").optional(),
+      Key::flag("source.adjust_top", "Lower a fault that sticks out until its top is 10 km down")
+          .by_default(false),
+      Key::real("source.cutoff_fraction", "Drop uplift below this part of the greatest; 0 for none")
+          .at_least(0)
+          .at_most(1)
+          .by_default(0.01),
+      Key::real("source.cutoff", "Or below this, if it is less; 0 for none")
+          .in("m")
+          .at_least(0)
+          .by_default(0),
+  };
+}
+
+Schema poi_keys() {
+  return {
+      Key::path("pois.file", "Points of interest: lines of name, longitude, latitude, [amplify]")
+          .optional(),
+      Key::real("pois.interval", "Between two samples; 0 for no series")
+          .in("s")
+          .at_least(0)
+          .at_most(1e8)
+          .by_default(30),
+      Key::real("pois.search_distance", "A point with no fitting node this near is dropped")
+          .in("km")
+          .at_least(0)
+          .by_default(10),
+      Key::real("pois.min_depth", "Of a fitting node").in("m").by_default(1),
+      Key::real("pois.max_depth", "Of a fitting node").in("m").by_default(10000),
+  };
+}
+
+Schema original_keys() {
+  return {
+      Key::text("original.label", "Write easyWave's files, with names that start so").optional(),
+      Key::real("original.snapshot_minutes", "Between two of its snapshots; 0 for none")
+          .at_least(0)
+          .at_most(1e6)
+          .by_default(5),
+      Key::real("original.transparency", "In those, smaller heights become 9999")
+          .in("m")
+          .at_least(0)
+          .by_default(0),
+      Key::flag("original.poi_report", "List the points that were placed and dropped")
+          .by_default(false),
+      Key::real("original.dump", "Wall time between rewrites of its final files; 0 for none")
+          .in("ms")
+          .at_least(0)
+          .by_default(0)
+          .adjustable(),
+      Key::flag("original.verbose", "Print the loop's time and the final window")
+          .by_default(false)
+          .adjustable(),
+  };
+}
+
+}  // namespace
+
+Schema schema() {
+  Schema all;
+  for (const Schema& part :
+       {grid_keys(), source_keys(), model_keys(), poi_keys(), original_keys()}) {
+    all.insert(all.end(), part.begin(), part.end());
+  }
+  return all;
+}
+
+}  // namespace miniapp::easywave

@@ -1,0 +1,67 @@
+#pragma once
+
+// The state of the sea on the device, and its steps.
+
+#include <memory>
+#include <vector>
+
+#include "core/decomposition.hpp"
+#include "core/variable.hpp"
+#include "physics/easywave/coefficients.hpp"
+#include "physics/easywave/patch.hpp"
+
+namespace miniapp::easywave {
+
+/// A node whose height is sampled, in local indices.
+struct Gauge {
+  int i;
+  int j;
+  float gain;
+};
+
+struct OceanSetup {
+  Patch depth;
+  std::vector<Row> rows;
+  bool rotates = false;
+  float time_step = 0;
+  float least_height = 0;
+  float arrival_height = 0;
+  /// In rising rows.
+  std::vector<Gauge> gauges;
+  Index steps_between_samples = 1;
+  Index samples = 0;
+  int sweep_depth = 0;
+  bool skips_still = true;
+};
+
+class Ocean {
+public:
+  enum class Quantity { depth, height, east_flux, north_flux, peak, arrival };
+  /// Two buffers each for the height and the fluxes, and one for the others.
+  static constexpr int bytes_per_node = 9 * sizeof(float);
+
+  static int halo(bool rotates, int sweep_depth);
+  /// The steps between two looks for motion.
+  static Index stride(bool rotates, int sweep_depth);
+  static std::unique_ptr<Ocean> create(OceanSetup setup, const Decomposition& mesh);
+
+  virtual ~Ocean() = default;
+
+  /// Raises the sea. Every rank calls it, even with nothing.
+  virtual void lift(const Patch& uplift) = 0;
+  /// Makes the steps numbered from `first`, and samples the gauges before those that are due.
+  /// Collective. It does not wait for the device.
+  virtual void advance(Index first, Index count) = 0;
+
+  /// Owned nodes, by global indices. They may be written only before the first step.
+  [[nodiscard]] virtual Slab slab(Quantity quantity, const Box& nodes) const = 0;
+  /// The first samples, in a row each, with a column for each gauge. They too may be written.
+  [[nodiscard]] virtual Slab series(Index samples) const = 0;
+  /// The node updates that this rank could not skip, in the steps before `end`.
+  [[nodiscard]] virtual double updates(Index end) const = 0;
+
+  /// A copy of those of the nodes that this rank owns.
+  [[nodiscard]] virtual Patch fetch(Quantity quantity, const Box& nodes) const = 0;
+};
+
+}  // namespace miniapp::easywave

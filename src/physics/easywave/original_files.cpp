@@ -1,0 +1,223 @@
+#include "physics/easywave/original_files.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <limits>
+#include <utility>
+
+#include "core/log.hpp"
+#include "io/atomic_file.hpp"
+
+namespace miniapp::easywave {
+namespace {
+
+using Quantity = Ocean::Quantity;
+
+/// On the root.
+std::vector<float> gather_band(const Ocean& ocean, Quantity quantity, const Box& box,
+                               const Decomposition& mesh) {
+  const std::vector<float> by_rank = mesh.comm.gather(ocean.fetch(quantity, box).values);
+  if (!mesh.comm.is_root()) return {};
+  Patch band{box, std::vector<float>(box.cells())};
+  auto next = by_rank.begin();
+  for (const int rank : mesh.partition.owners(box)) {
+    const Box part = mesh.partition.box(rank).clipped_to(box);
+    for (Index y = part.y0; y < part.y1; ++y, next += part.width()) {
+      std::copy_n(next, part.width(), &band(part.x0, y));
+    }
+  }
+  return std::move(band.values);
+}
+
+}  // namespace
+
+OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& grid,
+                             const Timetable& timetable, Decomposition mesh, const Ocean& ocean,
+                             const Records& records)
+    : parameters_(parameters),
+      label_(parameters.text("original.label")),
+      grid_(grid),
+      timetable_(timetable),
+      mesh_(std::move(mesh)),
+      ocean_(ocean),
+      records_(records) {
+  const double minutes = parameters.real("original.snapshot_minutes");
+  if (minutes > 0) every_ = timetable.steps_in(60 * minutes);
+  if (parameters.flag("original.poi_report") && parameters.has("pois.file")) write_poi_lists();
+}
+
+Index OriginalFiles::steps_to_snapshot(Index done) const {
+  return every_ > 0 ? round_up(done, every_) + 1 - done : std::numeric_limits<Index>::max();
+}
+
+void OriginalFiles::write_what_is_due(Index done) {
+  if (every_ > 0 && (done - 1) % every_ == 0) write_snapshot(done - 1);
+  const double dump_seconds = parameters_.real("original.dump") / 1000;
+  if (dump_seconds == 0 || !mesh_.comm.any(since_dump_.seconds() >= dump_seconds)) return;
+  write_results(done);
+  since_dump_ = {};
+}
+
+void OriginalFiles::write_results(Index done) {
+  window_ = disturbed_window();
+  write_grid("sshmax", Quantity::peak, [](float peak) { return peak; });
+  write_grid("time", Quantity::arrival,
+             [](float seconds) { return (std::isnan(seconds) ? -1 : seconds) / 60; });
+  if (!parameters_.has("pois.file")) return;
+  if (parameters_.real("pois.interval") > 0) write_poi_series(done);
+  write_poi_summary();
+}
+
+void OriginalFiles::print_report() const {
+  if (!parameters_.flag("original.verbose")) return;
+  log::print(fmt::format("loop: {:.3f} s; final window: columns {} to {}, rows {} to {}",
+                         read_timer("loop").seconds, window_.x0 + 1, window_.x1, window_.y0 + 1,
+                         window_.y1));
+}
+
+Box OriginalFiles::disturbed_window() const {
+  const auto least = static_cast<float>(parameters_.real("ssh.disturbed"));
+  const Extent nodes = grid_.nodes;
+  // The greatest of −x, x, −y and y.
+  std::array<double, 4> ends{};
+  ends.fill(-longest_side);
+  for (const Box& band : bands_of(mesh_.owned())) {
+    const Patch height = ocean_.fetch(Quantity::height, band);
+    const Patch peak = ocean_.fetch(Quantity::peak, band);
+    const Patch arrival = ocean_.fetch(Quantity::arrival, band);
+    for (Index y = band.y0; y < band.y1; ++y) {
+      const auto is_calm = [&](Index x) {
+        return std::abs(height(x, y)) <= least && peak(x, y) <= least && std::isnan(arrival(x, y));
+      };
+      Index west = band.x0;
+      Index east = band.x1 - 1;
+      while (west <= east && is_calm(west)) ++west;
+      while (east > west && is_calm(east)) --east;
+      if (west > east) continue;
+      const std::array row{-west, east, -y, y};
+      for (int k = 0; k < 4; ++k) ends[k] = std::max<double>(ends[k], row[k]);
+    }
+  }
+  mesh_.comm.max(ends);
+  const Box disturbed{-std::llround(ends[0]), std::llround(ends[1]) + 1, -std::llround(ends[2]),
+                      std::llround(ends[3]) + 1};
+  // As in easyWave: a calm margin, and no node of an open edge.
+  constexpr Index margin = 3;
+  const Index edge = mesh_.periodic.x ? 0 : 1;
+  const Box inner{edge, nodes.x - edge, 1, nodes.y - 1};
+  return disturbed.empty() ? inner : disturbed.grown(margin).clipped_to(inner);
+}
+
+void OriginalFiles::write_grid(const std::string& ending, Quantity quantity,
+                               const Conversion& convert) const {
+  const std::filesystem::path path = fmt::format("{}.2D.{}", label_, ending);
+  const io::Lattice lattice{{window_.width(), window_.height()},
+                            grid_.lon(window_.x0),
+                            grid_.lat(window_.y0),
+                            grid_.lon_step,
+                            grid_.lat_step};
+  float lowest = std::numeric_limits<float>::max();
+  float highest = std::numeric_limits<float>::lowest();
+  std::ofstream file;
+  if (mesh_.comm.is_root()) file.open(io::temporary_name(path), std::ios::binary);
+  file << io::surfer6_header(lattice, 0, 0);
+  for (const Box& band : bands_of(window_)) {
+    std::vector<float> values = gather_band(ocean_, quantity, band, mesh_);
+    for (float& value : values) {
+      value = convert(value);
+      lowest = std::min(lowest, value);
+      highest = std::max(highest, value);
+    }
+    file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * sizeof(float));
+  }
+  mesh_.comm.on_root([&] {
+    file.seekp(0) << io::surfer6_header(lattice, lowest, highest);
+    file.close();
+    if (file) return io::publish(path);
+    const std::string reason = std::strerror(errno);
+    io::discard(path);
+    throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
+  });
+}
+
+void OriginalFiles::write_snapshot(Index step) {
+  const Timed timed("snapshot");
+  const auto whole_seconds = [&](Index k) { return std::llround(timetable_.seconds(k)); };
+  const auto least = static_cast<float>(parameters_.real("original.transparency"));
+  window_ = disturbed_window();
+  write_grid(fmt::format("{:05}.ssh", whole_seconds(step)), Quantity::height,
+             [&](float height) { return std::abs(height) < least ? 9999 : height; });
+  windows_.insert(windows_.end(), {window_.x0 + 1, window_.x1, window_.y0 + 1, window_.y1});
+  mesh_.comm.on_root([&] {
+    std::string text = fmt::format("{:g} {:g} {} {:g} {:g} {}\n", grid_.west, grid_.east(),
+                                   grid_.nodes.x, grid_.south, grid_.north(), grid_.nodes.y);
+    for (Index k = 0; k < std::ssize(windows_) / 4; ++k) {
+      const auto time = whole_seconds(k * every_);
+      text += fmt::format("{:03} {:02}:{:02}:{:02} {}\n", k + 1, time / 3600, time / 60 % 60,
+                          time % 60, fmt::join(std::span(windows_).subspan(4 * k, 4), " "));
+    }
+    io::write_text(label_ + ".2D.idx", text);
+  });
+}
+
+void OriginalFiles::write_poi_lists() const {
+  mesh_.comm.on_root([&] {
+    std::string accepted = "ID lon lat   lonIJ latIJ depthIJ   dist[km]\n";
+    for (const Poi& poi : records_.pois().placed) {
+      accepted +=
+          fmt::format("{} {:.4f} {:.4f}   {:.4f} {:.4f} {:.1f}   {:.3f}\n", poi.name, poi.lon,
+                      poi.lat, grid_.lon(poi.x), grid_.lat(poi.y), poi.depth, poi.distance / 1000);
+    }
+    std::string rejected;
+    for (const Poi& poi : records_.pois().dropped) rejected += poi.line + "\n";
+    io::write_text("poi_accepted.lst", accepted);
+    io::write_text("poi_rejected.lst", rejected);
+  });
+}
+
+void OriginalFiles::write_poi_series(Index done) const {
+  const Index samples = records_.samples_after(done);
+  const std::vector<float> series = records_.series(ocean_, samples);
+  mesh_.comm.on_root([&] {
+    std::string text = "Minute";
+    for (const Poi& poi : records_.pois().placed) text += "   " + poi.name;
+    const std::size_t count = records_.pois().placed.size();
+    for (Index k = 0; k < samples; ++k) {
+      text += fmt::format("\n{:6.2f} {:7.3f}", k * records_.seconds_between_samples() / 60,
+                          fmt::join(std::span(series).subspan(k * count, count), " "));
+    }
+    io::write_text(label_ + ".poi.ssh", text + "\n");
+  });
+}
+
+void OriginalFiles::write_poi_summary() const {
+  const std::vector<Records::Extremes> extremes = records_.extremes(ocean_);
+  mesh_.comm.on_root([&] {
+    std::string text = "ID ETA EWH\n";
+    for (std::size_t k = 0; k < extremes.size(); ++k) {
+      const auto [arrival, peak] = extremes[k];
+      text += fmt::format("{} {:6.2f} {:6.3f}\n", records_.pois().placed[k].name,
+                          std::isnan(arrival) ? -1 : arrival / 60.0, peak);
+    }
+    io::write_text(label_ + ".poi.summary", text);
+  });
+}
+
+std::vector<Variable> OriginalFiles::variables() {
+  if (windows_.empty()) return {};
+  return {{"windows",
+           "1",
+           "Limits of the snapshots in easyWave's form",
+           {Axis::counting("limit", std::ssize(windows_))},
+           Slab::replicated(windows_, mesh_.comm.is_root()),
+           Variable::checkpoint}};
+}
+
+void OriginalFiles::restore(const SavedState& saved) {
+  if (every_ > 0) windows_ = saved.read_list<Index>("windows");
+}
+
+}  // namespace miniapp::easywave

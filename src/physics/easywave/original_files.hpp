@@ -1,0 +1,54 @@
+#pragma once
+
+// easyWave's own output files, in the working folder.
+
+#include "core/timers.hpp"
+#include "physics/easywave/records.hpp"
+
+namespace miniapp::easywave {
+
+/// Every call is collective. It borrows the ocean and the records.
+class OriginalFiles {
+public:
+  OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
+                Decomposition mesh, const Ocean& ocean, const Records& records);
+
+  /// The steps to make, when `done` have been, until a snapshot is due.
+  [[nodiscard]] Index steps_to_snapshot(Index done) const;
+  void write_what_is_due(Index done);
+  void write_results(Index done);
+  void print_report() const;
+
+  /// For a checkpoint: the index of snapshots needs the earlier ones' windows.
+  [[nodiscard]] std::vector<Variable> variables();
+  void restore(const SavedState& saved);
+
+private:
+  /// What the files hold in place of a value of ours.
+  using Conversion = std::function<float(float)>;
+
+  [[nodiscard]] Box disturbed_window() const;
+  void write_grid(const std::string& ending, Ocean::Quantity quantity,
+                  const Conversion& convert) const;
+  void write_snapshot(Index step);
+  void write_poi_lists() const;
+  void write_poi_series(Index done) const;
+  void write_poi_summary() const;
+
+  Parameters parameters_;
+  std::string label_;
+  io::Lattice grid_;
+  Timetable timetable_;
+  Decomposition mesh_;
+  const Ocean& ocean_;
+  const Records& records_;
+  /// Steps between snapshots; 0 for none.
+  Index every_ = 0;
+  /// What the newest grids cover.
+  Box window_;
+  /// Each snapshot's first and last column and row, counted from 1.
+  std::vector<Index> windows_;
+  Stopwatch since_dump_;
+};
+
+}  // namespace miniapp::easywave
