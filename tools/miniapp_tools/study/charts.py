@@ -76,7 +76,8 @@ def balance_and_bandwidth(all_series: Sequence[Series], machine: Machine) -> Fig
     axes = figure.add_subplot(1, 2 if has_traffic else 1, 1)
     _curves(axes, all_series, lambda _, run: run.imbalance)
     axes.set(title="Imbalance", ylim=(0, max(axes.get_ylim()[1], 0.1)))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.locator_params("y", steps=[1, 2, 5, 10])
     if has_traffic:
         axes = figure.add_subplot(1, 2, 2)
         _curves(axes, all_series, lambda _, run: run.gb_per_s)
@@ -96,10 +97,11 @@ def projection(series: Series, model: Model) -> Figure:
     totals = [prediction.seconds for prediction in predictions]
     parts = np.array([[each.compute, each.halo, each.allreduce] for each in predictions])
     axes.axvspan(runs[-1].ranks, ranks[-1], color="#fff6dd", label="not measured", zorder=0)
-    for name, seconds in zip(PHASES, np.ma.masked_equal(parts.T, 0), strict=False):
-        if seconds.count():
-            axes.plot(ranks, seconds, ":", label=f"model: {name}")
-    axes.plot(ranks, totals, color=GUIDE, label="model: sum")
+    for index, (name, seconds) in enumerate(zip(PHASES, parts.T, strict=False)):
+        if seconds.any():
+            shown = np.where(seconds > 0, seconds, np.nan)
+            axes.plot(ranks, shown, "--", color=colour(index), label=f"model: {name}")
+    axes.plot(ranks, totals, color="#c0c0c0", linewidth=4, zorder=1, label="model: sum")
     axes.plot(ranks[: len(runs)], [run.seconds_per_unit for run in runs], "ko", label="measured")
     axes.set(title=f"Time {per(runs[0].unit)}")
     _rank_axis(axes, ranks)
@@ -148,5 +150,9 @@ def _log_scale(axes: Axes, unit: str) -> None:
 
 def _legend_below(figure: Figure, axes: Axes, columns: int = 4) -> None:
     handles, labels = axes.get_legend_handles_labels()
-    fitting = max(1, 140 // (max(map(len, labels)) + 6))
-    figure.legend(handles, labels, loc="outside lower center", ncols=min(columns, fitting))
+    columns = min(columns, max(1, 140 // (max(map(len, labels)) + 6)))
+    inches = 0.1 + 0.2 * -(-len(labels) // columns)
+    figure.set_figheight(figure.get_figheight() + inches)
+    share = inches / figure.get_figheight()
+    figure.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
+    figure.legend(handles, labels, loc="lower center", ncols=columns)

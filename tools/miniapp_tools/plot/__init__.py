@@ -1,0 +1,1 @@
+"""miniapp-plot: draws what fits a run."""

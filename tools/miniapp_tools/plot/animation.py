@@ -1,0 +1,44 @@
+"""An animation of the snapshots, as a GIF, which needs no video encoder."""
+
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from PIL import Image
+
+from .curves import evenly
+from .files import Variable, read_file
+from .maps import colouring_for, figure_of, map_axes, moment, paint, values_to_show
+
+MOST_FRAMES = 150
+FRAMES_FOR_COLOURS = 8
+MILLISECONDS_A_FRAME = 120
+
+
+def animate(variable: Variable, snapshots: Sequence[Path], target: Path) -> None:
+    first, *others = _frames(variable, [snapshots[k] for k in evenly(len(snapshots), MOST_FRAMES)])
+    first.save(target, save_all=True, append_images=others, duration=MILLISECONDS_A_FRAME, loop=0)
+
+
+def _frames(variable: Variable, snapshots: Sequence[Path]) -> Iterator[Image.Image]:
+    """All share one colour scale."""
+    samples = [
+        values_to_show(read_file(snapshots[k]), variable.name)
+        for k in evenly(len(snapshots), FRAMES_FOR_COLOURS)
+    ]
+    axes = map_axes(variable, variable.description)
+    image = paint(axes, variable, samples[0], colouring_for(samples))
+    for path in snapshots:
+        file = read_file(path)
+        image.set_data(values_to_show(file, variable.name))
+        axes.set_title(f"{variable.description}\n{moment(file)}")
+        yield _picture(figure_of(axes))
+
+
+def _picture(figure: Figure) -> Image.Image:
+    pixels = io.BytesIO()
+    figure.savefig(pixels, format="tiff")
+    # The first frame's layout stays, so that the map does not jump.
+    figure.set_layout_engine("none")
+    return Image.open(pixels).convert("RGB").quantize()
