@@ -72,8 +72,8 @@ public:
           int found = 0;
           for (int k = 1; k < count; ++k) found += patches[k].first_cell <= cell ? 1 : 0;
           const Patch patch = patches[found];
-          const Index i = (cell - patch.first_cell) % patch.from.width();
           const Index j = (cell - patch.first_cell) / patch.from.width();
+          const Index i = cell - patch.first_cell - j * patch.from.width();
           for (int field = 0; field < fields; ++field) {
             target(field, patch.to, patch.first_cell, i, j) =
                 source(field, patch.from, patch.first_cell, i, j);

@@ -12,17 +12,25 @@ namespace miniapp::sweep {
 
 /// The warps of a real GPU. Tests put emulated ones in their place.
 struct DeviceWarps : Warp {
-  static constexpr int warps_in_block = 4;
-
   static int multiprocessors() { return std::max(device::concurrency() / 2048, 1); }
 
-  /// Calls body(thread) on every lane of so many warps.
+  /// Calls body(warp, lane) on every lane of so many warps. Each is a team of its own, which
+  /// lets the compiler see that its lanes never diverge.
   template <int ResidentWarps, class Body>
   static void launch(const char* name, int warps, const Body& body) {
-    using Bounds = Kokkos::LaunchBounds<warps_in_block * lanes, ResidentWarps / warps_in_block>;
-    using Threads = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, Bounds>;
-    Kokkos::parallel_for(name, without_waiting(Threads(0, warps * lanes)), body);
+    using Teams = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<lanes, ResidentWarps>>;
+    Kokkos::parallel_for(name, without_waiting(Teams(warps, lanes)), AsTeam<Body>{body});
   }
+
+  template <class Body>
+  struct AsTeam {
+    template <class Team>
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+      body(team.league_rank(), team.team_rank());
+    }
+
+    Body body;
+  };
 };
 
 template <class Kernel, int Depth, class Accumulator, class Warps>
@@ -30,14 +38,13 @@ struct MarchStrips {
   template <bool Careful>
   using StripOf = Strip<Kernel, Depth, Accumulator, Careful, Warps>;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int thread) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int warp, int lane) const {
     const bool is_resident = CanStop<Kernel> && pass.resident != nullptr;
     if (is_resident && pass.resident->stopped) return;
     Kernel kernel = pass.kernel;
     if (is_resident) kernel = pass.resident->kernel;
-    const int lane = thread % Warps::lanes;
-    const Tile tile = trimmed_tile(kernel, work.tiles[thread / Warps::lanes]);
-    Accumulator* partials = work.partials + thread / Warps::lanes * Depth * Kernel::sums;
+    const Tile tile = trimmed_tile(kernel, work.tiles[warp]);
+    Accumulator* partials = work.partials + warp * Depth * Kernel::sums;
     if (CanTrimTiles<Kernel> && tile.empty()) {
       for (int k = lane; k < Depth * Kernel::sums; k += Warps::lanes) partials[k] = {};
       return;
@@ -45,16 +52,15 @@ struct MarchStrips {
     // Next to an exact sum, care costs too little to be worth a second copy of the code.
     if constexpr (!std::is_same_v<Accumulator, ExactSum>) {
       if (StripOf<false>::is_plain(tile, pass.frame.walls)) {
-        StripOf<false>(pass, kernel, tile, lane, prefetch_rows).march(partials);
+        StripOf<false>(pass, kernel, tile, lane).march(partials);
         return;
       }
     }
-    StripOf<true>(pass, kernel, tile, lane, prefetch_rows).march(partials);
+    StripOf<true>(pass, kernel, tile, lane).march(partials);
   }
 
   Pass<Kernel> pass;
   Work<Accumulator> work;
-  int prefetch_rows;
 };
 
 template <class Kernel, class Warps = DeviceWarps>
@@ -64,7 +70,6 @@ public:
   static constexpr bool runs_ahead = true;
   static constexpr int best_depth = Kernel::tuning.gpu_depth;
   static constexpr int greatest_depth = best_depth;
-  static inline int prefetch_rows = 4;
 
   /// The deepest pass that is compiled: the best depth, or a power of two.
   static constexpr int depth_within(int most, bool exact) {
@@ -76,15 +81,20 @@ public:
   /// Whole waves of warps, so that no multiprocessor idles while the last ones finish.
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr int columns = lane_columns<Kernel>;
-    constexpr Index tallest = 256;
     const Rim halo = Schedule<Kernel, best_depth>(depth).halo;
     const Index width =
         Warps::lanes * columns - round_up(halo.west, columns) - round_up(halo.east, columns);
     const Index strips = ceil_divide(region.width(), width);
     const Index wave = Warps::multiprocessors() * Kernel::tuning.gpu_warps;
+    const Index overlap = std::max(halo.south + halo.north, 2);
+    // Tall tiles repeat fewer rows; short ones keep the warps close together in memory.
+    const Index tallest = std::min<Index>(20 * overlap, 360);
     const Index warps = round_up(strips * ceil_divide(region.height(), tallest), wave);
-    const Index shortest = std::max(halo.south + halo.north, 4) / 2;
-    return {width, std::min(warps / strips, region.height() / shortest)};
+    const Index bands_with_halved_rim = (warps + 4) / (strips + 2) - 2;
+    if (bands_with_halved_rim >= 4 && region.height() / bands_with_halved_rim >= 2 * overlap) {
+      return {width, bands_with_halved_rim, true};
+    }
+    return {width, std::min(warps / strips, region.height() / std::max<Index>(overlap / 2, 2))};
   }
 
   template <class Accumulator, int Depth = best_depth>
@@ -93,8 +103,7 @@ public:
     constexpr int depth = depth_within(Depth, exact);
     if (pass.depth == depth) {
       Warps::template launch<Kernel::tuning.gpu_warps>(
-          name, work.count,
-          MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work, prefetch_rows});
+          name, work.count, MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work});
     } else if constexpr (depth > 1) {
       run<Accumulator, depth - 1>(name, pass, work);
     }

@@ -61,6 +61,8 @@ class Strip {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   static constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
+  /// A lane adds a few hundred rows at most, so the kernel's own precision will do.
+  using Sum = std::conditional_t<exact, ExactSum, Real>;
   static constexpr int columns = lane_columns<Kernel>;
   static constexpr int vector_length = 16 / sizeof(Real);
   static constexpr int rows_ahead = Kernel::tuning.gpu_rows_ahead;
@@ -70,6 +72,10 @@ class Strip {
   static constexpr int halo_east = plan.schedule.halo.east;
   static constexpr int halo_south = plan.schedule.halo.south;
   static constexpr int halo_north = plan.schedule.halo.north;
+  /// A shallow pass keeps memory busy by itself, and only loses by prefetching.
+  static constexpr int prefetch_rows = Depth >= 3 ? 2 : 0;
+  using RowBits = std::conditional_t<(lag < 32), std::uint32_t, std::uint64_t>;
+  static_assert(lag < 64);
   static_assert(rows_unrolled % rows_ahead == 0);
 
   struct alignas(16) Vector {
@@ -89,7 +95,7 @@ public:
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Strip(const Pass<Kernel>& pass, const Kernel& kernel,
-                                    const Tile& tile, int lane, int prefetch_rows)
+                                    const Tile& tile, int lane)
       : pass_(pass),
         kernel_(kernel),
         tile_(tile),
@@ -97,8 +103,7 @@ public:
         i_(tile.x0 - halo_west + lane * columns),
         // Lanes past the halo repeat the last load that is needed.
         load_i_(std::min(i_, round_down(tile.x1 + halo_east - 1, int{columns}))),
-        owns_columns_(i_ >= tile.x0 && i_ < tile.x1),
-        prefetch_rows_(prefetch_rows) {}
+        owns_columns_(i_ >= tile.x0 && i_ < tile.x1) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void march(Accumulator* partials) {
     const int first = tile_.y0 - halo_south;
@@ -107,7 +112,7 @@ public:
       unrolled<rows_unrolled>([&]<int K>() { advance(ahead_[K % rows_ahead], front + K); });
     }
     unrolled<Depth * Is::sums>([&]<int K>() {
-      Accumulator total = owns_columns_ ? static_cast<Accumulator>(sums_[K]) : Accumulator{};
+      Sum total = owns_columns_ ? sums_[K] : Sum{};
       for (int distance = Lanes::lanes / 2; distance > 0; distance /= 2) {
         total += Lanes::from_lane(total, lane_ ^ distance);
       }
@@ -119,6 +124,7 @@ private:
   KOKKOS_FORCEINLINE_FUNCTION void advance(Row (&arrived)[Is::fields], int front) {
     unrolled<Is::fields>([&]<int F>() { remember<-1, F>(arrived[F]); });
     load(arrived, front + rows_ahead);
+    owned_rows_ = 2 * owned_rows_ + (front >= tile_.y0 && front < tile_.y1 ? 1 : 0);
     unrolled<Depth * Is::stages>([&]<int Level>() { compute<Level>(front); });
   }
 
@@ -134,7 +140,7 @@ private:
   KOKKOS_FORCEINLINE_FUNCTION void load(Row (&rows)[Is::fields], int j) const {
     const int last = tile_.y1 + halo_north - 1;
     const Index offset = Index{std::min(j, last)} * pass_.pitch + load_i_;
-    const bool prefetches = prefetch_rows_ > 0 && j + prefetch_rows_ <= last;
+    const bool prefetches = prefetch_rows > 0 && j + prefetch_rows <= last;
     unrolled<Is::fields>([&]<int F>() {
       if (!is_stored<F>()) return;
       const Real* source = pass_.inputs[F] + offset;
@@ -144,7 +150,7 @@ private:
         MINIAPP_UNROLL
         for (int c = 0; c < vector_length; ++c) rows[F].values[k + c] = vector.values[c];
       }
-      if (prefetches) prefetch(source + prefetch_rows_ * pass_.pitch);
+      if (prefetches) prefetch(source + prefetch_rows * pass_.pitch);
     });
   }
 
@@ -212,8 +218,7 @@ private:
     constexpr int first_sum = Level / Is::stages * Is::sums;
     constexpr int level_lag = plan.schedule.levels[Level].lag;
     const int j = front - level_lag;
-    const bool owns_row =
-        static_cast<unsigned>(j - tile_.y0) < static_cast<unsigned>(tile_.y1 - tile_.y0);
+    const bool owns_row = (owned_rows_ & RowBits{1} << level_lag) != 0;
     Real beside[Is::fields][3][2];
     shuffle<Level>(beside);
 
@@ -259,11 +264,11 @@ private:
   int i_;
   int load_i_;
   bool owns_columns_;
-  int prefetch_rows_;
+  /// Bit k says whether the tile has the row that lies k behind the front.
+  RowBits owned_rows_ = 0;
   Row ahead_[rows_ahead][Is::fields]{};
   Row history_[plan.total_rows]{};
-  /// A lane adds a few hundred rows at most, so the kernel's own precision will do.
-  std::conditional_t<exact, ExactSum, Real> sums_[Depth * Is::sums + 1]{};
+  Sum sums_[Depth * Is::sums + 1]{};
 };
 
 }  // namespace miniapp::sweep

@@ -89,7 +89,7 @@ struct Tuning {
   int cpu_depth = 1;
   /// A GPU thread holds this many 16-byte pieces of a row.
   int gpu_vectors = 1;
-  /// Warps on a multiprocessor, a multiple of 4. More hide more latency, with fewer registers.
+  /// Warps on a multiprocessor: 4, 8, … 32. More hide more latency, with fewer registers each.
   int gpu_warps = 16;
   /// Rows that a GPU thread has on their way into its registers: 1 or 3.
   int gpu_rows_ahead = 1;

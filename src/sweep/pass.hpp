@@ -131,8 +131,10 @@ KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& 
   kernel.update(StageTag<StageNumber>(), cell);
 
   if constexpr (NearWall) {
-    // Not &&, whose branches would keep a CPU from vectorising.
-    const bool inside = (i >= walls.x0) & (i < walls.x1) & (j >= walls.y0) & (j < walls.y1);
+    // One comparison a cell on a GPU, and no branch to keep a CPU from vectorising.
+    const auto from = [](int first, int k) { return 0U + k - first; };
+    const unsigned in_columns = from(walls.x0, i) < from(walls.x0, walls.x1) ? ~0U : 0U;
+    const bool inside = from(walls.y0, j) < (from(walls.y0, walls.y1) & in_columns);
     unrolled<Is::fields>([&]<int F>() {
       if constexpr (Is::is(F, Role::evolving)) cell.results[F] = inside ? cell.results[F] : cell(F);
       if constexpr (Is::is(F, Role::scratch)) cell.results[F] = inside ? cell.results[F] : Real{0};

@@ -136,9 +136,9 @@ private:
   const Tiles& tiles_for(int pass_depth) {
     if (!tiles_.contains(pass_depth)) {
       const Tiling tiling = tile_subdomain(decomposition_, halo_, [&](const Box& region) {
-        Cut cut = engine_.cut(region, pass_depth);
-        if (tile_rows_ > 0) cut.bands = ceil_divide<Index>(region.height(), tile_rows_);
-        return cut;
+        const Cut cut = engine_.cut(region, pass_depth);
+        if (tile_rows_ == 0) return cut;
+        return Cut{cut.columns, ceil_divide<Index>(region.height(), tile_rows_)};
       });
       tiles_[pass_depth] = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ExactSum*, MemorySpace>(

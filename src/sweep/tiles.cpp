@@ -31,8 +31,14 @@ Tiling tile_subdomain(const Decomposition& decomposition, int halo,
         region.height(), static_cast<int>(std::clamp<Index>(cut.bands, 1, region.height())));
     for (std::size_t band = 1; band < rows.size(); ++band) {
       for (Index x = region.x0; x < region.x1; x += cut.columns) {
-        tiling.tiles.push_back(tile_of({x, std::min(x + cut.columns, region.x1),
-                                        region.y0 + rows[band - 1], region.y0 + rows[band]}));
+        Box box{x, std::min(x + cut.columns, region.x1), region.y0 + rows[band - 1],
+                region.y0 + rows[band]};
+        if (cut.halves_rim && box.height() > 1 && box.clipped_to(region.grown(-1)) != box) {
+          const Index middle = box.y0 + box.height() / 2;
+          tiling.tiles.push_back(tile_of({box.x0, box.x1, box.y0, middle}));
+          box.y0 = middle;
+        }
+        tiling.tiles.push_back(tile_of(box));
       }
     }
   };

@@ -24,6 +24,8 @@ inline constexpr int tile_alignment = 16;
 struct Cut {
   Index columns = 0;
   Index bands = 0;
+  /// Halves the tiles along the region's rim, where walls and ragged ends make cells cost more.
+  bool halves_rim = false;
 };
 
 struct Tiling {

@@ -10,8 +10,8 @@ namespace miniapp::sweep {
 /// this is also where it learns of them, and decides whether to stop.
 template <class Kernel, class Accumulator>
 struct AddPartials {
-  using Teams = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<512>>;
-  static constexpr int threads = on_gpu ? 512 : 1;
+  static constexpr int threads = on_gpu ? (sizeof(Accumulator) > 8 ? 512 : 1024) : 1;
+  using Teams = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<threads>>;
 
   void launch() const {
     const std::size_t bytes = std::max(threads, depth * Kernel::sums) * sizeof(Accumulator);
@@ -28,9 +28,7 @@ struct AddPartials {
     auto* shared = static_cast<Accumulator*>(
         team.team_scratch(0).get_shmem(groups * count * sizeof(Accumulator)));
     for (int k = team.team_rank(); k < groups * count; k += threads) {
-      Accumulator total{};
-      for (int at = k; at < work.count * count; at += groups * count) total += work.partials[at];
-      shared[k] = total;
+      shared[k] = add_every(groups * count, k, work.count * count);
     }
     for (int half = groups / 2 * count; half >= count; half /= 2) {
       team.team_barrier();
@@ -39,6 +37,22 @@ struct AddPartials {
     team.team_barrier();
     for (int k = team.team_rank(); k < count; k += threads) totals[k] = shared[k];
     if (resident != nullptr && team.team_rank() == 0) tell_kernel(shared);
+  }
+
+  /// Loads several terms before it adds any, or each would wait for memory in turn.
+  [[nodiscard]] KOKKOS_FUNCTION Accumulator add_every(int stride, int first, int end) const {
+    constexpr int batch = 128 / sizeof(Accumulator);
+    Accumulator total{};
+    for (int at = first; at < end; at += batch * stride) {
+      Accumulator terms[batch]{};
+      MINIAPP_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        if (at + k * stride < end) terms[k] = work.partials[at + k * stride];
+      }
+      MINIAPP_UNROLL
+      for (int k = 0; k < batch; ++k) total += terms[k];
+    }
+    return total;
   }
 
   KOKKOS_FUNCTION void tell_kernel([[maybe_unused]] const Accumulator* sums) const {

@@ -31,7 +31,7 @@ public:
   template <int ResidentWarps, class Body>
   static void launch(const char* /*name*/, int warps, const Body& body) {
     for (int warp = 0; warp < warps; ++warp) {
-      run_warp([&](int lane) { body(warp * lanes + lane); });
+      run_warp([&](int lane) { body(warp, lane); });
     }
   }
 
