@@ -3,7 +3,6 @@
 
 add_library(miniapp_options INTERFACE)
 target_compile_features(miniapp_options INTERFACE cxx_std_20)
-target_include_directories(miniapp_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(miniapp_options INTERFACE miniapp_dependencies)
 # A compiler that fuses multiply-adds by itself would make results depend on the rank count.
 target_compile_options(miniapp_options INTERFACE
@@ -21,9 +20,4 @@ if(Kokkos_ENABLE_CUDA)
   target_compile_options(miniapp_kokkos INTERFACE --fmad=false --expt-relaxed-constexpr)
   # nvcc cannot evaluate fmt's compile-time check of format strings.
   target_compile_definitions(miniapp_kokkos INTERFACE FMT_CONSTEVAL= FMT_USE_CONSTEXPR=1)
-endif()
-
-if(PROJECT_IS_TOP_LEVEL)
-  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
-                      $<$<BOOL:${MINIAPP_WERROR}>:-Werror>)
 endif()

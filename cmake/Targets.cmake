@@ -29,3 +29,10 @@ function(miniapp_add_plugin name)
   miniapp_add_objects(miniapp_${name} ${ARGN})
   target_link_libraries(miniapp PRIVATE miniapp_${name})
 endfunction()
+
+# Lets a test start more ranks than there are cores.
+function(miniapp_allow_many_ranks test)
+  set(environment OMP_PROC_BIND=false OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
+      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+  set_tests_properties(${test} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+endfunction()

@@ -1,4 +1,5 @@
 add_library(miniapp_framework STATIC)
+add_library(miniapp::framework ALIAS miniapp_framework)
 target_link_libraries(miniapp_framework PRIVATE miniapp_kokkos)
 
 add_subdirectory(core)
@@ -7,6 +8,7 @@ add_subdirectory(sweep)
 add_subdirectory(io)
 add_subdirectory(io/raster)
 add_subdirectory(app)
+add_subdirectory(compare)
 
 foreach(plugin ${MINIAPP_PLUGINS})
   add_subdirectory(physics/${plugin})

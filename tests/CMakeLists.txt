@@ -20,8 +20,7 @@ function(miniapp_add_tests name)
     add_test(NAME ${name}.${ranks}_ranks
       COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
               $<TARGET_FILE:${name}_tests>)
-    set_tests_properties(${name}.${ranks}_ranks PROPERTIES TIMEOUT 300 ENVIRONMENT
-      "OMP_PROC_BIND=false;OMPI_MCA_rmaps_base_oversubscribe=1;PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe")
+    miniapp_allow_many_ranks(${name}.${ranks}_ranks)
   endforeach()
 endfunction()
 

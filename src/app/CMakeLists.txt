@@ -1,8 +1,7 @@
 miniapp_add_layer(app
-  SOURCES banner.cpp case.cpp command_line.cpp layout.cpp output.cpp program.cpp progress.cpp
+  SOURCES banner.cpp case.cpp command_line.cpp layout.cpp main.cpp output.cpp program.cpp progress.cpp
           resume.cpp run.cpp run_folder.cpp stepping.cpp stopping.cpp)
 
-miniapp_add_objects(miniapp_main SOURCES main.cpp)
 add_executable(miniapp)
-target_link_libraries(miniapp PRIVATE miniapp_main miniapp_framework)
+target_link_libraries(miniapp PRIVATE miniapp_framework)
 set_target_properties(miniapp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

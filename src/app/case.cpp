@@ -25,6 +25,8 @@ Schema common_keys() {
           .by_default(true),
       Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
           .by_default(false),
+      Key::flag("parallel.poison_ghosts", "To test a plug-in: ghost cells are NaN until filled")
+          .by_default(false),
       Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
       Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
       Key::integer("checkpoint.every", "Steps between checkpoints; 0 for none")

@@ -43,7 +43,8 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
   const ParallelOptions options{halo::choose_transport(parameters.text("parallel.transport"), mpi,
                                                        parameters.origin("parallel.transport")),
                                 parameters.flag("parallel.overlap"),
-                                parameters.flag("parallel.reproducible")};
+                                parameters.flag("parallel.reproducible"),
+                                parameters.flag("parallel.poison_ghosts")};
   require_memory(loaded, layout, runtime, world);
   print_banner(loaded, layout, runtime, options, mpi);
 

@@ -1,4 +1,4 @@
 miniapp_add_layer(core
   SOURCES binding.cpp check_case.cpp communicator.cpp host_memory.cpp log.cpp parameters.cpp
           partition.cpp plugin.cpp runtime.cpp schema.cpp setting.cpp text.cpp timers.cpp yaml.cpp
-  KERNELS device.cpp)
+  KERNELS device.cpp poison.cpp)

@@ -13,6 +13,7 @@ struct ParallelOptions {
   Transport transport = Transport::host;
   bool overlap = true;
   bool reproducible = false;
+  bool poison_ghosts = false;
 };
 
 /// A mesh shared among ranks, and how they work together on it. A run may have several.

@@ -8,12 +8,14 @@
 #include "core/decomposition.hpp"
 #include "core/field_layout.hpp"
 #include "core/host_memory.hpp"
+#include "core/poison.hpp"
 #include "core/variable.hpp"
 
 namespace miniapp {
 
 /// A rank's cells of a 2-D array, with ghost cells around them, in device memory. It starts at
-/// zero. Indices are local: owned cells run from (0, 0). Like a Kokkos view, copies share the data.
+/// zero, but ghost cells that stand for other cells are to be filled before they are read.
+/// Indices are local: owned cells run from (0, 0). Like a Kokkos view, copies share the data.
 template <class T>
 class Field {
 public:
@@ -30,6 +32,10 @@ public:
     const auto aligned = round_up<std::intptr_t>(address, FieldLayout::alignment_bytes);
     origin_ = storage_.data() + (aligned - address) / sizeof(T) + layout.origin;
     pitch_ = layout.pitch;
+    if constexpr (std::is_floating_point_v<T>) {
+      if (!decomposition.options.poison_ghosts) return;
+      for (const Box& ghosts : exchanged_ghosts(decomposition, halo)) poison(slab(ghosts));
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int i, int j) const { return origin_[j * pitch_ + i]; }

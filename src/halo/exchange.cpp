@@ -74,7 +74,14 @@ struct Exchange<T>::State {
         fields(field_count),
         outgoing(routes.sends, decomposition, fields),
         incoming(routes.receives, decomposition, fields),
-        own(own_patches(routes, comm.rank())) {}
+        own(own_patches(routes, comm.rank())) {
+    if (!decomposition.options.poison_ghosts || depth == 0) return;
+    const Box owned = decomposition.owned();
+    for (const Transfer& receive : routes.receives) {
+      if (receive.peer != comm.rank())
+        poisoned.push_back(receive.cells.shifted(owned.x0, owned.y0));
+    }
+  }
 
   void post_messages() {
     constexpr int tag = 0;
@@ -97,6 +104,8 @@ struct Exchange<T>::State {
   Mailbox<T> outgoing;
   Mailbox<T> incoming;
   Patches own;
+  /// Ghost cells, in global indices, that hold NaN between the two halves.
+  std::vector<Box> poisoned;
   InFields<T, most_fields> targets;
   std::vector<MPI_Request> requests;
 };
@@ -135,6 +144,9 @@ void Exchange<T>::start(const Fields& sources, const Fields& targets) {
   state.own.copy("halo: own cells", state.fields, from, state.targets);
   if (state.outgoing.messages.empty() && state.incoming.messages.empty()) return;
 
+  for (const Box& ghosts : state.poisoned) {
+    for (const Field<T>& field : targets) poison(field.slab(ghosts));
+  }
   // Earlier kernels are not the halo's cost.
   ExecutionSpace().fence();
   const Timed timed("halo");

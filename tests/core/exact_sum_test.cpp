@@ -19,7 +19,8 @@ TEST(ExactSum, IgnoresOrderAndGrouping) {
   for (int trial = 0; trial < 200; ++trial) {
     std::uniform_int_distribution<int> exponent(-4 * trial, trial);
     std::vector<double> terms(300);
-    for (double& term : terms) term = std::ldexp(std::normal_distribution()(random), exponent(random));
+    for (double& term : terms)
+      term = std::ldexp(std::normal_distribution()(random), exponent(random));
     const double expected = sum_of(terms);
 
     std::shuffle(terms.begin(), terms.end(), random);

@@ -38,7 +38,8 @@ TEST(Schema, PrintsACaseThatReadsBackTheSame) {
 
 TEST(Schema, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> faults{
-      {"mesh:\n  cels: [1, 2]", ":2: unknown key 'mesh.cels'; the nearest valid key is 'mesh.cells'"},
+      {"mesh:\n  cels: [1, 2]",
+       ":2: unknown key 'mesh.cels'; the nearest valid key is 'mesh.cells'"},
       {"step: 1", ":1: unknown key 'step'; the nearest valid key is 'time.step'"},
       {"solver: cg\n\nsolver: cg", ":3: the key 'solver' is repeated (first on line 1)"},
       {"time:\n  step: 0", ":2: time.step must be above 0"},

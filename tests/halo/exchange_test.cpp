@@ -27,7 +27,8 @@ std::vector<Field<T>> labelled_fields(const Decomposition& mesh, int count, int 
   std::vector<Field<T>> fields;
   for (int f = 0; f < count; ++f) {
     fields.emplace_back("field", mesh, halo).fill(untouched);
-    set_cells(fields[f], mesh, mesh.owned(), [&](Index x, Index y) { return label(mesh, f, x, y); });
+    set_cells(fields[f], mesh, mesh.owned(),
+              [&](Index x, Index y) { return label(mesh, f, x, y); });
   }
   return fields;
 }
@@ -65,8 +66,8 @@ TEST(Exchange, FillsTheGhostCellsAskedForAndNoOthers) {
     const int depth = pick(1, 9);
     const Corners corners = pick(0, 1) == 0 ? Corners::with : Corners::without;
     SCOPED_TRACE(fmt::format("trial {}", trial));
-    (trial % 3 == 0 ? expect_filled_ghosts<float> : expect_filled_ghosts<double>)(mesh, depth,
-                                                                                corners, pick(1, 4));
+    (trial % 3 == 0 ? expect_filled_ghosts<float>
+                    : expect_filled_ghosts<double>)(mesh, depth, corners, pick(1, 4));
   }
 }
 

@@ -8,7 +8,7 @@ import yaml
 from harness import EXAMPLES
 
 CELLS = [37, 53]
-KEYS = {"mesh.cells": CELLS, "output.every": 4}
+KEYS = {"mesh.cells": CELLS, "output.every": 4, "check.problem": 0}
 
 
 @pytest.fixture

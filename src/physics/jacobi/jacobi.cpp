@@ -12,9 +12,12 @@
 namespace miniapp::jacobi {
 namespace {
 
-/// The boundary is the same in both buffers, and in the ghost rows that stand for other ranks'.
+/// For a sweep, the ghost rows' sides are those of the rows that they stand for. In the output,
+/// the four corners have values of their own.
+enum class Sides { for_sweep, for_output };
+
 template <class Real>
-void set_sides(const Field<Real>& u, const Decomposition& mesh) {
+void set_sides(const Field<Real>& u, const Decomposition& mesh, Sides use) {
   const Box owned = mesh.owned();
   const Extent interior = mesh.cells();
   for (const Index x : {Index{-1}, interior.x}) {
@@ -22,7 +25,8 @@ void set_sides(const Field<Real>& u, const Decomposition& mesh) {
     for_each_cell(
         "jacobi: sides", side.clipped_to(owned.grown(u.halo())).relative_to(owned),
         KOKKOS_LAMBDA(int i, int j) {
-          const Index row = owned.y0 + j - round_down(owned.y0 + j, interior.y) + 1;
+          const Index y = owned.y0 + j;
+          const Index row = 1 + (use == Sides::for_sweep ? y - round_down(y, interior.y) : y);
           u(i, j) = static_cast<Real>(math::sin(2 * std::numbers::pi * row / (interior.y + 1)));
         });
   }
@@ -50,11 +54,11 @@ public:
         kernel_{parameters.real("solver.tolerance"), parameters.integer("solver.check_every")},
         u_("solution", mesh, plan(parameters).halo),
         sweep_("jacobi: relax", mesh, static_cast<int>(parameters.integer("sweep.depth"))) {
-    set_sides(u_.current, mesh);
-    set_sides(u_.spare, mesh);
+    set_sides(u_.spare, mesh, Sides::for_sweep);
   }
 
   Index advance(Index most) override {
+    set_sides(u_.current, mesh_, Sides::for_sweep);
     const auto outcome = sweep_.advance(kernel_, {u_}, std::min(most, limit_ - done()), done());
     const bool prints_norms = parameters_.text("report") == "sample";
     for (const auto& sums : outcome.sums) {
@@ -71,6 +75,7 @@ public:
 
   std::vector<Variable> variables() override {
     halo::Exchange<Real>(mesh_, 1, halo::Corners::without)({u_.current});
+    set_sides(u_.current, mesh_, Sides::for_output);
     const Extent cells = parameters_.extent("mesh.cells");
     const Axis iteration{"iteration", "1", done(), [](Index k) { return k + 1.0; }};
     return {{"solution",

@@ -1,0 +1,2 @@
+# A plug-in that goes wrong on request.
+physics: faulty
