@@ -23,6 +23,7 @@ public:
   explicit CellShares(const Box& local)
       : width_(static_cast<int>(local.width())), height_(static_cast<int>(local.height())) {}
 
+  [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] IndexRange range() const {
     return {0, on_gpu ? Index{width_} * ceil_divide(height_, band) : height_};
   }
@@ -55,16 +56,46 @@ struct Totals {
   std::array<Accumulator, Count> sums{};
 };
 
+inline void add_terms(ExactSum& total, const double* terms, int count) { total.add(terms, count); }
+
+inline void add_terms(double& total, const double* terms, int count) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (int k = 0; k < count; ++k) sum += terms[k];
+  total += sum;
+}
+
 template <class Accumulator, std::size_t Count, class Body>
 struct SumShares {
   KOKKOS_FUNCTION void operator()(Index share, Totals<Accumulator, Count>& totals) const {
     Totals<Accumulator, Count> part;
+#ifdef MINIAPP_GPU
     shares.visit(share, [&](int i, int j) {
       const Terms<Count> terms = body(i, j);
       for (std::size_t k = 0; k < Count; ++k) part.sums[k] += terms[k];
     });
+#else
+    for (int first = 0; first < shares.width(); first += run_length) {
+      add_run(first, std::min(run_length, shares.width() - first), static_cast<int>(share), part);
+    }
+#endif
     totals += part;
   }
+
+  /// The terms are stored before they are added, so that both loops vectorise.
+  [[gnu::flatten]] void add_run(int first, int count, int j,
+                                Totals<Accumulator, Count>& part) const {
+    double terms[Count][run_length];
+    const auto store = [&](int place) {
+      const Terms<Count> values = body(first + place, j);
+      for (std::size_t k = 0; k < Count; ++k) terms[k][place] = values[k];
+    };
+#pragma omp simd
+    for (int place = 0; place < count; ++place) store(place);
+    for (std::size_t k = 0; k < Count; ++k) add_terms(part.sums[k], terms[k], count);
+  }
+
+  static constexpr int run_length = 512;
 
   CellShares shares;
   Body body;
@@ -84,8 +115,8 @@ template <class Accumulator, std::size_t Count, class Body>
 Terms<Count> sum_with(const char* name, const Decomposition& decomposition, const Body& body) {
   const CellShares shares(decomposition.local());
   Totals<Accumulator, Count> totals;
-  Kokkos::parallel_reduce(name, shares.range(), SumShares<Accumulator, Count, Body>{shares, body},
-                          totals);
+  Kokkos::parallel_reduce(name, without_waiting(shares.range()),
+                          SumShares<Accumulator, Count, Body>{shares, body}, totals);
   decomposition.comm.sum(std::span<Accumulator>(totals.sums));
   Terms<Count> values{};
   for (std::size_t k = 0; k < Count; ++k) values[k] = static_cast<double>(totals.sums[k]);
