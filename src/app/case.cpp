@@ -129,7 +129,7 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
           .parameters = parameters,
           .plan = plugin.plan(parameters, comm),
           .output_folder = command.output.value_or("out" / first.stem()),
-          .writes_fields = command.output || !translated,
+          .writes_fields = command.output || !translated || parameters.integer("output.every") > 0,
           .start = command.start};
 }
 

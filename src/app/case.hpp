@@ -14,7 +14,7 @@ struct Case {
   Parameters parameters;
   Plan plan;
   std::filesystem::path output_folder;
-  /// False for an original program's form without --output.
+  /// False for an original program's form without --output or snapshots.
   bool writes_fields = true;
   Start start = Start::fresh;
 };
