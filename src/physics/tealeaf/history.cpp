@@ -7,6 +7,9 @@ namespace miniapp::tealeaf {
 void History::add(const Solve& solve) {
   iterations_.push_back(solve.iterations());
   inner_iterations_.push_back(solve.inner_steps);
+  if (solve.hand_over) {
+    spectrum_ = {solve.hand_over->spectrum.least, solve.hand_over->spectrum.greatest};
+  }
   for (const Solve::Test& test : solve.tests) {
     if (residuals_.size() == most_tests) break;
     test_steps_.push_back(steps());
@@ -32,12 +35,13 @@ std::vector<Variable> History::variables(bool is_root) {
                     Slab::replicated(values, is_root),
                     Variable::result | Variable::checkpoint};
   };
-  return {
-      list("iterations", "Iterations of each step's solve", step, iterations_),
-      list("inner_iterations", "PPCG's inner steps in each solve", step, inner_iterations_),
-      list("residual", "The error measure at each convergence test", test, residuals_),
-      list("residual_step", "The step of each test", test, test_steps_),
-      list("residual_pass", "The pass of each test; 0 for the first guess", test, test_passes_)};
+  return {list("iterations", "Iterations of each step's solve", step, iterations_),
+          list("inner_iterations", "PPCG's inner steps in each solve", step, inner_iterations_),
+          list("residual", "The error measure at each convergence test", test, residuals_),
+          list("residual_step", "The step of each test", test, test_steps_),
+          list("residual_pass", "The pass of each test; 0 for the first guess", test, test_passes_),
+          list("spectrum", "Least and greatest eigenvalue, if estimated",
+               Axis::counting("bound", 2), spectrum_)};
 }
 
 void History::restore(const SavedState& saved) {
@@ -46,6 +50,7 @@ void History::restore(const SavedState& saved) {
   residuals_ = saved.read_list<double>("residual");
   test_steps_ = saved.read_list<Index>("residual_step");
   test_passes_ = saved.read_list<Index>("residual_pass");
+  spectrum_ = saved.read_list<double>("spectrum");
 }
 
 }  // namespace miniapp::tealeaf

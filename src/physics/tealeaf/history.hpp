@@ -15,6 +15,7 @@ public:
   [[nodiscard]] Index steps() const { return std::ssize(iterations_); }
   [[nodiscard]] Index iterations() const;
   [[nodiscard]] Index inner_iterations() const;
+  [[nodiscard]] Spectrum spectrum() const { return {spectrum_[0], spectrum_[1]}; }
 
   std::vector<Variable> variables(bool is_root);
   void restore(const SavedState& saved);
@@ -28,6 +29,7 @@ private:
   std::vector<Index> test_steps_;
   std::vector<Index> test_passes_;
   std::vector<double> residuals_;
+  std::vector<double> spectrum_{0, 0};
 };
 
 }  // namespace miniapp::tealeaf

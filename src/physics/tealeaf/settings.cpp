@@ -98,13 +98,15 @@ Settings::Settings(const Parameters& parameters)
       end_step(parameters.integer("time.max_steps")),
       inverts_density(parameters.text("coefficient") == "inverse_density"),
       solver(solver_of(parameters)),
+      report{parameters.flag("report.tea_out"), parameters.integer("report.summary_every"),
+             parameters.flag("report.residuals"), parameters.flag("report.profile"),
+             parameters.flag("output.quiet")},
       test_problem(parameters.integer("check.problem")) {
   for (const Parameters& record : parameters.records("states")) {
     states.push_back(state_of(record, states.empty()));
   }
   if (states.empty()) parameters.refuse("states", "needs at least one state");
   if (parameters.has("check.temperature")) {
-    test_problem = 0;
     expected_temperature = parameters.real("check.temperature");
   } else if (test_problem > 0) {
     expected_temperature = published_temperatures.at(test_problem - 1);
@@ -125,8 +127,8 @@ Schema schema() {
           .at_least(0)
           .by_default(10)
           .adjustable(),
-      Key::integer("time.max_steps", "Or after so many steps")
-          .at_least(1)
+      Key::integer("time.max_steps", "Or after so many steps; one is always made")
+          .at_least(0)
           .by_default(640000)
           .adjustable(),
       Key::choice("solver.method", methods(), "For each step's linear system").by_default("cg"),
@@ -134,10 +136,11 @@ Schema schema() {
                   "Jacobi ignores jac_diag and jac_block; multigrid always runs inside CG")
           .by_default("none"),
       Key::real("solver.tolerance", "On the residual, relative to the first of the step")
-          .above(0)
+          .at_least(0)
           .by_default(1e-15),
       Key::integer("solver.max_iterations", "In one step")
           .at_least(1)
+          .at_most(1e15)
           .by_default(10000)
           .adjustable(),
       Key::choice("solver.at_limit", {"fail", "warn"}, "When a solve has not converged by then")
@@ -158,6 +161,19 @@ Schema schema() {
       Key::flag("solver.recompute_residual", "Work out the true residual after each solve")
           .by_default(false),
       sweep::depth_key(),
+      Key::flag("report.tea_out", "Write TeaLeaf's log, tea.out, in the working folder")
+          .by_default(false)
+          .adjustable(),
+      Key::integer("report.summary_every", "Steps between its field summaries; 0 for none")
+          .at_least(0)
+          .by_default(10)
+          .adjustable(),
+      Key::flag("report.residuals", "Add the error at each convergence test to it")
+          .by_default(false)
+          .adjustable(),
+      Key::flag("report.profile", "Add the times of the solves to it")
+          .by_default(false)
+          .adjustable(),
       Key::integer("check.problem", "Expect the final temperature of this benchmark; 0 for none")
           .at_least(0)
           .at_most(published_temperatures.size())

@@ -52,6 +52,14 @@ struct SolverSettings {
   int sweep_depth;
 };
 
+struct ReportSettings {
+  bool is_wanted;
+  Index summary_every;
+  bool lists_residuals;
+  bool has_profile;
+  bool is_quiet;
+};
+
 /// A case, in the form in which the plug-in uses it.
 struct Settings {
   /// Refuses what the schema cannot see.
@@ -66,7 +74,7 @@ struct Settings {
   bool inverts_density;
   std::vector<State> states;
   SolverSettings solver;
-  /// 0 unless the expected temperature is that of a published benchmark.
+  ReportSettings report;
   Index test_problem;
   std::optional<double> expected_temperature;
 };

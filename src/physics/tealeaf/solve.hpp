@@ -12,10 +12,12 @@ namespace miniapp::tealeaf {
 /// When a method stops: at convergence, at NaN, at the limit, or to hand over to another.
 struct Goal {
   [[nodiscard]] constexpr bool is_met(double error) const { return error < target || error == 0; }
+  [[nodiscard]] constexpr bool hands_over(Index pass, double error) const {
+    return pass >= hand_over_after && error <= hand_over_below;
+  }
   [[nodiscard]] constexpr bool ends_after(Index pass, double error) const {
     const bool is_finite = error <= std::numeric_limits<double>::max();
-    return is_met(error) || !is_finite || pass >= limit ||
-           (pass >= hand_over_after && error <= hand_over_below);
+    return is_met(error) || !is_finite || pass >= limit || hands_over(pass, error);
   }
 
   double target;
@@ -32,8 +34,10 @@ struct CgCoefficients {
 
 /// Bounds on the eigenvalues of the preconditioned matrix.
 struct Spectrum {
-  double least;
-  double greatest;
+  [[nodiscard]] bool is_known() const { return least > 0; }
+
+  double least = 0;
+  double greatest = 0;
 };
 
 /// The course of one step's solve.
@@ -41,6 +45,11 @@ struct Solve {
   struct Test {
     Index pass;
     double error;
+  };
+
+  struct HandOver {
+    Test test;
+    Spectrum spectrum;
   };
 
   /// Counts a pass that has measured its error.
@@ -61,7 +70,7 @@ struct Solve {
   std::vector<Test> tests;
   std::vector<CgCoefficients> coefficients;
   /// Where CG handed over to Chebyshev or PPCG.
-  std::optional<Test> hand_over;
+  std::optional<HandOver> hand_over;
   std::optional<double> true_residual;
 };
 

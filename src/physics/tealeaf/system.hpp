@@ -27,6 +27,14 @@ public:
   double residual_norm(const Field<double>& f, const Field<double>& v);
   [[nodiscard]] double norm(const Field<double>& v) const;
 
+  /// Hands u to a sweep as a double buffer. It borrows the residual's memory, which is lost.
+  template <class Update>
+  void update_u(const Update& update) {
+    std::swap(u, r.current);
+    update(r);
+    std::swap(u, r.current);
+  }
+
   [[nodiscard]] FieldSummary summarise() const;
   /// u / ρ, valid until the next solve.
   [[nodiscard]] const Field<double>& specific_energy() const;

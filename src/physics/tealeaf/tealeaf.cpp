@@ -2,7 +2,9 @@
 
 #include "core/log.hpp"
 #include "core/plugin.hpp"
+#include "physics/tealeaf/deck_form.hpp"
 #include "physics/tealeaf/history.hpp"
+#include "physics/tealeaf/report.hpp"
 #include "physics/tealeaf/solver.hpp"
 
 namespace miniapp::tealeaf {
@@ -20,9 +22,17 @@ public:
   TeaLeaf(const Parameters& parameters, const Decomposition& mesh)
       : settings_(parameters),
         system_(settings_, mesh, Solver::halo(settings_.solver)),
-        solver_(settings_.solver, system_) {}
+        solver_(settings_.solver, system_),
+        report_(settings_, mesh.comm) {
+    if (settings_.solver.method == Method::cg && parameters.text("solver.method") != "cg") {
+      log::warn(parameters.origin("solver.preconditioner")
+                    .say("multigrid runs inside CG, which takes the place of " +
+                         parameters.text("solver.method")));
+    }
+  }
 
   Index advance(Index most) override {
+    open_report();
     Index made = 0;
     for (; made < most && !finished(); ++made) make_step();
     return made;
@@ -55,28 +65,41 @@ public:
   void restore(const SavedState& saved) override {
     saved.read("temperature", system_.u.slab());
     history_.restore(saved);
+    solver_.restore(history_.spectrum());
     for (Index made = 0; made < step(); ++made) time_ += settings_.time_step;
   }
 
   Results conclude() override {
+    open_report();
     const FieldSummary sums = system_.summarise();
+    std::optional<Check> check;
+    if (settings_.expected_temperature) check = {sums.temperature, *settings_.expected_temperature};
+    report_.close(step(), sums, check);
     return {.values = {{"volume", sums.volume},
                        {"mass", sums.mass},
                        {"internal_energy", sums.internal_energy},
                        {"temperature", sums.temperature},
                        {"iterations", history_.iterations()},
                        {"inner_iterations", history_.inner_iterations()}},
-            .failed_check = check(sums.temperature)};
+            .failed_check = check && !check->passes() ? check->complaint() : ""};
   }
 
 private:
   [[nodiscard]] Index step() const { return history_.steps(); }
 
+  /// Not in the constructor, which cannot know whether the run is a resumed one.
+  void open_report() {
+    if (report_.needs_opening()) report_.open(step(), system_.summarise());
+  }
+
   void make_step() {
+    report_.begin_step(step() + 1, time_);
     const Solve solve = solver_.solve();
     history_.add(solve);
     time_ += settings_.time_step;
+    report_.end_step(solve);
     if (!solve.converged) complain_of(solve);
+    if (report_.wants_summary(step())) report_.add_summary(step(), system_.summarise());
   }
 
   void complain_of(const Solve& solve) const {
@@ -95,23 +118,10 @@ private:
     log::warn(message);
   }
 
-  /// Why the temperature is not the expected one; empty if it is.
-  [[nodiscard]] std::string check(double temperature) const {
-    if (!settings_.expected_temperature) return {};
-    const double expected = *settings_.expected_temperature;
-    const double percent = std::abs(100 * temperature / expected - 100);
-    if (percent < 0.001) {
-      log::info(
-          fmt::format("check passed: the temperature is within {:.1e} % of {}", percent, expected));
-      return {};
-    }
-    return fmt::format("the final temperature is {}, but the case's check expects {}", temperature,
-                       expected);
-  }
-
   Settings settings_;
   System system_;
   Solver solver_;
+  Report report_;
   History history_;
   double time_ = 0;
 };
@@ -124,6 +134,7 @@ const Registration registration({
     .create = [](const Parameters& parameters, const Decomposition& mesh)
         -> std::unique_ptr<Simulation> { return std::make_unique<TeaLeaf>(parameters, mesh); },
     .enlarge = enlarge,
+    .original_forms = {deck_form()},
 });
 
 }  // namespace

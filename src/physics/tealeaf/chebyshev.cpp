@@ -1,0 +1,102 @@
+#include "physics/tealeaf/chebyshev.hpp"
+
+#include <algorithm>
+
+#include "physics/tealeaf/flexible_cg.hpp"
+#include "physics/tealeaf/polynomial.hpp"
+
+namespace miniapp::tealeaf {
+namespace {
+
+/// TeaLeaf's schedule: the first pass makes steps 0 and 1, and each later pass one more. A pass's
+/// error is the residual from before its step, and is looked at only when it may be small enough.
+class Chebyshev : public Iteration {
+public:
+  Chebyshev(const SolverSettings& settings, System& system, Field<double> f,
+            const Spectrum& spectrum)
+      : system_(system),
+        f_(std::move(f)),
+        spectrum_(spectrum),
+        tolerance_(settings.tolerance),
+        polynomial_(Polynomial::make(settings, system)) {}
+
+  void run(const Goal& goal, Solve& solve) override {
+    if (!std::exchange(is_fitted_, true)) polynomial_->fit(spectrum_, goal.limit + 1);
+    const Index cg_passes = solve.passes;
+    Index steps = 0;
+    const auto step_until = [&](Index end) {
+      system_.update_u(
+          [&](DoubleBuffer<double>& u) { polynomial_->advance(u, f_, steps, end - steps); });
+      steps = end;
+    };
+    const auto test_in = [&](Index pass) {
+      step_until(pass - cg_passes);
+      solve.passes = pass - 1;
+      solve.record(system_.residual_norm(f_, system_.u));
+    };
+
+    test_in(cg_passes + 1);
+    const Index predicted = predicted_passes(solve.error(), goal.limit);
+    while (solve.passes < goal.limit) {
+      test_in(std::min(round_up(std::max(solve.passes + 1, predicted), test_every), goal.limit));
+      if (goal.ends_after(solve.passes, solve.error())) break;
+    }
+    step_until(steps + 1);
+  }
+
+private:
+  static constexpr Index test_every = 10;
+
+  [[nodiscard]] Index predicted_passes(double residual, Index limit) const {
+    const double length = chebyshev_length(spectrum_, tolerance_ * system_.norm(f_) / residual);
+    return length > 0 ? std::llround(std::min(length, static_cast<double>(limit))) : 0;
+  }
+
+  System& system_;
+  Field<double> f_;
+  const Spectrum& spectrum_;
+  double tolerance_;
+  std::unique_ptr<Polynomial> polynomial_;
+  bool is_fitted_ = false;
+};
+
+/// Chebyshev steps on A z = r, from z = 0.
+class PolynomialPreconditioner : public Preconditioner<double> {
+public:
+  PolynomialPreconditioner(const SolverSettings& settings, System& system, const Spectrum& spectrum)
+      : spectrum_(spectrum),
+        inner_steps_(settings.inner_steps),
+        z_("preconditioned residual", system.mesh, system.halo),
+        polynomial_(Polynomial::make(settings, system)) {}
+
+  const Field<double>& apply(const Field<double>& r) override {
+    if (!std::exchange(is_fitted_, true)) polynomial_->fit(spectrum_, inner_steps_ + 1);
+    z_.current.fill(0);
+    polynomial_->advance(z_, r, 0, inner_steps_ + 1);
+    return z_.current;
+  }
+
+  [[nodiscard]] Index inner_steps() const override { return inner_steps_; }
+
+private:
+  const Spectrum& spectrum_;
+  Index inner_steps_;
+  DoubleBuffer<double> z_;
+  std::unique_ptr<Polynomial> polynomial_;
+  bool is_fitted_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> make_chebyshev(const SolverSettings& settings, System& system,
+                                          const Field<double>& f, const Spectrum& spectrum) {
+  return std::make_unique<Chebyshev>(settings, system, f, spectrum);
+}
+
+std::unique_ptr<Iteration> make_ppcg(const SolverSettings& settings, System& system,
+                                     const Spectrum& spectrum) {
+  return make_flexible_cg(system,
+                          std::make_unique<PolynomialPreconditioner>(settings, system, spectrum));
+}
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace miniapp::tealeaf {
+
+struct Word {
+  std::string text;  ///< In lower case.
+  std::size_t line;
+  /// False after the first word of a line, and on a line that `\` has continued.
+  bool starts_line;
+};
+
+struct DeckWords {
+  std::vector<Word> words;
+  bool has_block;
+};
+
+/// The words between `*tea` and `*endtea`, without comments. A deck that has no `*tea` is
+/// UoB-HPC's: all of it counts, and `#` starts a comment too.
+DeckWords split_deck(std::string_view text);
+
+}  // namespace miniapp::tealeaf

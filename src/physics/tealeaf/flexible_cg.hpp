@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "physics/tealeaf/solve.hpp"
+#include "physics/tealeaf/system.hpp"
+
+namespace miniapp::tealeaf {
+
+/// z ≈ A⁻¹r, in the given precision.
+template <class Real>
+class Preconditioner {
+public:
+  Preconditioner() = default;
+  Preconditioner(const Preconditioner&) = delete;
+  Preconditioner& operator=(const Preconditioner&) = delete;
+  virtual ~Preconditioner() = default;
+
+  /// Returns z, which stays valid until the next call. It may fill the ghost cells of r.
+  virtual const Field<Real>& apply(const Field<Real>& r) = 0;
+  /// How many each call makes, if it is an iteration itself.
+  [[nodiscard]] virtual Index inner_steps() const { return 0; }
+};
+
+inline constexpr double flexible_cg_bytes_per_cell = 2 * sizeof(double);
+inline constexpr double mixed_cg_bytes_per_cell = 3 * sizeof(float);
+
+/// CG around any preconditioner, with one reduction a pass. It starts from the system's residual,
+/// leaves the new one there, and measures its error as √⟨r, z⟩.
+std::unique_ptr<Iteration> make_flexible_cg(System& system,
+                                            std::unique_ptr<Preconditioner<double>> preconditioner);
+
+/// The same with z and the directions in single precision, which does not limit the accuracy of u.
+/// Its error is ‖r‖, which takes a second reduction.
+std::unique_ptr<Iteration> make_flexible_cg(System& system,
+                                            std::unique_ptr<Preconditioner<float>> preconditioner);
+
+}  // namespace miniapp::tealeaf

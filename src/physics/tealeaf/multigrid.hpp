@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "physics/tealeaf/flexible_cg.hpp"
+
+namespace miniapp::tealeaf {
+
+int multigrid_halo(int sweep_depth);
+double multigrid_bytes_per_cell(const Settings& settings);
+
+/// One V-cycle in single precision. It has no sums, and so the same bits on any ranks.
+std::unique_ptr<Preconditioner<float>> make_multigrid(const System& system, int sweep_depth);
+
+}  // namespace miniapp::tealeaf

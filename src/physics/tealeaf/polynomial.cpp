@@ -1,0 +1,146 @@
+#include "physics/tealeaf/polynomial.hpp"
+
+#include "physics/tealeaf/block_jacobi.hpp"
+#include "sweep/sweep.hpp"
+
+namespace miniapp::tealeaf {
+namespace {
+
+using sweep::Role;
+
+/// In three-term form: a GPU then finds the older iterate in registers that it holds anyway.
+template <bool UsesDiagonal>
+struct ChebyshevSweep {
+  using Real = double;
+  enum Fields { v, before, c, f };
+  static constexpr int sums = 0;
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
+  static constexpr std::array stages{
+      sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).writes(before)};
+  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 4,
+                                        .cpu_depth = 8,
+                                        .gpu_warps = UsesDiagonal ? 16 : 12,
+
+                                        .cpu_columns = 256};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
+    const ChebyshevStep step = steps[cell.sweep < last_step ? cell.sweep : last_step];
+    const MatrixRow row = op.row(cell, c);
+    const double residual = row.residual(cell(f), cross_of(cell, v));
+    const double gain = UsesDiagonal ? step.gain / row.diagonal() : step.gain;
+    cell.set(v, cell(v) + multiply_add(gain, residual, step.momentum * (cell(v) - cell(before))));
+    cell.set(before, cell(v));
+  }
+
+  Operator op;
+  const ChebyshevStep* steps;
+  Index last_step;
+};
+
+template <bool UsesDiagonal>
+class SweptPolynomial : public Polynomial {
+public:
+  using Kernel = ChebyshevSweep<UsesDiagonal>;
+  using Sweep = sweep::Sweep<Kernel>;
+
+  SweptPolynomial(const System& system, int depth)
+      : system_(system),
+        before_("older iterate", system.mesh, system.halo),
+        exchange_(system.mesh, Sweep::halo(depth), halo::Corners::with),
+        sweep_("tealeaf: chebyshev", system.mesh, depth) {}
+
+  void fit(const Spectrum& spectrum, Index count) override {
+    steps_ = to_device("chebyshev steps", chebyshev_steps(spectrum, count));
+  }
+
+  void advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
+    if (first == 0) exchange_({f});
+    Kernel kernel{system_.matrix.op, steps_.data(), static_cast<Index>(steps_.size()) - 1};
+    sweep_.advance(kernel, {v, before_, system_.matrix.conductivity, f}, count, first);
+  }
+
+private:
+  const System& system_;
+  DoubleBuffer<double> before_;
+  Kokkos::View<ChebyshevStep*, MemorySpace> steps_;
+  halo::Exchange<double> exchange_;
+  Sweep sweep_;
+};
+
+void store_residual(const System& system, const Field<double>& f, const Field<double>& v,
+                    const Field<double>& r) {
+  const Matrix a = system.matrix;
+  system.count_bytes_per_cell(32);
+  for_each_cell(
+      "tealeaf: chebyshev residual", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
+        r(i, j) = a.row(i, j).residual(f(i, j), cross_at<double>(v, i, j));
+      });
+}
+
+void take_step(const System& system, ChebyshevStep step, const Field<double>& z,
+               const Field<double>& change, const Field<double>& v) {
+  system.count_bytes_per_cell(40);
+  for_each_cell(
+      "tealeaf: chebyshev step", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
+        const double next = multiply_add(step.gain, z(i, j), step.momentum * change(i, j));
+        v(i, j) += next;
+        change(i, j) = next;
+      });
+}
+
+/// With jac_block, one step at a time.
+class BlockPolynomial : public Polynomial {
+public:
+  explicit BlockPolynomial(System& system)
+      : system_(system),
+        blocks_(system),
+        residual_(system.new_field("chebyshev residual")),
+        change_(system.new_field("chebyshev change")) {}
+
+  void fit(const Spectrum& spectrum, Index count) override {
+    steps_ = chebyshev_steps(spectrum, count);
+  }
+
+  void advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
+    for (Index step = first; step < first + count; ++step) {
+      system_.exchange({v.current});
+      store_residual(system_, f, v.current, residual_);
+      take_step(system_, steps_[std::min(step, std::ssize(steps_) - 1)], blocks_.apply(residual_),
+                change_, v.current);
+    }
+  }
+
+private:
+  System& system_;
+  BlockJacobi blocks_;
+  Field<double> residual_;
+  Field<double> change_;
+  std::vector<ChebyshevStep> steps_;
+};
+
+}  // namespace
+
+int Polynomial::halo(const SolverSettings& settings) {
+  switch (settings.preconditioning) {
+    case Preconditioning::jac_block: return BlockJacobi::halo;
+    case Preconditioning::jac_diag: return SweptPolynomial<true>::Sweep::halo(settings.sweep_depth);
+    default: return SweptPolynomial<false>::Sweep::halo(settings.sweep_depth);
+  }
+}
+
+double Polynomial::bytes_per_cell(const SolverSettings& settings) {
+  const bool has_blocks = settings.preconditioning == Preconditioning::jac_block;
+  return 2 * sizeof(double) + (has_blocks ? BlockJacobi::bytes_per_cell : 0);
+}
+
+std::unique_ptr<Polynomial> Polynomial::make(const SolverSettings& settings, System& system) {
+  switch (settings.preconditioning) {
+    case Preconditioning::jac_block: return std::make_unique<BlockPolynomial>(system);
+    case Preconditioning::jac_diag:
+      return std::make_unique<SweptPolynomial<true>>(system, settings.sweep_depth);
+    default: return std::make_unique<SweptPolynomial<false>>(system, settings.sweep_depth);
+  }
+}
+
+}  // namespace miniapp::tealeaf

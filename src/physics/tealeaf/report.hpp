@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fstream>
+#include <optional>
+#include <string>
+
+#include "core/communicator.hpp"
+#include "core/timers.hpp"
+#include "physics/tealeaf/field_summary.hpp"
+#include "physics/tealeaf/settings.hpp"
+#include "physics/tealeaf/solve.hpp"
+
+namespace miniapp::tealeaf {
+
+/// tea.out, with the lines that scripts look for in TeaLeaf's. It grows as the run goes, and a
+/// resumed run adds to it. All ranks make every call.
+class Report {
+public:
+  Report(const Settings& settings, Communicator comm);
+
+  [[nodiscard]] bool needs_opening() const { return settings_.report.is_wanted && !is_open_; }
+  [[nodiscard]] bool wants_summary(Index step) const;
+
+  void open(Index steps_made, const FieldSummary& sums);
+  void begin_step(Index step, double time);
+  void end_step(const Solve& solve);
+  void add_summary(Index step, const FieldSummary& sums);
+  void close(Index step, const FieldSummary& sums, const std::optional<Check>& check);
+
+private:
+  void write(const std::string& lines);
+  /// To the file and to standard error.
+  void announce(const std::string& lines);
+  [[nodiscard]] std::string describe(const Solve& solve) const;
+
+  const Settings& settings_;
+  Communicator comm_;
+  std::ofstream file_;
+  bool is_open_ = false;
+  Stopwatch run_clock_;
+  Stopwatch step_clock_;
+  Index steps_ = 0;
+  Index allreduces_before_step_ = 0;
+  double first_step_seconds_ = 0;
+  double first_step_overhead_ = 0;
+  double solve_seconds_ = 0;
+};
+
+}  // namespace miniapp::tealeaf
