@@ -62,6 +62,11 @@ def comments(file):
     return [line for line in file.read_text().splitlines() if not line or line.startswith("#")]
 
 
+def words_of(file):
+    lines = file.read_text().splitlines()
+    return np.array([line.split() for line in lines if line[:1].isdigit()])
+
+
 @pytest.mark.parametrize("ranks", [1, 3])
 @pytest.mark.parametrize("case", CASES)
 def test_radiances(jurassic, cases, tmp_path, case, ranks):
@@ -96,10 +101,10 @@ def test_jacobian(jurassic, cases, ranks):
     result = jurassic("kernel", program="kernel", ranks=ranks)
     layout = cases / "kernel/expected/kernel-jurassic.tab"
     assert comments(result) == comments(layout)
-    words = np.loadtxt(result, dtype=str)
-    assert_array_equal(words[:, :12], np.loadtxt(layout, dtype=str)[:, :12])
+    words = words_of(result)
+    assert_array_equal(words[:, :12], words_of(layout)[:, :12])
 
-    rows = np.loadtxt(cases / "kernel/expected/kernel.tab", dtype=str)
+    rows = words_of(cases / "kernel/expected/kernel.tab")
     nonzero = {(row[0], row[6]): float(row[12]) for row in rows}
     expected = np.array([nonzero.get((row[0], row[6]), 0) for row in words])
     for quantity in set(words[:, 7]):
