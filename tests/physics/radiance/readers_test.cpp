@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "physics/radiance/atmosphere.hpp"
+#include "physics/radiance/coefficients.hpp"
+#include "physics/radiance/control.hpp"
+
+namespace miniapp::radiance {
+namespace {
+
+using testing::HasSubstr;
+
+auto refuses(const std::string& message) {
+  return testing::ThrowsMessage<InputError>(HasSubstr(message));
+}
+
+Setting keys_of(const std::string& lines, const std::vector<std::string>& pairs = {}) {
+  const std::string needed = "TBLBASE = t\nND = 2\nNU[*] = 800\n";
+  return translate_control(lines + needed, "c", pairs, /*wants_jacobian=*/true).keys;
+}
+
+TEST(Control, TheFirstMatchCountsAndTheCommandLineComesFirst) {
+  const std::string lines = "nu[1] = 900 cm-1\n# RAYDS = 1\n#RAYDS = 2\nRayDS=3\nRAYDS = 4\n";
+  EXPECT_EQ(keys_of(lines).find("channels.wavenumbers.0")->text, "800");
+  EXPECT_EQ(keys_of(lines).find("channels.wavenumbers.1")->text, "900");
+  EXPECT_EQ(keys_of(lines).find("tracing.step")->text, "3");
+  EXPECT_EQ(keys_of(lines, {"NU[*]", "700"}).find("channels.wavenumbers.1")->text, "700");
+  EXPECT_THAT([&] { keys_of(lines, {"RAYDS"}); }, refuses("RAYDS needs a value"));
+}
+
+TEST(Control, OtherPhysicsIsRefusedAtItsLine) {
+  for (const std::string line :
+       {"IP = 2", "NCL = 1", "NSF = 3", "SFTYPE = 3", "RFMBIN = rfm", "FORMOD = 3", "TBLFMT = 3"}) {
+    EXPECT_THAT([&] { keys_of("\n" + line + "\n"); }, refuses("c:2: " + line.substr(0, 2)));
+  }
+  EXPECT_NO_THROW(keys_of("IP = 1\nNCL = 0\nSFTYPE = 2\nRFMBIN = -\nUSEGPU = 1\n"));
+}
+
+TEST(Coefficients, ArraysWithoutWavenumbersAreEvenlySpaced) {
+  const std::string text = "(a)[2] = {1, 2.};\n(b)[2]={\n.5,\n1.5e0\n};(c)[2] = {0, 8}";
+  EXPECT_EQ(parse_coefficient_arrays(text, "f", Continuum::co2).at(1), (Coefficients{1.5, 1, 4}));
+  EXPECT_EQ(parse_coefficient_arrays(text, "f", Continuum::h2o).at(5), (Coefficients{1.5, 1, 4}));
+  EXPECT_THAT([&] { parse_coefficient_arrays(text.substr(0, 33), "f", Continuum::co2); },
+              refuses("cut short"));
+}
+
+TEST(Atmosphere, BalanceGivesTheScaleHeightOfDryAirWhicheverWayTheLevelsRun) {
+  for (const char* text :
+       {"0 0 0 45 1000 250 0\n0 1 0 45 5 250 0\n", "0 1 0 45 5 250 0\n0 0 0 45 1000 250 0\n"}) {
+    Profile profile = parse_atmosphere(text, "a", 0, 1).at(0);
+    balance(profile, 0.2, -1);
+    const double scale_height = 287.06 * 250 / 9.8047 / 1000;
+    EXPECT_EQ(profile(profile.from_below(0), column::pressure), 1000);
+    EXPECT_NEAR(profile(profile.from_below(1), column::pressure),
+                1000 * std::exp(-1 / scale_height), 0.01);
+  }
+}
+
+}  // namespace
+}  // namespace miniapp::radiance
