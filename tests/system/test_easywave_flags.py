@@ -1,0 +1,155 @@
+"""easyWave's command line and files, and what bad input is told."""
+
+import numpy as np
+import pytest
+from easywave_files import HEADER, Grid, read_series, read_summary
+
+FAULT = "-location 176 35 25 -strike 20 -dip 15 -rake 90 -mw 8\n"
+FLAGS = ["easywave", "-grid", "sea.grd", "-source", "quake.flt", "-time", "20"]
+
+
+@pytest.fixture
+def sea(miniapp):
+    """Across the date line, with land west of 168° E."""
+    grid = Grid.of(lambda lon, lat: np.where(lon < 168, 50, -4000), (155, 190, 28, 42), (211, 85))
+    grid.write(miniapp.folder / "sea.grd")
+    miniapp.write("quake.flt", FAULT)
+    return grid
+
+
+def their_files(folder):
+    paths = [*folder.glob("eWave.*"), *folder.glob("*.lst")]
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def test_files_cover_the_disturbed_region_and_hold_our_fields(miniapp, sea):
+    miniapp.write("points.poi", "buoy 177 35 0\nshore 177 35\n")
+    run = miniapp(*FLAGS, "-poi", "points.poi", "-propagation", "10", "-ssh_transparency", "0.01")
+    peak = Grid.read(miniapp.folder / "eWave.2D.sshmax")
+    assert peak.values.size < sea.values.size / 2
+    np.testing.assert_allclose(peak.padded_to(sea, 0), run.field("ssh_max"), atol=1e-4)
+    header = HEADER.unpack_from((miniapp.folder / "eWave.2D.sshmax").read_bytes())
+    assert header[-2:] == (0, peak.values.max())
+
+    arrival = Grid.read(miniapp.folder / "eWave.2D.time").padded_to(sea, -1 / 60)
+    np.testing.assert_allclose(60 * arrival, np.nan_to_num(run.field("arrival_time"), nan=-1), 1e-6)
+
+    last = Grid.read(miniapp.folder / "eWave.2D.01200.ssh")
+    rows, columns = last.place_in(sea)
+    height = run.field("ssh")[rows, columns]
+    np.testing.assert_array_equal(last.values, np.where(abs(height) < 0.01, 9999, height))
+    index = (miniapp.folder / "eWave.2D.idx").read_text().splitlines()
+    assert index[0] == "155 190 211 28 42 85"
+    assert index[3:] == [
+        f"003 00:20:00 {columns.start + 1} {columns.stop} {rows.start + 1} {rows.stop}"
+    ]
+
+    minutes, series = read_series(miniapp.folder / "eWave.poi.ssh")
+    assert minutes.tolist() == [k / 2 for k in range(41)]
+    np.testing.assert_allclose(series["shore"], series["buoy"] * 4000**0.25, atol=5e-3)
+    summary = read_summary(miniapp.folder / "eWave.poi.summary")
+    assert summary["buoy"][1] == pytest.approx(run.field("ssh_max")[42, 132], abs=5e-4)
+
+
+def test_files_are_the_same_after_a_stop_on_other_ranks(miniapp, sea):
+    miniapp.write("points.poi", "a 177 35\nb 172 38\n")
+    flags = [*FLAGS, "-poi", "points.poi", "-poi_report"]
+    miniapp(*flags, output=False)
+    unbroken = their_files(miniapp.folder)
+    assert len(unbroken) == 12
+    for name in unbroken:
+        (miniapp.folder / name).unlink()
+    miniapp(*flags, output=False, ranks=6, keys={"run.stop_after": 47}, status=75)
+    miniapp(*flags, "--resume", output=False, ranks=3)
+    assert their_files(miniapp.folder) == unbroken
+
+
+def test_longitudes_may_follow_either_convention(miniapp, sea):
+    heights = []
+    for lon in (184, -176):
+        miniapp.write("quake.flt", FAULT.replace("176", str(lon)))
+        miniapp.write("points.poi", f"a {lon} 36\n")
+        heights.append(miniapp(*FLAGS, "-poi", "points.poi").field("poi_ssh"))
+        assert Grid.read(miniapp.folder / "eWave.2D.sshmax").limits[1] > 184
+    np.testing.assert_array_equal(*heights)
+    assert heights[0].max() > 0.1
+
+
+def test_only_the_flags_shift_latitudes(miniapp, sea):
+    shifted = miniapp(*FLAGS)
+    case = miniapp.write("case.yaml", miniapp(*FLAGS, "--print-case", output=False).stdout)
+    np.testing.assert_array_equal(miniapp(case).field("ssh"), shifted.field("ssh"))
+    plain = miniapp.write(
+        "plain.yaml",
+        "{physics: easywave, grid: {file: sea.grd}, source: {file: quake.flt}, time: {minutes: 20}}",
+    )
+    assert 1e-5 < np.abs(miniapp(plain).field("ssh") - shifted.field("ssh")).max() < 1e-2
+
+
+def test_dropped_points_are_explained_and_the_run_goes_on(miniapp, sea):
+    miniapp.write("points.poi", "good 177 35\nfar 10 35\ninland 160 35\ncomma 177,5 35\n")
+    run = miniapp(*FLAGS, "-poi", "points.poi", "-poi_report", "-poi_dt_out", "40", ranks=2)
+    for expected in [
+        "points.poi:2: 'far' is dropped: it is outside the grid",
+        "points.poi:3: 'inland' is dropped: no node within 10 km",
+        "points.poi:4: 'comma' is dropped: the longitude must be a finite number",
+        "sampled every 45 s",
+    ]:
+        assert run.stderr.count(expected) == 1
+    minutes, series = read_series(miniapp.folder / "eWave.poi.ssh")
+    assert list(series) == ["good"]
+    assert minutes[-1] == 19.5
+    assert len((miniapp.folder / "poi_rejected.lst").read_text().splitlines()) == 3
+
+
+def refusal(miniapp, *flags, ranks=1):
+    message = miniapp(*flags, status=2, output=False, ranks=ranks).stderr
+    assert not their_files(miniapp.folder)
+    return message
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["-step", "70"], "-step: time.step is unstable"),
+        (["-coriolus"], "-coriolus: unknown flag; the nearest valid flag is '-coriolis'"),
+        (["-poi", "-coriolis"], "-poi: needs a value"),
+        (["-poi", "none.poi"], "none.poi: cannot be read"),
+        (["-grid", "file://sea.grd"], "only local files are opened"),
+    ],
+)
+def test_bad_flags_are_refused(miniapp, sea, flags, message):
+    assert message in refusal(miniapp, *FLAGS, *flags)
+
+
+def test_a_step_just_below_the_stated_limit_is_stable(miniapp, sea):
+    message = refusal(miniapp, *FLAGS, "-step", "70")
+    limit = float(message.split("must be below ")[1].split()[0])
+    flags = ["-time", "3000", "-propagation", "0", "-step", 0.999 * limit]
+    assert np.abs(miniapp(*FLAGS, *flags).field("ssh")).max() < 0.05
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "message"),
+    [
+        ("100 35", "176 35", "the source is outside the grid"),
+        ("158 35", "176 35", "the source is on land"),
+        ("-strke", "-strike", "unknown key '-strke'; the nearest valid key is '-strike'"),
+    ],
+)
+def test_bad_faults_are_refused_with_their_line(miniapp, sea, wrong, right, message):
+    miniapp.write("quake.flt", "; a comment\n" + FAULT.replace(right, wrong))
+    assert f"quake.flt:2: {message}" in refusal(miniapp, *FLAGS)
+
+
+def test_bad_grids_are_refused_with_their_line(miniapp, sea):
+    miniapp.write("sea.grd", "".join(sea.text().splitlines(keepends=True)[:50]))
+    assert "sea.grd:50: is cut short" in refusal(miniapp, *FLAGS)
+
+    sea.values[80, 200] = np.nan
+    miniapp.write("sea.grd", sea.text())
+    message = refusal(miniapp, *FLAGS, ranks=3)
+    assert (
+        message.count("sea.grd:86: the height at longitude 188.333, latitude 41.3333 is NaN") == 1
+    )
+    assert np.isnan(miniapp(*FLAGS, keys={"grid.nan_is_land": True}).field("depth")[80, 200])
