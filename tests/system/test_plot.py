@@ -6,11 +6,14 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+import yaml
 from harness import EXAMPLES
 from matplotlib.colors import LogNorm
 from miniapp_tools.plot import files
 from miniapp_tools.plot.histories import residuals
 from miniapp_tools.plot.maps import colouring_for, field_maps
+from miniapp_tools.plot.rays import profiles
+from miniapp_tools.plot.tsunami import tsunami_figures
 from PIL import Image, ImageSequence
 from restarts import SMALL, STOPPED
 from tool_runs import run_tool
@@ -48,6 +51,47 @@ def test_heat_conduction_gets_maps_residuals_and_an_animation(miniapp):
     np.testing.assert_array_equal(drawn, run.field("residual"))
 
 
+def test_a_tsunami_gets_a_map_and_the_series_of_its_points(miniapp):
+    run = miniapp(EXAMPLES / "tohoku.yaml", keys={"time.minutes": 70})
+    plot(run.output)
+    assert pictures_in(run.output / "plots") == {
+        "tsunami.png",
+        "series.png",
+        "ssh.png",
+        "depth.png",
+    }
+
+    figures = dict(tsunami_figures(final_file(run)))
+    chart, names = figures["tsunami"].axes[0], [poi["name"] for poi in run.results["pois"]]
+    assert (chart.get_xlabel(), chart.get_ylabel()) == ("longitude (°E)", "latitude (°N)")
+    np.testing.assert_array_equal(chart.images[0].get_array().mask, np.isnan(run.field("depth")))
+    assert {text.get_text() for text in chart.texts} >= {"30 min", "60 min", *names}
+    panels = figures["series"].axes
+    assert [panel.get_title("left") for panel in panels] == names
+    np.testing.assert_array_equal(panels[1].lines[0].get_ydata(), run.field("poi_ssh")[:, 1])
+
+
+def test_a_limb_scan_gets_a_profile_for_each_channel_and_atmosphere(miniapp):
+    run = miniapp(EXAMPLES / "radiance.yaml", keys={"scan.rays": 9})
+    plot(run.output)
+    assert pictures_in(run.output / "plots") == {"profiles.png", "spectra.png"}
+    curves = profiles(final_file(run)).axes[0].lines
+    assert len(curves) == 4 * 4
+    np.testing.assert_array_equal(curves[6].get_xdata(), run.field("radiance")[9:18, 2])
+    np.testing.assert_array_equal(curves[6].get_ydata(), run.field("tangent_altitude")[9:18])
+
+
+def test_a_single_nadir_ray_gets_its_spectrum_and_jacobian(miniapp):
+    case = yaml.safe_load((EXAMPLES / "radiance.yaml").read_text()) | {
+        "atmosphere": {"synthetic_profiles": 1},
+        "scan": {"nadir": [0, 0], "rays": 1},
+        "jacobian": [{"quantity": "temperature", "altitudes": [0, 5]}],
+    }
+    run = miniapp(miniapp.write("nadir.yaml", case))
+    plot(run.output)
+    assert pictures_in(run.output / "plots") == {"spectra.png", "jacobian.png"}
+
+
 def test_an_unfinished_run_is_drawn_from_its_last_snapshot(miniapp):
     keys = {"output.every": 9, "run.stop_after": 20}
     run = miniapp(miniapp.write("small.yaml", SMALL), keys=keys, status=STOPPED)
@@ -73,7 +117,8 @@ def test_the_colours_fit_the_values():
     def scale(*values):
         return colouring_for([np.array(values)])[1]
 
-    assert isinstance(scale(1e-4, np.nan, 25), LogNorm)
+    assert isinstance(scale(1e-4, 0.1, np.nan, 25), LogNorm)
+    assert not isinstance(scale(1e-4, 20, 25), LogNorm)
     assert (scale(-1, 0, 3).vmin, scale(-1, 0, 3).vmax) == (-3, 3)
     assert scale(0, 0.5, 2)(1) == 0.5
     assert scale(np.nan).scaled()

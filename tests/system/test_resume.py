@@ -1,8 +1,10 @@
 """In every plug-in, a run that stops twice and changes its ranks equals an unbroken one."""
 
+import shutil
+
 import pytest
 from harness import EXAMPLES
-from restarts import STOPPED, assert_same_datasets
+from restarts import STOPPED, assert_same_datasets, contents
 
 TEA = {"mesh.cells": [37, 53], "time.step": 0.1, "time.max_steps": 5, "check.problem": 0}
 
@@ -10,6 +12,8 @@ TEA = {"mesh.cells": [37, 53], "time.step": 0.1, "time.max_steps": 5, "check.pro
 CASES = {
     "jacobi": ("jacobi.yaml", {"mesh.cells": [37, 53], "solver.tolerance": 0.03}, 40, (13, 80)),
     "tealeaf-cg": ("tea.yaml", TEA, 2, (1, 4)),
+    "easywave": ("tohoku.yaml", {"time.minutes": 45, "model.coriolis": True}, 70, (13, 140)),
+    "radiance": ("radiance.yaml", {"lanes.package_rays": 8, "scan.rays": 30}, 2, (1, 4)),
 }
 
 
@@ -38,3 +42,37 @@ def test_resuming_on_other_ranks_changes_no_bit(miniapp, name):
         assert_same_datasets(folder / file, unbroken.output / file)
     for index in unbroken.output.glob("*.xdmf"):
         assert (folder / index.name).read_text() == index.read_text()
+
+
+def test_input_files_may_move_but_not_change(miniapp):
+    def copy_of_example(name):
+        shutil.copytree(EXAMPLES / "tohoku", miniapp.folder / name / "tohoku")
+        return shutil.copy(EXAMPLES / "tohoku.yaml", miniapp.folder / name)
+
+    keys = {"time.minutes": 5, "run.stop_after": 9}
+    folder = miniapp(copy_of_example("first"), keys=keys, status=STOPPED).output
+    changed = copy_of_example("changed")
+    with (miniapp.folder / "changed/tohoku/dart.poi").open("a") as points:
+        points.write("Another 150 35\n")
+    refusal = miniapp(changed, "--resume", keys=keys, output=folder, status=2).stderr
+    assert "pois.file is a file with the checksum" in refusal
+    assert miniapp(copy_of_example("moved"), "--resume", keys=keys, output=folder).results
+
+
+def test_an_original_form_resumes_to_the_same_files_of_its_own(miniapp):
+    tohoku = EXAMPLES / "tohoku"
+    form = ["easywave", "-grid", tohoku / "etopo5_10min.grd", "-source", tohoku / "ucsb.flt"]
+    form += ["-poi", tohoku / "dart.poi", "-time", 40, "-propagation", 10]
+
+    def take_files():
+        files = {name: data for name, data in contents(miniapp.folder).items() if "eWave" in name}
+        for name in files:
+            (miniapp.folder / name).unlink()
+        return files
+
+    miniapp(*form, output=False)
+    unbroken = take_files()
+    assert {"eWave.2D.sshmax", "eWave.poi.ssh"} < set(unbroken)
+    miniapp(*form, keys={"run.stop_after": 91}, output=False, ranks=3, status=STOPPED)
+    miniapp(*form, "--resume", output=False, ranks=2)
+    assert take_files() == unbroken

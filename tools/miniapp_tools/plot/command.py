@@ -12,7 +12,7 @@ from .files import DataFile, RunFiles, Variable, read_file, read_run
 from .histories import histories
 from .maps import field_maps
 from .rays import ray_figures
-from .tsunami import tsunami_figures
+from .tsunami import ON_THE_MAP, tsunami_figures
 
 DOTS_PER_INCH = 130
 
@@ -49,7 +49,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 def _figures(file: DataFile) -> Iterator[tuple[str, Figure]]:
     yield from tsunami_figures(file)
     yield from ray_figures(file)
-    yield from field_maps(file)
+    yield from field_maps(file, but=ON_THE_MAP)
     yield from histories(file)
 
 

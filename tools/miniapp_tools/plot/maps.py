@@ -1,7 +1,7 @@
 """Maps of a field on its mesh."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,9 +20,9 @@ GREATEST_ASPECT = 5
 NO_VALUE = "#c9c9c9"
 
 
-def field_maps(file: DataFile) -> Iterator[tuple[str, Figure]]:
+def field_maps(file: DataFile, but: Container[str] = ()) -> Iterator[tuple[str, Figure]]:
     for variable in file.variables.values():
-        if variable.lies_on_mesh:
+        if variable.lies_on_mesh and variable.name not in but:
             values = values_to_show(file, variable.name)
             axes = map_axes(variable, f"{variable.description}\n{moment(file)}")
             paint(axes, variable, values, colouring_for([values]))
@@ -38,6 +38,8 @@ def values_to_show(file: DataFile, name: str) -> Array:
 
 
 def moment(file: DataFile) -> str:
+    if "arrival_time" in file:
+        return f"after {file.time / 60:.0f} minutes"
     return f"step {file.step}" + ("" if file.time == file.step else f", time {file.time:.6g}")
 
 
@@ -77,7 +79,7 @@ def paint(
 
 
 def colouring_for(fields: Sequence[Array]) -> Colouring:
-    """Centred on 0 if the values have both signs, and logarithmic if they span many decades."""
+    """Centred on 0 if the values have both signs, and logarithmic if most are far below the top."""
     finite = [part for field in fields if (part := field[np.isfinite(field)]).size]
     low = min((part.min() for part in finite), default=0.0)
     high = max((part.max() for part in finite), default=1.0)
@@ -88,6 +90,6 @@ def colouring_for(fields: Sequence[Array]) -> Colouring:
         if 0 < 5 * typical < reach:
             return "RdBu_r", SymLogNorm(10 ** math.floor(math.log10(typical / 2)), 1, -reach, reach)
         return "RdBu_r", Normalize(-reach, reach)
-    if low > 0 and high > 100 * low:
+    if low > 0 and finite and high > 10 * np.median(finite[-1]):
         return "viridis", LogNorm(max(low, 1e-8 * high), high)
     return "viridis", Normalize(low, high)

@@ -14,6 +14,7 @@ from ..style import literal, new_figure
 from .files import DataFile, Variable
 from .maps import NO_VALUE, extent_of, figure_of, map_axes, paint
 
+ON_THE_MAP = ("ssh_max", "arrival_time")
 MOST_SERIES = 12
 HALO = [patheffects.withStroke(linewidth=2, foreground="white")]
 
@@ -31,10 +32,11 @@ def tsunami_map(file: DataFile) -> Figure:
     axes = map_axes(crest, title)
     is_land = np.isnan(file["depth"].read_thinned())
     heights = np.nan_to_num(crest.read_thinned())
-    top = float(heights.max()) or 1.0
-    colours = colormaps["YlOrRd"].with_extremes(bad=NO_VALUE, under="#e8f1f8")
+    # The few nodes at the source would take most of the colours.
+    top = float(np.percentile(heights[heights > 0], 99.7)) if (heights > 0).any() else 1.0
+    colours = colormaps["magma_r"].with_extremes(bad=NO_VALUE, under="#e8f1f8")
     shown = np.where(is_land, np.nan, np.maximum(heights, top * 1e-6))
-    paint(axes, crest, shown, (colours, LogNorm(top / 1000, top)), extend="min")
+    paint(axes, crest, shown, (colours, LogNorm(top / 100, top)), extend="both")
     if is_land.any() and min(is_land.shape) > 1:
         axes.contour(is_land, [0.5], colors="#333", linewidths=0.4, **_placing(crest))
     _arrival_contours(axes, file["arrival_time"])
@@ -55,7 +57,7 @@ def _arrival_contours(axes: Axes, arrival: Variable) -> None:
     last = minutes.max() / unit
     levels = [t for t in MaxNLocator(12, steps=[1, 2, 5, 10]).tick_values(0, last) if 0 < t < last]
     lines = axes.contour(
-        minutes / unit, levels, colors="#14375a", linewidths=0.6, **_placing(arrival)
+        minutes / unit, levels, colors="#00424f", linewidths=0.6, **_placing(arrival)
     )
     for label in axes.clabel(lines, fmt=f"%g {name}", fontsize=7):
         label.set(path_effects=HALO)
