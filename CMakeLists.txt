@@ -28,11 +28,12 @@ if(PROJECT_IS_TOP_LEVEL)
                       $<$<BOOL:${MINIAPP_WERROR}>:-Werror>)
 endif()
 
-add_subdirectory(src)
-
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(src)
   include(cmake/Install.cmake)
   include(cmake/Package.cmake)
+else()
+  add_subdirectory(src EXCLUDE_FROM_ALL)
 endif()
 
 if(MINIAPP_TESTS)

@@ -17,5 +17,6 @@ function(miniapp_add_conformance_test name program case)
     "-DLAUNCHER=${launcher}" "-DRUN=$<TARGET_FILE:${program}>;${case};${ARGN}"
     -DCOMPARE=$<TARGET_FILE:miniapp::compare> -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/${name}.runs
     -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Conformance.cmake)
+  add_dependencies(${program} miniapp::compare)
   miniapp_allow_many_ranks(${name})
 endfunction()

@@ -5,6 +5,8 @@ target_include_directories(miniapp_test_support INTERFACE ${CMAKE_CURRENT_SOURCE
 target_link_libraries(miniapp_test_support INTERFACE GTest::gtest GTest::gmock)
 miniapp_add_objects(miniapp_test_main SOURCES support/main.cpp LIBRARIES miniapp_test_support)
 
+add_custom_target(unit_tests)
+
 # A GoogleTest program, build/tests/<name>_tests, that CTest runs on each count of RANKS.
 function(miniapp_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;PLUGINS;RANKS")
@@ -16,6 +18,7 @@ function(miniapp_add_tests name)
     ${name}_test_objects ${arg_PLUGINS} miniapp_test_main miniapp_framework)
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(unit_tests ${name}_tests)
   foreach(ranks ${arg_RANKS})
     add_test(NAME ${name}.${ranks}_ranks
       COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}

@@ -12,6 +12,7 @@ def pytest_addoption(parser):
     parser.addoption("--mpiexec", default="mpiexec", help="the launcher, with any flags")
     parser.addoption("--reference", help="the folder with the original programs' cases")
     parser.addoption("--cluster", action="store_true", help="as root: start SLURM and test hosts")
+    parser.addoption("--packages", action="store_true", help="as root: build and install the .deb")
     parser.addoption("--kills", type=int, default=5, help="how often a run gets SIGKILL")
 
 

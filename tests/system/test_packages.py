@@ -1,0 +1,89 @@
+"""The ways to get miniapp without a checkout. They build the last commit, from its git URL."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import ENVIRONMENT, ROOT, Miniapp
+
+pytestmark = pytest.mark.xdist_group("packages")
+
+URL = ROOT.as_uri()
+PARALLEL = ["--parallel", os.cpu_count()]
+# TeaLeaf's published temperature for its benchmark 3.
+TEMPERATURE = pytest.approx(99.955877498324, rel=1e-9)
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def packages(request):
+    if not request.config.getoption("--packages"):
+        pytest.skip("needs --packages, which takes root and some minutes")
+
+
+@pytest.fixture(scope="module")
+def build(packages, tmp_path_factory):
+    clone = tmp_path_factory.mktemp("clone")
+    run("git", "clone", URL, clone)
+    run("cmake", "--preset", "package", cwd=clone)
+    run("cmake", "--build", "--preset", "package", *PARALLEL, cwd=clone)
+    return clone / "build-package"
+
+
+@pytest.fixture
+def installed_deb(build):
+    assert not Path("/usr/bin/miniapp").exists(), "this test would remove the installed miniapp"
+    (deb,) = build.glob("miniapp_*.deb")
+    run("apt-get", "install", "-y", "--no-install-recommends", deb)
+    yield
+    run("dpkg", "--remove", "miniapp")
+
+
+def check_example_plug_in(source, folder, *options):
+    run("cmake", "-S", source, "-B", folder, *options)
+    run("cmake", "--build", folder, *PARALLEL)
+    run("ctest", "--test-dir", folder, "--output-on-failure", "--no-tests=error")
+
+
+def test_deb_runs_a_case_and_its_tools(installed_deb, tmp_path):
+    miniapp = Miniapp(Path("/usr/bin/miniapp"), ["mpirun"], tmp_path)
+    done = miniapp("/usr/share/miniapp/examples/tea.yaml", ranks=2)
+    assert done.results["temperature"] == TEMPERATURE
+    # Debian's own Python, which has only what the package depends on.
+    run("/usr/bin/python3", "/usr/bin/miniapp-plot", done.output)
+    assert (done.output / "plots" / "temperature.png").exists()
+    run("/usr/bin/python3", "/usr/bin/miniapp-study", "--help")
+
+
+def test_package_needs_no_avx(build):
+    code = run("objdump", "--disassemble", "--no-show-raw-insn", build / "miniapp")
+    assert "%xmm" in code and "%ymm" not in code and "%zmm" not in code and "vfmadd" not in code
+
+
+def test_moved_installation_runs_and_builds_a_plug_in(build, tmp_path):
+    run("cmake", "--install", build, "--prefix", tmp_path / "first")
+    prefix = (tmp_path / "first").rename(tmp_path / "moved here")
+    examples = prefix / "share" / "miniapp" / "examples"
+    miniapp = Miniapp(prefix / "bin" / "miniapp", ["mpirun"], tmp_path)
+    assert miniapp(examples / "tea.yaml", ranks=2).results["temperature"] == TEMPERATURE
+
+    check_example_plug_in(examples / "plugin", tmp_path / "kit", f"-DCMAKE_PREFIX_PATH={prefix}")
+    spots = examples / "plugin" / "spots.yaml"
+    run(tmp_path / "kit" / "gray-scott", spots, "--set", "steps=20", cwd=tmp_path)
+    assert json.loads((tmp_path / "out" / "spots" / "summary.json").read_text())["steps"] == 20
+
+
+def test_plug_in_fetches_the_framework(packages, tmp_path):
+    source = shutil.copytree(ROOT / "examples" / "plugin", tmp_path / "plugin")
+    options = f"-DMINIAPP_GIT_URL={URL}", "-DCMAKE_BUILD_TYPE=None"
+    check_example_plug_in(source, tmp_path / "build", *options)
