@@ -51,6 +51,10 @@ class Bench:
     def of(cls, parsed: argparse.Namespace) -> "Bench":
         return cls(parsed.miniapp, parsed.mpiexec, parsed.ranks, parsed.repeats)
 
+    def on_gpu(self) -> bool:
+        versions = output_of([self.miniapp, "--version"])
+        return "(Cuda)" in versions or "(HIP)" in versions
+
     def launcher(self) -> list[str]:
         return [*self.mpiexec, "-n", str(self.ranks)]
 

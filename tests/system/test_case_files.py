@@ -12,8 +12,8 @@ def printed_case(miniapp, name, content, env=None):
 def test_a_file_as_people_save_it_equals_a_clean_one(miniapp):
     clean = printed_case(miniapp, "clean.yaml", CLEAN)
     saved = (
-        "\ufeff# café\r\n---\r\nphysics:\tJacobi  \r\n\t\r\nmesh:\r\n  cells: [4e1,\t+30] # x, y\r\n"
-        "\r\nsolver:\r\n  tolerance: 1.D-3"
+        "\ufeff# café\r\n---\r\nphysics:\tJacobi  \r\n\t\r\nmesh:\r\n  cells: [4e1,\t+30] # x, y"
+        "\r\n\r\nsolver:\r\n  tolerance: 1.D-3"
     )
     german = ENVIRONMENT | {"LC_ALL": "de_DE.UTF-8"}
     assert printed_case(miniapp, "é & 'a' \"b\".yaml", saved, german) == clean
