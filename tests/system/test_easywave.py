@@ -144,7 +144,9 @@ def test_a_late_patch_gives_the_same_wave_later(miniapp):
 
 
 def test_a_rising_patch_is_the_mean_of_sudden_ones(miniapp):
-    relief = Grid.of(lambda *_: -4000, (168, 184, 28, 42), (161, 141))
+    """In a closed basin, since the rule of an open edge is not linear."""
+    relief = Grid.of(lambda *_: 10, (168, 184, 28, 42), (161, 141))
+    relief.values[1:-1, 1:-1] = -4000
     first = {"location": [176, 35, 25], **THRUST}
     second = {"location": [177, 36, 25], **THRUST, "rake": 60}
 
@@ -196,12 +198,24 @@ def test_enlarging_refines_the_same_sea(miniapp):
 
 def test_the_example_meets_the_dart_buoys(miniapp):
     """The first crests that NOAA's buoys recorded: minutes after the earthquake, and metres."""
-    observed = [(32.6, 1.87), (66.6, 0.66), (80.6, 0.77), (89.6, 0.54)]
-    run = miniapp(EXAMPLES / "tohoku.yaml", keys={"time.minutes": 100})
-    for series, (minutes, metres) in zip(run.field("poi_ssh").T, observed, strict=False):
-        at, height = first_peak(run.field("poi_time") / 60, series)
-        assert at == pytest.approx(minutes, abs=5)
-        assert height == pytest.approx(metres, rel=0.5)
+    minutes, metres = np.transpose([(32.6, 1.87), (66.6, 0.66), (80.6, 0.77), (89.6, 0.54)])
+
+    def crests(run):
+        times = run.field("poi_time") / 60
+        return np.transpose([first_peak(times, series) for series in run.field("poi_ssh").T[:4]])
+
+    lines = (EXAMPLES / "tohoku" / "ucsb.flt").read_text().splitlines()
+    at_once = miniapp.write("at_once.flt", "\n".join(x.split("-start_time")[0] for x in lines))
+    keys = {"time.minutes": 100}
+    at, heights = crests(
+        miniapp(EXAMPLES / "tohoku.yaml", keys=keys | {"source.file": str(at_once)})
+    )
+    np.testing.assert_allclose(at, minutes, atol=5)
+    np.testing.assert_allclose(heights, metres, rtol=0.5)
+
+    # The rupture's own timing brings every crest nearer to its time.
+    run = miniapp(EXAMPLES / "tohoku.yaml", keys=keys)
+    assert (np.abs(crests(run)[0] - minutes) < np.abs(at - minutes)).all()
     with h5py.File(run.output / "result.h5") as result:
         assert [axis[0].attrs["units"] for axis in result["ssh_max"].dims] == [
             b"degrees_north",

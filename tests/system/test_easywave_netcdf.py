@@ -21,7 +21,7 @@ def world():
 
 @pytest.fixture
 def run_on(miniapp):
-    fault = {"location": [180, 30, 40], "strike": 0, "dip": 20, "rake": 90, "mw": 9}
+    fault = {"location": [180, 30, 50], "strike": 0, "dip": 20, "rake": 90, "mw": 9}
     case = {"physics": "easywave", "source": {"faults": [fault]}, "time": {"minutes": 1}}
     path = miniapp.write("case.yaml", case | {"grid": {"file": "world.nc"}})
 
