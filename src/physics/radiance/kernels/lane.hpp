@@ -120,8 +120,7 @@ private:
 
   template <class T>
   PointArrays<T> allocate(int arrays) {
-    // The spare group keeps the arrays from falling on the same sets of a cache.
-    const Index slots = Index{rays_} * work_.room + group_rays;
+    const Index slots = Index{rays_} * work_.room + spare_slots;
     const auto& bytes = point_arrays_.emplace_back(
         Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("radiance: points")),
         arrays * slots * sizeof(T));

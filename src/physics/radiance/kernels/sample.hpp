@@ -37,15 +37,19 @@ KOKKOS_FORCEINLINE_FUNCTION void locate(const Workspace& work, const Model& mode
   for (int number = 0; number < model.grid_count; ++number) {
     const DeviceGrid& grid = model.grids[number];
     const Cell cell = cell_in(grid, p, t);
+    const auto of_odd_end = [](int lower, double weight) {
+      return static_cast<float>(lower % 2 == 0 ? weight : 1 - weight);
+    };
     MINIAPP_UNROLL
     for (int side = 0; side < 2; ++side) {
-      work.cells.curves[2 * number + side][slot] = cell.curves[side];
-      work.cells.temperature_weights[2 * number + side][slot] =
-          static_cast<float>(cell.temperature_weights[side]);
+      const int array = 2 * number + (cell.level + side) % 2;
+      work.cells.curves[array][slot] = cell.curves[side];
+      work.cells.temperature_weights[array][slot] =
+          of_odd_end(cell.curves[side], cell.temperature_weights[side]);
     }
     const double* pressures = grid.pressures + cell.level;
     work.cells.pressure_weights[number][slot] =
-        static_cast<float>((p - pressures[0]) / (pressures[1] - pressures[0]));
+        of_odd_end(cell.level, (p - pressures[0]) / (pressures[1] - pressures[0]));
   }
 }
 

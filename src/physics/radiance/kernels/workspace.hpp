@@ -15,6 +15,9 @@ namespace miniapp::radiance {
 inline constexpr int group_rays = on_gpu ? Warp::lanes : 16;
 /// The rays that one thread takes through their points in step.
 inline constexpr int bundle_rays = on_gpu ? 1 : group_rays;
+/// At the end of each array of points. Kernels may prefetch so far ahead, and an odd number of
+/// groups keeps the arrays from falling on the same sets of a cache.
+inline constexpr int spare_slots = 5 * group_rays;
 
 /// Calls body(r) for each ray of a bundle, in vector instructions.
 template <class Body>
@@ -82,8 +85,9 @@ struct PointArrays {
   Index slots;
 };
 
-/// Where points lie in each grid. The first index of these is 2 × grid, plus 1 for the upper of
-/// the two pressure levels.
+/// Where points lie in each grid. Of a cell's two levels, and of each level's two curves, one has
+/// an even number and one an odd; that tells them apart, and stays so in the next cell. The first
+/// index of these is 2 × grid, plus 1 for the odd level. Weights are those of the odd one.
 struct Cells {
   PointArrays<int> curves;  ///< The colder of two; −1 if the table does not count here.
   PointArrays<float> temperature_weights;
