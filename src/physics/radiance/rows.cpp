@@ -1,15 +1,12 @@
 #include "physics/radiance/rows.hpp"
 
+#include <charconv>
+
 #include "core/text.hpp"
 
 namespace miniapp::radiance {
-namespace {
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-}  // namespace
-
-bool Rows::next() {
+bool Rows::find_row() {
   while (next_ != end_) {
     if (origin_.line > 0) skip_line();
     ++origin_.line;
@@ -43,6 +40,12 @@ bool Rows::starts_row() const {
 }
 
 double Rows::unusual_number(std::string_view name) {
+  double plain = 0;
+  if (const auto [stop, error] = std::from_chars(next_, end_, plain);
+      error == std::errc() && ends_word(stop)) {
+    next_ = stop;
+    return plain;
+  }
   const std::string_view text = word();
   if (text.empty()) {
     refuse(fmt::format("the row is too short: it ends after {} column(s), before the {}",

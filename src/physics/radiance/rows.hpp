@@ -1,12 +1,12 @@
 #pragma once
 
-#include <charconv>
 #include <cmath>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "core/error.hpp"
+#include "physics/radiance/short_number.hpp"
 
 namespace miniapp::radiance {
 
@@ -21,14 +21,21 @@ public:
       : next_(text.data()), end_(text.data() + text.size()), origin_{std::move(file_name), 0} {}
 
   /// Moves to the next row; false at the end of the text.
-  bool next();
+  bool next() {
+    if (origin_.line == 0 || end_ - next_ < 2 || next_[0] != '\n' || !is_digit(next_[1])) {
+      return find_row();
+    }
+    row_ = ++next_;
+    ++origin_.line;
+    return true;
+  }
 
   /// The row's next column, which may be nan or inf.
   double any_number(std::string_view name) {
     skip_blanks();
     double value = 0;
-    const auto [stop, error] = std::from_chars(next_, end_, value);
-    if (error != std::errc() || !ends_word(stop)) return unusual_number(name);
+    const char* stop = read_short_number(next_, end_, value);
+    if (stop == nullptr || !ends_word(stop)) return unusual_number(name);
     next_ = stop;
     return value;
   }
@@ -53,6 +60,7 @@ public:
   [[noreturn]] void refuse(const std::string& reason) const { throw InputError(origin_, reason); }
 
 private:
+  static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
   static bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
   static bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
   [[nodiscard]] bool ends_word(const char* place) const {
@@ -62,6 +70,7 @@ private:
     while (next_ != end_ && is_blank(*next_)) ++next_;
   }
 
+  bool find_row();
   void skip_line();
   [[nodiscard]] std::string_view word() const;
   [[nodiscard]] bool starts_row() const;

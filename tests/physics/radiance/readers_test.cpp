@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <random>
 
 #include "physics/radiance/atmosphere.hpp"
 #include "physics/radiance/coefficients.hpp"
 #include "physics/radiance/control.hpp"
+#include "physics/radiance/rows.hpp"
 
 namespace miniapp::radiance {
 namespace {
@@ -18,6 +20,30 @@ auto refuses(const std::string& message) {
 Setting keys_of(const std::string& lines, const std::vector<std::string>& pairs = {}) {
   const std::string needed = "TBLBASE = t\nND = 2\nNU[*] = 800\n";
   return translate_control(lines + needed, "c", pairs, /*wants_jacobian=*/true).keys;
+}
+
+TEST(Rows, NumbersOfAnyLengthAreReadToTheLastBit) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 50'000; ++trial) {
+    const double value = std::pow(10, std::uniform_real_distribution(-40., 40.)(random));
+    const int digits = 1 + trial % 19;
+    for (const std::string& text :
+         {fmt::format("{:.{}g}", value, digits), fmt::format("{:.{}f}", value, digits)}) {
+      Rows rows(text, "f");
+      ASSERT_TRUE(rows.next());
+      ASSERT_EQ(rows.number("x"), std::stod(text)) << text;
+    }
+  }
+}
+
+TEST(Rows, ABrokenNumberIsRefusedAtItsLine) {
+  for (const std::string word : {"1e", "1e+", "1e+-2", "1.2.3", "1,5", "2x"}) {
+    const std::string text = "1\n2\n\n# note\n3\n" + word + "\n";
+    const auto read_all = [&] {
+      for (Rows rows(text, "f"); rows.next();) rows.number("x");
+    };
+    EXPECT_THAT(read_all, refuses("f:6: x must be")) << word;
+  }
 }
 
 TEST(Control, TheFirstMatchCountsAndTheCommandLineComesFirst) {
