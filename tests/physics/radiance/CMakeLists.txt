@@ -3,3 +3,7 @@ miniapp_add_tests(radiance SOURCES readers_test.cpp table_test.cpp PLUGINS radia
 set(readers atmosphere coefficients control control_file observations rows table weights)
 list(TRANSFORM readers REPLACE .+ ${PROJECT_SOURCE_DIR}/src/physics/radiance/\\0.cpp)
 miniapp_add_fuzzer(radiance radiance_fuzzer.cpp ${readers})
+
+miniapp_add_conformance_test(radiance.conformance miniapp
+  ${PROJECT_SOURCE_DIR}/examples/radiance.yaml
+  --set channels.count=2 --set scan.rays=23 --set lanes.package_rays=10)
