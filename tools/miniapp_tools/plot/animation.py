@@ -41,4 +41,4 @@ def _picture(figure: Figure) -> Image.Image:
     figure.savefig(pixels, format="tiff")
     # The first frame's layout stays, so that the map does not jump.
     figure.set_layout_engine("none")
-    return Image.open(pixels).convert("RGB").quantize()
+    return Image.open(pixels).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)

@@ -17,10 +17,12 @@ Array = NDArray[np.float64]
 
 MOST_PIXELS = 2000
 UNIT_NAMES = {"degrees_east": "°E", "degrees_north": "°N", "1": ""}
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def label_of(name: str, units: str) -> str:
     units = UNIT_NAMES.get(units, units)
+    units = re.sub(r"(?<=[a-zA-Z])-?\d+", lambda power: power[0].translate(RAISED), units)
     return literal(name.replace("_", " ") + (f" ({units})" if units else ""))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Container, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -69,12 +70,12 @@ def map_axes(variable: Variable, title: str) -> Axes:
 
 
 def paint(
-    axes: Axes, variable: Variable, values: Array, colouring: Colouring, extend: str = "neither"
+    axes: Axes, variable: Variable, values: Array, colouring: Colouring, **scale: Any
 ) -> AxesImage:
     extent = extent_of(variable)
     image = axes.imshow(values, *colouring, aspect="auto", origin="lower", extent=extent)
     bar = axes.inset_axes((1.03, 0, 0.035, 1))
-    figure_of(axes).colorbar(image, bar, label=variable.label, extend=extend)
+    figure_of(axes).colorbar(image, bar, label=variable.label, **scale)
     return image
 
 

@@ -73,6 +73,8 @@ def profiles(file: DataFile) -> Figure:
         axes.locator_params(position_axis, integer=not is_limb)
         if quantity.name == "radiance" and spans_decades(np.concatenate(values)):
             axes.set(**{f"{value_axis}scale": "log"})
+        if is_limb:
+            axes.label_outer()
     figure.suptitle(f"{len(shown)} of {len(scans)} limb scan(s)" if is_limb else "Each ray")
     figure.colorbar(scale, ax=panels, label=channel.label)
     return figure

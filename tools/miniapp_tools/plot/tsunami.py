@@ -8,7 +8,7 @@ from matplotlib import colormaps, patheffects
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ..style import literal, new_figure
 from .files import DataFile, Variable
@@ -36,7 +36,8 @@ def tsunami_map(file: DataFile) -> Figure:
     top = float(np.percentile(heights[heights > 0], 99.7)) if (heights > 0).any() else 1.0
     colours = colormaps["magma_r"].with_extremes(bad=NO_VALUE, under="#e8f1f8")
     shown = np.where(is_land, np.nan, np.maximum(heights, top * 1e-6))
-    paint(axes, crest, shown, (colours, LogNorm(top / 100, top)), extend="both")
+    scale = {"extend": "both", "ticks": LogLocator(subs=(1, 2, 5)), "format": "%g"}
+    paint(axes, crest, shown, (colours, LogNorm(top / 100, top)), **scale)
     if is_land.any() and min(is_land.shape) > 1:
         axes.contour(is_land, [0.5], colors="#333", linewidths=0.4, **_placing(crest))
     _arrival_contours(axes, file["arrival_time"])
@@ -74,7 +75,8 @@ def _names(series: Variable) -> list[str]:
 
 def _mark_points(axes: Axes, file: DataFile) -> None:
     lons, lats, names = file["poi_lon"].read(), file["poi_lat"].read(), _names(file["poi_ssh"])
-    axes.plot(lons, lats, "k^", markersize=5 if len(lons) < 50 else 1.5, scalex=False, scaley=False)
+    look = {"markersize": 6, "markerfacecolor": "white"} if len(lons) < 50 else {"markersize": 1.5}
+    axes.plot(lons, lats, "k^", scalex=False, scaley=False)[0].set(**look)
     for k in _largest_first(file["poi_ssh"]):
         label = axes.annotate(names[k], (lons[k], lats[k]), (4, 3), textcoords="offset points")
         label.set(fontsize=8, path_effects=HALO, in_layout=False)
