@@ -42,8 +42,13 @@ class Slurm:
     folder: Path
 
     def __call__(self, *command, env=None, **options):
-        # PMIx would try the system's munge.
-        ours = {"SLURM_CONF": str(self.folder / "slurm.conf"), "PMIX_MCA_psec": "native"}
+        ours = {
+            "SLURM_CONF": str(self.folder / "slurm.conf"),
+            # PMIx would try the system's munge.
+            "PMIX_MCA_psec": "native",
+            # Open MPI passes over a loopback interface that has two addresses.
+            "OMPI_MCA_oob_tcp_if_include": "lo",
+        }
         return self.node(*command, env=ours | (env or {}), **options)
 
     def job(self, number):

@@ -12,9 +12,15 @@ TEA = {"mesh.cells": [37, 53], "time.step": 0.1, "time.max_steps": 5, "check.pro
 CASES = {
     "jacobi": ("jacobi.yaml", {"mesh.cells": [37, 53], "solver.tolerance": 0.03}, 40, (13, 80)),
     "tealeaf-cg": ("tea.yaml", TEA, 2, (1, 4)),
+    "tealeaf-ppcg": ("tea.yaml", TEA | {"solver.method": "ppcg"}, 2, (1, 4)),
     "easywave": ("tohoku.yaml", {"time.minutes": 45, "model.coriolis": True}, 70, (13, 140)),
     "radiance": ("radiance.yaml", {"lanes.package_rays": 8, "scan.rays": 30}, 2, (1, 4)),
 }
+
+
+def physical_results(run):
+    of_the_job = ("computed_fraction", "work_imbalance")
+    return {key: value for key, value in run.results.items() if key not in of_the_job}
 
 
 def files_with_fields(folder):
@@ -36,7 +42,7 @@ def test_resuming_on_other_ranks_changes_no_bit(miniapp, name):
     assert stopped["stopped_by"] == "run.stop_after"
     resumed = miniapp(case, "--resume", keys=stop_again, output=folder, ranks=4)
 
-    assert resumed.results == unbroken.results
+    assert physical_results(resumed) == physical_results(unbroken) != {}
     assert files_with_fields(folder) == files_with_fields(unbroken.output)
     for file in files_with_fields(folder):
         assert_same_datasets(folder / file, unbroken.output / file)
