@@ -29,13 +29,13 @@ std::string_view Rows::word() const {
   return {next_, stop};
 }
 
-/// A word such as 1,5 or 1.2.3 counts: to take it for a comment would lose the row in silence.
+/// A word such as 1,5 or "2" counts: to take it for a comment would lose the row in silence.
 bool Rows::starts_row() const {
   if (ends_word(next_)) return false;
   if (is_digit(*next_)) return true;
   const std::string_view first = word();
-  const std::size_t after_sign = first.find_first_not_of("+-.");
-  if (after_sign <= 2 && is_digit(first[after_sign])) return true;
+  const std::size_t after_marks = first.find_first_not_of("+-.\"'\u2212\u00a0");
+  if (after_marks <= 4 && is_digit(first[after_marks])) return true;
   return parse_real(first).has_value();
 }
 

@@ -37,7 +37,8 @@ TEST(Rows, NumbersOfAnyLengthAreReadToTheLastBit) {
 }
 
 TEST(Rows, ABrokenNumberIsRefusedAtItsLine) {
-  for (const std::string word : {"1e", "1e+", "1e+-2", "1.2.3", "1,5", "2x"}) {
+  for (const std::string word :
+       {"1e", "1e+", "1e+-2", "1.2.3", "1,5", "2x", "\"-2\"", "\u22122", "\u00a02"}) {
     const std::string text = "1\n2\n\n# note\n3\n" + word + "\n";
     const auto read_all = [&] {
       for (Rows rows(text, "f"); rows.next();) rows.number("x");
