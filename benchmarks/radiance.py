@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from common import (
     EXAMPLES,
     Argument,
@@ -32,19 +33,35 @@ class Case:
 
     bench: Bench
     control: Path
+    scratch: Path
 
-    def files(self, result: Argument) -> list[Argument]:
+    def files(self, result: Path) -> list[Path]:
         folder = self.control.parent
         return [self.control, folder / "obs.tab", folder / "atm.tab", result]
 
     def ours(self, keys: Mapping[str, object] | None = None) -> Summary:
         base = figure_in(self.control.read_text(), r"TBLBASE = (\S+)")
-        tables = ["TBLBASE", self.control.parent / base]
-        return self.bench.median_run("formod", *self.files(os.devnull), *tables, keys=keys)
+        tables: list[Argument] = ["TBLBASE", self.control.parent / base]
+        result = Path(os.devnull) if keys else self.scratch / "ours.tab"
+        return self.bench.median_run("formod", *self.files(result), *tables, keys=keys)
 
     def peer(self, program: Path, use_gpu: int) -> str:
         pairs = ["USEGPU", str(use_gpu), "READ_BINARY", "0", "WRITE_BINARY", "0"]
-        return output_of([program, *self.files(os.devnull), *pairs], self.control.parent)
+        folder = self.control.parent
+        # It takes no absolute path.
+        files = [os.path.relpath(file, folder) for file in self.files(self.scratch / "theirs.tab")]
+        return output_of([program, *files, *pairs], folder)
+
+    def print_differences(self) -> None:
+        """Both programs write six digits."""
+        ours, theirs = (
+            np.hsplit(np.loadtxt(self.scratch / name)[:, 10:], 2)
+            for name in ("ours.tab", "theirs.tab")
+        )
+        radiance = np.nanmax(np.abs(ours[0] - theirs[0]) / (np.abs(theirs[0]) + 1e-11))
+        transmittance = np.abs(ours[1] - theirs[1]).max()
+        print(f"\nLargest differences: {radiance:.1e} of a radiance,", end=" ")
+        print(f"{transmittance:.1e} in transmittance.")
 
 
 def figure_in(text: str, pattern: str) -> str:
@@ -61,6 +78,7 @@ def compare(what: str, peer_seconds: float | None, seconds: float) -> None:
 
 
 def against_cpu(case: Case, peer: Path | None) -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"
     ours = case.ours()
     log = case.peer(peer, 0) if peer else None
     for what, timer, seconds in [
@@ -104,14 +122,15 @@ def main() -> None:
     parser.add_argument("--lanes", action="store_true", help="also vary the lanes")
     parsed = parser.parse_args()
     bench = Bench.of(parsed)
-    os.environ["OMP_NUM_THREADS"] = "1"
     on_gpu = re.search(r"\((Cuda|HIP)\)", output_of([bench.miniapp, "--version"]))
     with tempfile.TemporaryDirectory() as folder:
         if parsed.control is None:
             bench.run(EXAMPLES / "radiance-benchmark.yaml", keys={"files.inputs": folder})
-        case = Case(bench, parsed.control or Path(folder, "case.ctl"))
+        case = Case(bench, parsed.control or Path(folder, "case.ctl"), Path(folder))
         print_header("work", "JURASSIC-GPU, ms", "miniapp, ms", "ratio")
         (against_gpu if on_gpu else against_cpu)(case, parsed.peer)
+        if parsed.peer:
+            case.print_differences()
         if parsed.lanes:
             gain_of_lanes(case)
 
