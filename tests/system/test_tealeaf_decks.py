@@ -1,6 +1,5 @@
 """`miniapp tea.in`, and the tea.out that it writes."""
 
-import csv
 import re
 
 import pytest
@@ -162,22 +161,3 @@ def test_bad_values_are_refused_with_their_line(miniapp, line, message):
 )
 def test_the_examples_pass_their_checks(miniapp, path):
     assert "considered PASSED" in miniapp(path).stdout
-
-
-@pytest.mark.parametrize("ranks", [1, 3])
-def test_the_reference_decks_give_their_figures(miniapp, reference, ranks):
-    cases = reference / "tealeaf" / "cases"
-    largest = 4 if miniapp.on_gpu and ranks == 1 else 3
-    for row in csv.DictReader((cases / "expected.csv").read_text().splitlines()):
-        name = row["deck"]
-        if name.startswith("tea_bm_") and int(name[7]) > largest:
-            continue
-        run = miniapp(cases / name, ranks=ranks)
-        assert run.summary["steps"] == int(row["steps"]), name
-        for key in ("volume", "mass", "internal_energy", "temperature"):
-            assert run.results[key] == pytest.approx(float(row[key]), rel=1e-9), name
-        for ours, theirs in (("", "total"), ("inner_", "ppcg_inner")):
-            expected = pytest.approx(
-                int(row[f"{theirs}_iterations"]), rel=0.02, abs=int(row["steps"])
-            )
-            assert run.results[f"{ours}iterations"] == expected, name

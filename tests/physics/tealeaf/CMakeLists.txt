@@ -3,3 +3,11 @@ miniapp_add_tests(tealeaf SOURCES numerics_test.cpp PLUGINS tealeaf RANKS 1)
 set(plugin ${PROJECT_SOURCE_DIR}/src/physics/tealeaf)
 miniapp_add_fuzzer(deck deck_fuzzer.cpp
   ${plugin}/deck.cpp ${plugin}/deck_words.cpp ${plugin}/settings.cpp)
+
+function(add_conformance_test name)
+  miniapp_add_conformance_test(tealeaf.conformance.${name} miniapp
+    ${PROJECT_SOURCE_DIR}/examples/tea.yaml
+    --set mesh.cells=[137,53] --set time.max_steps=2 --set check.problem=0 ${ARGN})
+endfunction()
+add_conformance_test(ppcg --set solver.method=ppcg --set solver.inner_steps=9)
+add_conformance_test(multigrid --set solver.preconditioner=multigrid --set time.step=1)
