@@ -20,6 +20,8 @@ class CpuEngine {
 
 public:
   static constexpr bool runs_ahead = false;
+  static constexpr bool works_in_place = Kernel::tuning.cpu_in_place;
+  static_assert(!works_in_place || can_work_in_place<Kernel>());
   static constexpr int best_depth = Kernel::tuning.cpu_depth;
   /// A kernel that is tuned to single sweeps may depend on them.
   static constexpr int greatest_depth = best_depth > 1 ? most_depth : 1;
@@ -52,6 +54,12 @@ public:
             .march();
       }
     });
+  }
+
+  /// Ends a pass in place.
+  void fetch_borders(const Pass<Kernel>& pass, const Tile* tiles, int count) const {
+    constexpr int halo = Schedule<Kernel, 1>(1).halo.widest();
+    for_each_index("sweep: borders", count, [&](Index k) { fetch_border(pass, tiles[k], halo); });
   }
 
 private:

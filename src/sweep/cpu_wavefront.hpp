@@ -8,6 +8,7 @@
 
 #include "core/exact_sum.hpp"
 #include "sweep/cpu_blocks.hpp"
+#include "sweep/cpu_in_place.hpp"
 
 namespace miniapp::sweep {
 
@@ -209,7 +210,7 @@ private:
       const Real* output = in_memory(pass_.outputs[F], std::max(j - schedule_.outputs[F].lag, 0));
       for (int column = from; column < to; column += line) {
         prefetch(input + column);
-        if (Is::is(F, Role::evolving)) prefetch(output + column);
+        if (Is::is(F, Role::evolving) && !Kernel::tuning.cpu_in_place) prefetch(output + column);
       }
     });
   }
@@ -221,8 +222,14 @@ private:
       if (!Is::is(F, Role::evolving) || j < tile_.y0 || j >= tile_.y1) return;
       const Real* source = in_ring(F, last.number, j);
       Real* target = in_memory(pass_.outputs[F], j);
-#pragma omp simd
-      for (int column = 0; column < width_; ++column) target[column] = source[column];
+      if constexpr (Kernel::tuning.cpu_in_place) {
+        const InnerColumns inner(tile_, schedule_.halo.widest(), j);
+        copy_columns(source, target, 0, inner.from);
+        copy_columns(source, in_memory(pass_.inputs[F], j), inner.from, inner.to);
+        copy_columns(source, target, inner.to, width_);
+      } else {
+        copy_columns(source, target, 0, width_);
+      }
     });
   }
 

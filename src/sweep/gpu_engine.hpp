@@ -68,6 +68,7 @@ class GpuEngine {
 public:
   /// The device decides when to stop, so that the host need not wait for every pass.
   static constexpr bool runs_ahead = true;
+  static constexpr bool works_in_place = false;
   static constexpr int best_depth = Kernel::tuning.gpu_depth;
   static constexpr int greatest_depth = best_depth;
 

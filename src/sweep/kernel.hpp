@@ -93,6 +93,8 @@ struct Tuning {
   int gpu_warps = 16;
   /// Rows that a GPU thread has on their way into its registers: 1 or 3.
   int gpu_rows_ahead = 1;
+  /// Spares a CPU the traffic to the second buffers. For single sweeps: see `can_work_in_place`.
+  bool cpu_in_place = false;
   /// The widest tile on a CPU, a multiple of 16.
   int cpu_columns = 512;
 };

@@ -183,7 +183,11 @@ private:
     run_tiles(0, tiles.early);
     exchange_.finish();
     run_tiles(tiles.early, work.count);
-    swap_buffers(fields);
+    if constexpr (Engine::works_in_place) {
+      engine_.fetch_borders(pass, work.tiles, work.count);
+    } else {
+      swap_buffers(fields);
+    }
     return work;
   }
 

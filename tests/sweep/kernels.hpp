@@ -94,4 +94,27 @@ struct Waves {
   }
 };
 
+/// Single sweeps, which a CPU makes in place although they read their input's neighbours.
+struct InPlace {
+  using Real = double;
+  enum Fields { u, slope };
+  static constexpr int sums = 1;
+  static constexpr std::array roles{Role::evolving, Role::scratch};
+  static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(slope),
+                                     Stage().reads(slope, sweep::cross).writes(u).adds_to(0)};
+  static constexpr sweep::Tuning tuning{.cpu_in_place = true, .cpu_columns = 48};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
+    cell.set(slope, cell.east(u) - cell.west(u) + 2 * (cell.north(u) - cell.south(u)));
+  }
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<1> /*stage*/, Cell& cell) const {
+    const double along_x = cell.east(slope) - cell.west(slope);
+    cell.set(u, cell(u) + 0.03 * along_x + 0.05 * (cell.north(slope) - cell.south(slope)));
+    cell.add(0, cell(u), cell(u));
+  }
+};
+
 }  // namespace miniapp::test

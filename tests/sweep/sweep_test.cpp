@@ -115,6 +115,7 @@ TYPED_TEST_SUITE(Sweeps, Forms);
 TYPED_TEST(Sweeps, OneFieldMatchesPlainSweeps) { this->template try_random_cases<Smooth>(); }
 TYPED_TEST(Sweeps, ChebyshevMatchesPlainSweeps) { this->template try_random_cases<Chebyshev>(); }
 TYPED_TEST(Sweeps, StagesAndTalliesMatchPlainSweeps) { this->template try_random_cases<Waves>(); }
+TYPED_TEST(Sweeps, InPlaceMatchesPlainSweeps) { this->template try_random_cases<InPlace>(); }
 
 TYPED_TEST(Sweeps, StopAtTheVerySweep) {
   using Engine = typename TypeParam::template Engine<Smooth>;
