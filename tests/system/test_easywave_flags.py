@@ -101,6 +101,9 @@ def test_dropped_points_are_explained_and_the_run_goes_on(miniapp, sea):
     assert minutes[-1] == 19.5
     assert len((miniapp.folder / "poi_rejected.lst").read_text().splitlines()) == 3
 
+    miniapp.write("points.poi", "; name lon lat\n")
+    assert "points.poi: holds no point" in miniapp(*FLAGS, "-poi", "points.poi").stderr
+
 
 def refusal(miniapp, *flags, ranks=1):
     message = miniapp(*flags, status=2, output=False, ranks=ranks).stderr

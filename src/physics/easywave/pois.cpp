@@ -113,6 +113,7 @@ Pois place_pois(const Parameters& parameters, const Bathymetry& bathymetry,
   if (!parameters.has("pois.file")) return {};
   const std::string& name = parameters.text("pois.file");
   std::vector<Poi> all = parse_pois(read_text(mesh.comm, name, list_file_limit), name);
+  if (all.empty()) log::warn(fmt::format("{}: holds no point", name));
   const Search search(parameters, bathymetry, mesh);
   std::vector<Candidate> mine;
   for (Index k = 0; k < std::ssize(all); ++k) {
