@@ -1,5 +1,6 @@
 #include "app/case.hpp"
 
+#include "core/device.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
 
@@ -21,8 +22,10 @@ Schema common_keys() {
           .optional(),
       Key::choice("parallel.transport", {"auto", "device", "host"}, "Where halo messages are kept")
           .by_default("auto"),
-      Key::flag("parallel.overlap", "Compute the interior during the halo exchange")
-          .by_default(true),
+      // On a CPU, the narrow strips along the borders cost more than the exchange that is hidden.
+      Key::flag("parallel.overlap",
+                "Compute the interior during the halo exchange; a GPU build does by default")
+          .by_default(device::is_gpu()),
       Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
           .by_default(false),
       Key::flag("parallel.poison_ghosts", "To test a plug-in: ghost cells are NaN until filled")
