@@ -8,8 +8,9 @@ fail() {
 
 MINIAPP_SITE=$(realpath -e "${MINIAPP_SITE:-$MINIAPP_JOBSCRIPTS/site.sh}") || exit 2
 export MINIAPP_SITE MINIAPP_JOBSCRIPTS
+# Without the byte-order mark and carriage returns that an editor on Windows leaves.
 # shellcheck source=jobscripts/site.sh
-source "$MINIAPP_SITE"
+source <(sed '1s/^\xEF\xBB\xBF//; s/\r$//' "$MINIAPP_SITE")
 load_modules
 
 # Looks in a source tree, in an installed one, and on the PATH.

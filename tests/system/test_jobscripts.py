@@ -21,12 +21,14 @@ def slurm(cluster, tmp_path_factory):
 
 @pytest.fixture
 def script(slurm, miniapp):
-    """Runs a job script with a site file for the test's SLURM, changed as a user would."""
+    """Runs a job script with a site file for the test's SLURM, as saved on Windows."""
     program = shlex.quote(str(miniapp.program))
     changes = f"cpu_program={program} gpu_program={program} cores_per_node=4 gpus_per_node=2\n"
 
     def run(name, *arguments, site="", status=0):
-        path = miniapp.write("my site.sh", (SCRIPTS / "site.sh").read_text() + changes + site)
+        path = miniapp.folder / "my site.sh"
+        text = (SCRIPTS / "site.sh").read_text() + changes + site
+        path.write_text(text, "utf-8-sig", newline="\r\n")
         env = {"MINIAPP_SITE": path.name}
         return slurm(SCRIPTS / name, *arguments, cwd=miniapp.folder, env=env, status=status)
 
