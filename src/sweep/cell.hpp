@@ -6,7 +6,7 @@
 namespace miniapp::sweep {
 
 /// What a stage sees of one cell. After inlining it is nothing but registers.
-template <class Real, int Fields, int Sums>
+template <class Real, int Fields, int Sums, class RowConstants>
 struct Cell {
   /// A field's value as the stages before this one left it. Neighbours that the stage has not
   /// declared are NaN. Past a wall, they are the ghost cells, which no sweep changes.
@@ -36,6 +36,8 @@ struct Cell {
   bool has_north;
   /// Cells near a tile's rim are computed more than once. This is true for one of those times.
   bool owned;
+  /// What the kernel's `row(y)` gives, if it has one.
+  RowConstants row;
 
   Real values[Fields][3][3];
   Real results[Fields];

@@ -28,6 +28,7 @@ struct RowTask {
   int owned_columns;  ///< 0 in a row of the rim.
   int j;
   Index sweep;
+  RowConstantsOf<Kernel> row;
 };
 
 template <int StageNumber, Zone InZone, bool Exact, class Kernel>
@@ -38,6 +39,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(
   using Real = typename Kernel::Real;
   CellOf<Kernel> cell;
   cell.sweep = task.sweep;
+  cell.row = task.row;
   cell.owned = InZone == Zone::careful
                    ? static_cast<unsigned>(column) < static_cast<unsigned>(task.owned_columns)
                    : InZone == Zone::owned;

@@ -4,6 +4,7 @@
 // small rings of rows that stay in cache.
 
 #include <cstring>
+#include <optional>
 #include <type_traits>
 
 #include "core/exact_sum.hpp"
@@ -24,13 +25,13 @@ struct RingLayout {
   }
 
   explicit RingLayout(const CpuSchedule<Kernel>& schedule)
-      : rows(schedule.lag + 2),
+      : rows(schedule.lag + 1 + Kernel::tuning.cpu_rows),
         left(round_up(schedule.halo.widest(), block_cells) + block_cells),
         pitch(widest_tile(schedule.level_count / Traits<Kernel>::stages) + 2 * left + block_cells) {
   }
 
-  [[nodiscard]] Index ring(int field, int version) const {
-    return Index{2 * field + version % 2} * rows * pitch + left;
+  [[nodiscard]] Index ring(int field, int buffer) const {
+    return Index{2 * field + buffer} * rows * pitch + left;
   }
   [[nodiscard]] Index terms(int sum) const { return ring(Traits<Kernel>::fields, 0) + sum * pitch; }
   [[nodiscard]] Index elements() const { return terms(Kernel::sums + 1); }
@@ -48,6 +49,7 @@ class Wavefront {
   static constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
   /// Running sums in the kernel's precision are emptied this often, before they lose digits.
   static constexpr int rows_between_flushes = 16;
+  static constexpr int rows_in_turn = Kernel::tuning.cpu_rows;
   static constexpr int line = 64 / sizeof(Real);
 
 public:
@@ -68,13 +70,21 @@ public:
   [[gnu::flatten]] void march() {
     // A local copy, which the compiler knows that no store can change.
     const Kernel kernel = pass_.kernel;
-    for (front_ = tile_.y0 - schedule_.halo.south; front_ < tile_.y1 + schedule_.lag; ++front_) {
-      front_slot_ = front_slot_ + 1 == layout_.rows ? 0 : front_slot_ + 1;
+    for (int first = tile_.y0 - schedule_.halo.south; first < tile_.y1 + schedule_.lag;
+         first += rows_in_turn) {
+      newest_ = first + rows_in_turn - 1;
+      newest_slot_ += rows_in_turn;
+      if (newest_slot_ >= layout_.rows) newest_slot_ -= layout_.rows;
       for (int sweep = 0; sweep < pass_.depth; ++sweep) {
-        unrolled<Is::stages>([&]<int StageNumber>() { compute<StageNumber>(kernel, sweep); });
+        unrolled<Is::stages>([&]<int StageNumber>() {
+          prefetch_share(kernel, sweep * Is::stages + StageNumber);
+          for (int k = 0; k < rows_in_turn; ++k) compute<StageNumber>(kernel, sweep, first + k);
+        });
       }
-      store();
-      if (front_ % rows_between_flushes == 0) flush_sums();
+      for (int front = first; front <= newest_; ++front) {
+        store(front);
+        if (front % rows_between_flushes == 0) flush_sums();
+      }
     }
     flush_sums();
   }
@@ -92,13 +102,15 @@ private:
     /// Nor, within these, the rim.
     int owned_from;
     int owned_to;
+    /// The ghost column past the west wall, if the level covers it. It would take a whole block.
+    std::optional<int> ghost;
   };
 
   [[nodiscard]] Span span_of(const Rim& rim) const {
     const Tile& walls = pass_.frame.walls;
     const int west_wall = walls.x0 - tile_.x0;
     const int east_wall = walls.x1 - tile_.x0;
-    const int from = round_down(std::max(-rim.west, west_wall - 1), block_cells);
+    const int from = round_down(std::max(-rim.west, west_wall), block_cells);
     const int to = round_up(std::min(width_ + rim.east, east_wall + 1), block_cells);
     const int free_from = std::clamp(round_up(west_wall + 1, block_cells), from, to);
     const int ragged_end = width_ % block_cells != 0 ? width_ : to;
@@ -111,21 +123,22 @@ private:
             free_from,
             free_to,
             std::clamp(0, free_from, free_to),
-            std::clamp(width_, free_from, free_to)};
+            std::clamp(width_, free_from, free_to),
+            west_wall > -rim.west ? std::optional(west_wall - 1) : std::nullopt};
   }
 
   [[nodiscard]] Real* in_memory(Real* origin, int j) const {
     return origin + (Index{j} * pass_.pitch + tile_.x0);
   }
 
-  [[nodiscard]] Real* in_ring(int field, int version, int j) const {
-    const int slot = front_slot_ - (front_ - j);
-    return workspace_ + layout_.ring(field, version) +
+  [[nodiscard]] Real* in_ring(int field, const Version& version, int j) const {
+    const int slot = newest_slot_ - (newest_ - j);
+    return workspace_ + layout_.ring(field, version.buffer) +
            (slot < 0 ? slot + layout_.rows : slot) * layout_.pitch;
   }
 
   template <int F>
-  [[nodiscard]] Real* row(const Kernel& kernel, int version, int j) const {
+  [[nodiscard]] Real* row(const Kernel& kernel, const Version& version, int j) const {
     if constexpr (Is::is(F, Role::tally)) {
       return uses_tally(kernel, F) ? in_memory(pass_.inputs[F], j)
                                    : workspace_ + layout_.ring(F, 0);
@@ -134,7 +147,7 @@ private:
     } else if constexpr (Is::is(F, Role::constant)) {
       return in_memory(pass_.inputs[F], j);
     } else {
-      return version == 0 ? in_memory(pass_.inputs[F], j) : in_ring(F, version, j);
+      return version.number == 0 ? in_memory(pass_.inputs[F], j) : in_ring(F, version, j);
     }
   }
 
@@ -143,9 +156,9 @@ private:
                                         int j) {
     RowTask<Kernel> task;
     unrolled<Is::fields>([&]<int F>() {
-      const int version = level.inputs[F].number;
+      const Version& version = level.inputs[F];
       for (int dy = -1; dy <= 1; ++dy) task.inputs[F][dy + 1] = row<F>(kernel, version, j + dy);
-      task.outputs[F] = row<F>(kernel, version + 1, j);
+      task.outputs[F] = row<F>(kernel, level.outputs[F], j);
     });
     for (int s = 0; s < Is::sums; ++s) {
       task.terms[s] = exact ? workspace_ + layout_.terms(s) : running_[sweep * Is::sums + s];
@@ -154,16 +167,16 @@ private:
     task.owned_columns = j >= tile_.y0 && j < tile_.y1 ? width_ : 0;
     task.j = j;
     task.sweep = pass_.first_sweep + sweep;
+    task.row = row_constants(kernel, pass_.frame, j);
     return task;
   }
 
   template <int StageNumber>
-  void compute(const Kernel& kernel, int sweep) {
+  void compute(const Kernel& kernel, int sweep, int front) {
     const int number = sweep * Is::stages + StageNumber;
-    prefetch_share(kernel, number);
     const Level& level = schedule_.levels[number];
     const Span span = spans_[number];
-    const int j = front_ - level.lag;
+    const int j = front - level.lag;
     if (j < span.y0 || j >= span.y1) return;
     const RowTask<Kernel> task = task_of<StageNumber>(kernel, level, sweep, j);
     const Frame frame = pass_.frame;
@@ -175,6 +188,7 @@ private:
     };
 
     const bool at_wall = j <= frame.walls.y0 || j + 1 >= frame.walls.y1;
+    if (span.ghost) keep_ghost<StageNumber>(task, *span.ghost);
     careful(span.from, at_wall ? span.to : span.free_from);
     if (!at_wall) {
       rim(span.free_from, task.owned_columns > 0 ? span.owned_from : span.free_to);
@@ -197,12 +211,21 @@ private:
     });
   }
 
+  template <int StageNumber>
+  static void keep_ghost(const RowTask<Kernel>& task, int column) {
+    unrolled<Is::fields>([&]<int F>() {
+      if constexpr (Is::writes(StageNumber, F) && !Is::is(F, Role::tally)) {
+        task.outputs[F][column] = Is::is(F, Role::evolving) ? task.inputs[F][1][column] : Real{0};
+      }
+    });
+  }
+
   /// A tile's rows are too short for the hardware to foresee. Each level asks for a part of the
   /// next ones, so that memory is busy all the while.
   void prefetch_share(const Kernel& kernel, int level) const {
-    const int j = front_ + 1;
+    const int j = newest_ + 1 + level % rows_in_turn;
     if (j >= tile_.y1) return;
-    const int from = level * share_ - line;
+    const int from = level / rows_in_turn * share_ - line;
     const int to = std::min(from + share_, width_ + line);
     unrolled<Is::fields>([&]<int F>() {
       if (Is::is(F, Role::scratch) || (Is::is(F, Role::tally) && !uses_tally(kernel, F))) return;
@@ -215,12 +238,12 @@ private:
     });
   }
 
-  void store() const {
+  void store(int front) const {
     unrolled<Is::fields>([&]<int F>() {
       const Version& last = schedule_.outputs[F];
-      const int j = front_ - last.lag;
+      const int j = front - last.lag;
       if (!Is::is(F, Role::evolving) || j < tile_.y0 || j >= tile_.y1) return;
-      const Real* source = in_ring(F, last.number, j);
+      const Real* source = in_ring(F, last, j);
       Real* target = in_memory(pass_.outputs[F], j);
       if constexpr (Kernel::tuning.cpu_in_place) {
         const InnerColumns inner(tile_, schedule_.halo.widest(), j);
@@ -248,12 +271,14 @@ private:
   RingLayout<Kernel> layout_;
   Tile tile_;
   int width_;
-  int share_ = round_up(ceil_divide(width_ + 2 * line, schedule_.level_count), line);
+  int share_ =
+      round_up(ceil_divide((width_ + 2 * line) * rows_in_turn, schedule_.level_count), line);
   Real* workspace_;
   Accumulator* partials_;
-  /// The row that level 0 would compute without a lag, and its place in the rings.
-  int front_ = 0;
-  int front_slot_ = 0;
+  /// The last row that a level without a lag would compute in this turn, and its place in the
+  /// rings.
+  int newest_ = 0;
+  int newest_slot_ = 0;
   std::array<Span, most_depth * Is::stages> spans_;
   alignas(64) Real running_[most_depth * Is::sums + 1][block_cells]{};
 };

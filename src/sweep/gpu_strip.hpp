@@ -108,6 +108,7 @@ public:
   KOKKOS_FORCEINLINE_FUNCTION void march(Accumulator* partials) {
     const int first = tile_.y0 - halo_south;
     unrolled<rows_ahead>([&]<int K>() { load(ahead_[K], first + K); });
+    constants_[0] = row_constants(kernel_, pass_.frame, first);
     for (int front = first; front < tile_.y1 + lag; front += rows_unrolled) {
       unrolled<rows_unrolled>([&]<int K>() { advance(ahead_[K % rows_ahead], front + K); });
     }
@@ -123,6 +124,8 @@ public:
 private:
   KOKKOS_FORCEINLINE_FUNCTION void advance(Row (&arrived)[Is::fields], int front) {
     unrolled<Is::fields>([&]<int F>() { remember<-1, F>(arrived[F]); });
+    unrolled<lag + 1>([&]<int K>() { constants_[lag + 1 - K] = constants_[lag - K]; });
+    constants_[0] = row_constants(kernel_, pass_.frame, front + 1);
     load(arrived, front + rows_ahead);
     owned_rows_ = 2 * owned_rows_ + (front >= tile_.y0 && front < tile_.y1 ? 1 : 0);
     unrolled<Depth * Is::stages>([&]<int Level>() { compute<Level>(front); });
@@ -140,7 +143,7 @@ private:
   KOKKOS_FORCEINLINE_FUNCTION void load(Row (&rows)[Is::fields], int j) const {
     const int last = tile_.y1 + halo_north - 1;
     const Index offset = Index{std::min(j, last)} * pass_.pitch + load_i_;
-    const bool prefetches = prefetch_rows > 0 && j + prefetch_rows <= last;
+    const Index later = Index{std::min(j + prefetch_rows, last)} * pass_.pitch + load_i_;
     unrolled<Is::fields>([&]<int F>() {
       if (!is_stored<F>()) return;
       const Real* source = pass_.inputs[F] + offset;
@@ -150,7 +153,7 @@ private:
         MINIAPP_UNROLL
         for (int c = 0; c < vector_length; ++c) rows[F].values[k + c] = vector.values[c];
       }
-      if (prefetches) prefetch(source + prefetch_rows * pass_.pitch);
+      if (prefetch_rows > 0) prefetch(pass_.inputs[F] + later);
     });
   }
 
@@ -228,6 +231,7 @@ private:
       const bool in_tile = !Careful || i_ + C < tile_.x1;
       CellOf<Kernel> cell;
       cell.sweep = pass_.first_sweep + Level / Is::stages;
+      cell.row = constants_[level_lag + 1];
       cell.owned = owns_row && owns_columns_ && in_tile;
       for (int s = 0; s < Is::sums; ++s) cell.terms[s] = exact ? Real{0} : row_sums[s];
       update_cell<stage, Careful>(kernel_, pass_.frame, i_ + C, j, cell,
@@ -267,6 +271,8 @@ private:
   /// Bit k says whether the tile has the row that lies k behind the front.
   RowBits owned_rows_ = 0;
   Row ahead_[rows_ahead][Is::fields]{};
+  /// From the row ahead of the front, backward.
+  RowConstantsOf<Kernel> constants_[lag + 2]{};
   Row history_[plan.total_rows]{};
   Sum sums_[Depth * Is::sums + 1]{};
 };

@@ -23,6 +23,9 @@
 //         both depths are 1. It runs on the device or the host or both, so it has no other effect.
 //     bool uses(int tally) const
 //         False spares this pass that field's memory traffic, and leaves the field as it is.
+//     auto row(int y) const
+//         Numbers that all cells of a row share, for `cell.row`. They are fetched in good time,
+//         whereas a GPU would stall on a load within `update`.
 //     Tile trimmed(const Tile& tile) const
 //         The part of the tile to compute, cut only at multiples of `tile_alignment` in x; it may
 //         be empty. The rest stays unwritten, so both buffers must hold its values already.
@@ -97,6 +100,8 @@ struct Tuning {
   bool cpu_in_place = false;
   /// The widest tile on a CPU, a multiple of 16.
   int cpu_columns = 512;
+  /// Rows that a level makes in a turn on a CPU. The next level finds them in the nearest cache.
+  int cpu_rows = 1;
 };
 
 }  // namespace miniapp::sweep

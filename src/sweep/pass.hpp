@@ -39,6 +39,10 @@ concept CanTrimTiles = requires(const Kernel kernel) {
   kernel.trimmed(Tile{});
 };
 template <class Kernel>
+concept HasRowConstants = requires(const Kernel kernel) {
+  kernel.row(0);
+};
+template <class Kernel>
 concept CanWatch = requires(const Kernel kernel) {
   kernel.watch(0, 0, 0, 0, nullptr);
 };
@@ -76,6 +80,22 @@ struct Frame {
   int global_y0 = 0;
 };
 
+struct NoRowConstants {};
+
+template <class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION auto row_constants([[maybe_unused]] const Kernel& kernel,
+                                               [[maybe_unused]] const Frame& frame,
+                                               [[maybe_unused]] int j) {
+  if constexpr (HasRowConstants<Kernel>) {
+    return kernel.row(frame.global_y0 + std::min(std::max(j, frame.walls.y0), frame.walls.y1 - 1));
+  } else {
+    return NoRowConstants{};
+  }
+}
+
+template <class Kernel>
+using RowConstantsOf = decltype(row_constants(std::declval<Kernel>(), Frame{}, 0));
+
 template <class Kernel>
 struct Pass {
   using Real = typename Kernel::Real;
@@ -101,7 +121,8 @@ struct Work {
 };
 
 template <class Kernel>
-using CellOf = Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums>;
+using CellOf =
+    Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums, RowConstantsOf<Kernel>>;
 
 /// Runs one stage on the local cell (i, j). read<field, dx, dy>() gives the stage's inputs.
 template <int StageNumber, bool NearWall, class Kernel, class Read>

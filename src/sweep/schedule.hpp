@@ -64,6 +64,7 @@ struct Version {
   int number = 0;   ///< 0 for the pass's input.
   int writer = -1;  ///< The level that makes it.
   int lag = 0;      ///< That level's.
+  int buffer = 0;   ///< Which of two holds it on a CPU.
 };
 
 template <class Kernel, int MostDepth>
@@ -74,6 +75,7 @@ struct Schedule {
     int lag = 0;
     Rim rim;
     std::array<Version, Is::fields> inputs{};
+    std::array<Version, Is::fields> outputs{};
   };
 
   constexpr explicit Schedule(int depth) : level_count(depth * Is::stages) {
@@ -91,20 +93,26 @@ struct Schedule {
 
 private:
   constexpr void find_lags() {
-    // Two buffers take turns on a CPU: a row is overwritten only when its readers have passed.
+    // On a CPU a row is overwritten only when its readers have passed. Where that allows, a field
+    // is updated in place, which spares the cache; elsewhere two buffers take turns.
     std::array<std::array<int, 2>, Is::fields> free_from{};
     for (int level = 0; level < level_count; ++level) {
       const int stage = level % Is::stages;
       for (int f = 0; f < Is::fields; ++f) {
         lag = std::max(lag, outputs[f].lag + Is::reach(stage, f).north);
-        if (Is::writes(stage, f)) lag = std::max(lag, free_from[f][(outputs[f].number + 1) % 2]);
+        if (Is::writes(stage, f)) lag = std::max(lag, free_from[f][1 - outputs[f].buffer]);
       }
-      levels[level] = {lag, {}, outputs};
+      levels[level].lag = lag;
+      levels[level].inputs = outputs;
       for (int f = 0; f < Is::fields; ++f) {
-        int& free = free_from[f][outputs[f].number % 2];
-        if (outputs[f].number > 0) free = std::max(free, lag + Is::reach(stage, f).south);
-        if (Is::writes(stage, f)) outputs[f] = {outputs[f].number + 1, level, lag};
+        const Version old = outputs[f];
+        int& free = free_from[f][old.buffer];
+        if (old.number > 0) free = std::max(free, lag + Is::reach(stage, f).south);
+        if (!Is::writes(stage, f)) continue;
+        const bool in_place = Kernel::stages[stage].reach[f] == 0 && free <= lag;
+        outputs[f] = {old.number + 1, level, lag, in_place ? old.buffer : 1 - old.buffer};
       }
+      levels[level].outputs = outputs;
     }
   }
 

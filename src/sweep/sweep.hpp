@@ -63,7 +63,7 @@ public:
     return Schedule<Kernel, Engine::greatest_depth>(depth(wanted_depth)).halo.widest();
   }
 
-  /// `tile_rows` replaces the back end's choice, for a kernel that skips tiles.
+  /// `tile_rows` limits the tiles' height, for a kernel that skips tiles.
   Sweep(const char* name, const Decomposition& decomposition, int wanted_depth, int tile_rows = 0)
       : name_(name),
         decomposition_(decomposition),
@@ -136,9 +136,11 @@ private:
   const Tiles& tiles_for(int pass_depth) {
     if (!tiles_.contains(pass_depth)) {
       const Tiling tiling = tile_subdomain(decomposition_, halo_, [&](const Box& region) {
-        const Cut cut = engine_.cut(region, pass_depth);
-        if (tile_rows_ == 0) return cut;
-        return Cut{cut.columns, ceil_divide<Index>(region.height(), tile_rows_)};
+        Cut cut = engine_.cut(region, pass_depth);
+        if (tile_rows_ > 0) {
+          cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
+        }
+        return cut;
       });
       tiles_[pass_depth] = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ExactSum*, MemorySpace>(

@@ -18,7 +18,7 @@ struct Smooth {
   static constexpr std::array roles{Role::evolving};
   static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(u).adds_to(0)};
   static constexpr sweep::Tuning tuning{
-      .gpu_depth = 6, .cpu_depth = 8, .gpu_rows_ahead = 3, .cpu_columns = 48};
+      .gpu_depth = 6, .cpu_depth = 8, .gpu_rows_ahead = 3, .cpu_columns = 48, .cpu_rows = 2};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
@@ -59,7 +59,8 @@ struct Chebyshev {
   }
 };
 
-/// Staggered stages with one-sided and diagonal reach, a tally, a scratch field and two sums.
+/// Staggered stages with one-sided and diagonal reach, a tally, a scratch field, two sums and
+/// a constant for each row.
 struct Waves {
   using Real = float;
   enum Fields { h, m, peak, slope };
@@ -70,7 +71,7 @@ struct Waves {
       Stage().reads(h, sweep::south_east).writes(slope).writes(h),
       Stage().reads(slope, sweep::north_west | sweep::east).writes(m).adds_to(1)};
   static constexpr sweep::Tuning tuning{
-      .gpu_depth = 2, .cpu_depth = 3, .gpu_vectors = 2, .cpu_columns = 32};
+      .gpu_depth = 2, .cpu_depth = 3, .gpu_vectors = 2, .cpu_columns = 32, .cpu_rows = 3};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
@@ -89,9 +90,15 @@ struct Waves {
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<2> /*stage*/, Cell& cell) const {
-    cell.set(m, cell(m) - 0.1F * (cell(slope, -1, 1) + cell.east(slope)));
+    cell.set(m, cell(m) - cell.row * (cell(slope, -1, 1) + cell.east(slope)));
     cell.add(1, cell(slope), cell(slope));
   }
+
+  [[nodiscard]] KOKKOS_FUNCTION float row(int y) const {
+    return 0.1F + 1e-4F * static_cast<float>(y - round_down(y, mesh_rows));
+  }
+
+  int mesh_rows = 1;
 };
 
 /// Single sweeps, which a CPU makes in place although they read their input's neighbours.
@@ -102,7 +109,7 @@ struct InPlace {
   static constexpr std::array roles{Role::evolving, Role::scratch};
   static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(slope),
                                      Stage().reads(slope, sweep::cross).writes(u).adds_to(0)};
-  static constexpr sweep::Tuning tuning{.cpu_in_place = true, .cpu_columns = 48};
+  static constexpr sweep::Tuning tuning{.cpu_in_place = true, .cpu_columns = 48, .cpu_rows = 2};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {

@@ -33,6 +33,7 @@ auto expect_plain_result(Kernel kernel, const Decomposition& mesh, int depth, In
   constexpr int stored = Is::fields - Is::count(Role::scratch);
   const auto start = [&](int f, Index x, Index y) { return noise(mesh, f, x, y); };
   const int halo = Sweep::halo(depth);
+  if constexpr (sweep::HasRowConstants<Kernel>) kernel.mesh_rows = mesh.cells().y;
   std::vector<DoubleBuffer<Real>> fields;
   for (int f = 0; f < stored; ++f) {
     fields.emplace_back("field", mesh, halo);
