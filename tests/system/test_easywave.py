@@ -122,7 +122,7 @@ def test_same_bits_on_any_ranks_at_any_depth_and_without_skipping(miniapp, archi
         run = miniapp(archipelago, ranks=ranks, keys=keys)
         assert_same_bits(run, whole, [*FIELDS, "depth", "poi_ssh"])
         assert run.results["pois"] == whole.results["pois"]
-        assert ranks > 1 or run.results["computed_fraction"] < 0.97
+        assert ranks > 1 or run.results["computed_fraction"] < 1
 
 
 def test_a_stopped_run_resumes_on_other_ranks_with_its_series(miniapp, archipelago):

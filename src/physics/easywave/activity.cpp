@@ -27,16 +27,18 @@ bool has_short_side(const std::vector<Index>& cuts) {
 template <class Choose, class Test>
 void mark_blocks(const char* name, Blocks x, Blocks y, const Field<float>& marks, float mark,
                  const Choose& is_chosen, const Test& test) {
-  // On a GPU a block's columns go to the lanes of a warp, which all write the same mark.
+  // On a GPU a block is shared by a few warps, whose threads all write the same mark.
   constexpr int lanes = on_gpu ? Blocks::side : 1;
+  constexpr int warps = on_gpu ? 8 : 1;
   for_each_index(
-      name, Index{x.count()} * y.count() * lanes, KOKKOS_LAMBDA(Index thread) {
-        const auto block = static_cast<int>(thread / lanes);
+      name, Index{x.count()} * y.count() * warps * lanes, KOKKOS_LAMBDA(Index thread) {
+        const auto block = static_cast<int>(thread / (warps * lanes));
         const int bx = block % x.count();
         const int by = block / x.count();
         if (!is_chosen(bx, by)) return;
         int found = 0;
-        for (int j = y.start(by); j < y.end(by); ++j) {
+        const int first_row = y.start(by) + static_cast<int>(thread / lanes % warps);
+        for (int j = first_row; j < y.end(by); j += warps) {
           const int first = x.start(bx) + static_cast<int>(thread % lanes);
           for (int i = first; i < x.end(bx); i += lanes) found |= test(i, j) ? 1 : 0;
         }

@@ -128,14 +128,8 @@ private:
   }
 
   [[nodiscard]] double highest_crest() const {
-    float highest = 0;
-    for (const Box& band : bands_of(mesh_.owned())) {
-      for (const float peak : ocean_->fetch(Ocean::Quantity::peak, band).values) {
-        highest = std::max(highest, peak);
-      }
-    }
     constexpr double absurd_growth = 1e6;
-    const double crest = mesh_.comm.max(highest);
+    const double crest = ocean_->highest_crest();
     if (crest < absurd_growth * source_.greatest()) return crest;
     throw RunError("the waves have grown without bound; try a shorter time step");
   }

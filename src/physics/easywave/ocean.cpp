@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "core/reduce.hpp"
 #include "io/host_copy.hpp"
 #include "physics/easywave/long_waves.hpp"
 #include "sweep/sweep.hpp"
@@ -60,6 +61,26 @@ void take_sample(const Recorder& recorder, const Field<float>& height, Index sam
       });
 }
 
+/// The first and the last disturbed column of each row; the first is the greater if it has none.
+std::vector<int> disturbed_columns(const Box& nodes, const Field<float>& height,
+                                   const Field<float>& peak, const Field<float>& arrival,
+                                   float least) {
+  const Kokkos::View<int*, MemorySpace> ends("easywave: disturbed", 2 * nodes.height());
+  const auto width = static_cast<int>(nodes.width());
+  for_each_index(
+      "easywave: disturbed", 2 * nodes.height(), KOKKOS_LAMBDA(Index k) {
+        const auto j = static_cast<int>(k / 2);
+        const int step = k % 2 == 0 ? 1 : -1;
+        int i = step > 0 ? 0 : width - 1;
+        while (i >= 0 && i < width && math::fabs(height(i, j)) <= least && peak(i, j) <= least &&
+               std::isnan(arrival(i, j))) {
+          i += step;
+        }
+        ends(k) = i;
+      });
+  return to_host(ends);
+}
+
 template <bool Rotating>
 class OceanOf : public Ocean {
 public:
@@ -72,7 +93,8 @@ public:
   }
 
   OceanOf(OceanSetup setup, const Decomposition& mesh)
-      : owned_(mesh.owned()),
+      : mesh_(mesh),
+        owned_(mesh.owned()),
         stride_(stride(setup.sweep_depth)),
         is_sampled_(setup.samples > 0),
         depth_(depth_field(std::move(setup.depth), mesh, Sweep::halo(setup.sweep_depth))),
@@ -95,7 +117,7 @@ public:
                 activity_.awake(),
                 {gauges_.data(), row_starts_.data(), series_.data(),
                  static_cast<int>(gauges_.size()), setup.steps_between_samples}},
-        sweep_("easywave: steps", mesh, setup.sweep_depth, on_gpu ? 0 : 64) {
+        sweep_("easywave: steps", mesh, setup.sweep_depth, on_gpu ? 0 : 128) {
     arrival_.fill(nan);
   }
 
@@ -132,6 +154,26 @@ public:
 
   [[nodiscard]] double updates(Index end) const override { return activity_.updates(end); }
 
+  [[nodiscard]] double highest_crest() const override {
+    return max_over_cells("easywave: highest crest", mesh_, peak_);
+  }
+
+  [[nodiscard]] Box disturbed(float least) const override {
+    const std::vector<int> columns = disturbed_columns(owned_, h_.current, peak_, arrival_, least);
+    // The greatest of −x, x, −y and y.
+    std::array<double, 4> ends{};
+    ends.fill(-longest_side);
+    for (Index j = 0; j < owned_.height(); ++j) {
+      const Index west = owned_.x0 + columns[2 * j];
+      const Index east = owned_.x0 + columns[2 * j + 1];
+      const std::array row{-west, east, -(owned_.y0 + j), owned_.y0 + j};
+      for (int k = 0; k < 4 && west <= east; ++k) ends[k] = std::max<double>(ends[k], row[k]);
+    }
+    mesh_.comm.max(ends);
+    return {-std::llround(ends[0]), std::llround(ends[1]) + 1, -std::llround(ends[2]),
+            std::llround(ends[3]) + 1};
+  }
+
   [[nodiscard]] Patch fetch(Quantity quantity, const Box& nodes) const override {
     Patch patch{nodes.clipped_to(owned_), {}};
     if (patch.box.empty()) return {};
@@ -147,6 +189,7 @@ public:
   }
 
 private:
+  Decomposition mesh_;
   Box owned_;
   Index stride_;
   bool is_sampled_;

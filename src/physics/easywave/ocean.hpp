@@ -60,6 +60,11 @@ public:
   /// The node updates that this rank could not skip, in the steps before `end`.
   [[nodiscard]] virtual double updates(Index end) const = 0;
 
+  /// Over all ranks, so these two are collective.
+  [[nodiscard]] virtual double highest_crest() const = 0;
+  /// The least box of the nodes that have an arrival, or whose height or crest exceeds `least`.
+  [[nodiscard]] virtual Box disturbed(float least) const = 0;
+
   /// A copy of those of the nodes that this rank owns.
   [[nodiscard]] virtual Patch fetch(Quantity quantity, const Box& nodes) const = 0;
 };

@@ -19,6 +19,7 @@ using Quantity = Ocean::Quantity;
 /// On the root.
 std::vector<float> gather_band(const Ocean& ocean, Quantity quantity, const Box& box,
                                const Decomposition& mesh) {
+  if (mesh.comm.size() == 1) return ocean.fetch(quantity, box).values;
   const std::vector<float> by_rank = mesh.comm.gather(ocean.fetch(quantity, box).values);
   if (!mesh.comm.is_root()) return {};
   Patch band{box, std::vector<float>(box.cells())};
@@ -79,31 +80,8 @@ void OriginalFiles::print_report() const {
 }
 
 Box OriginalFiles::disturbed_window() const {
-  const auto least = static_cast<float>(parameters_.real("ssh.disturbed"));
+  const Box disturbed = ocean_.disturbed(static_cast<float>(parameters_.real("ssh.disturbed")));
   const Extent nodes = grid_.nodes;
-  // The greatest of −x, x, −y and y.
-  std::array<double, 4> ends{};
-  ends.fill(-longest_side);
-  for (const Box& band : bands_of(mesh_.owned())) {
-    const Patch height = ocean_.fetch(Quantity::height, band);
-    const Patch peak = ocean_.fetch(Quantity::peak, band);
-    const Patch arrival = ocean_.fetch(Quantity::arrival, band);
-    for (Index y = band.y0; y < band.y1; ++y) {
-      const auto is_calm = [&](Index x) {
-        return std::abs(height(x, y)) <= least && peak(x, y) <= least && std::isnan(arrival(x, y));
-      };
-      Index west = band.x0;
-      Index east = band.x1 - 1;
-      while (west <= east && is_calm(west)) ++west;
-      while (east > west && is_calm(east)) --east;
-      if (west > east) continue;
-      const std::array row{-west, east, -y, y};
-      for (int k = 0; k < 4; ++k) ends[k] = std::max<double>(ends[k], row[k]);
-    }
-  }
-  mesh_.comm.max(ends);
-  const Box disturbed{-std::llround(ends[0]), std::llround(ends[1]) + 1, -std::llround(ends[2]),
-                      std::llround(ends[3]) + 1};
   // As in easyWave: a calm margin, and no node of an open edge.
   constexpr Index margin = 3;
   const Index edge = mesh_.periodic.x ? 0 : 1;
