@@ -60,13 +60,13 @@ void launch_forward_model(const Workspace& work, const Model& model, const Execu
           }
         });
   } else {
-    for_each_bundle<64>(
+    for_each_bundle<32>(
         "radiance: growth", model.table_count, work, queue,
         KOKKOS_LAMBDA(int table, int first_ray) {
           absorb_by_growth(work, model, table, first_ray);
         });
   }
-  for_each_bundle<64>(
+  for_each_bundle<32>(
       "radiance: transfer", model.channel_count, work, queue,
       KOKKOS_LAMBDA(int channel, int first_ray) { transfer(work, model, channel, first_ray); });
 }

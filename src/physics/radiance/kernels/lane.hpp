@@ -40,10 +40,10 @@ private:
 /// The buffers for one package, and a queue of its own on the device.
 class Lane {
 public:
-  Lane(const Model& model, const LaneShape& shape, ExecutionSpace queue)
+  Lane(const Model& model, const LaneShape& shape, const ExecutionSpace& queue)
       : model_(model),
         rays_(round_up(shape.rays, group_rays)),
-        queue_(std::move(queue)),
+        queue_(queue),
         sights_(rays_),
         levels_(shape.levels),
         amounts_(Index{shape.levels} * (model.gases + model.windows)),

@@ -69,7 +69,8 @@ struct LowestPoint {
     const double slope = fall / a - curvature * a;
     const double distance = -slope / (2 * curvature);
     // Steps that are shorter than their rise leave no parabola.
-    if (!(distance >= 0 && distance <= b)) return place_of(at);
+    const bool is_between = distance >= 0 && distance <= b;
+    if (!is_between) return place_of(at);
     Place place = place_of(before + (distance / b) * (after - before));
     place.altitude = altitude_of(before) + distance * slope / 2;
     return place;

@@ -15,9 +15,9 @@ namespace miniapp::radiance {
 inline constexpr int group_rays = on_gpu ? Warp::lanes : 16;
 /// The rays that one thread takes through their points in step.
 inline constexpr int bundle_rays = on_gpu ? 1 : group_rays;
-/// At the end of each array of points. Kernels may prefetch so far ahead, and an odd number of
+/// At the end of each array of points. Kernels may read so far ahead, and an odd number of
 /// groups keeps the arrays from falling on the same sets of a cache.
-inline constexpr int spare_slots = 5 * group_rays;
+inline constexpr int spare_slots = (on_gpu ? 9 : 5) * group_rays;
 
 /// Calls body(r) for each ray of a bundle, in vector instructions.
 template <class Body>
