@@ -8,7 +8,7 @@ import os
 import re
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -105,9 +105,11 @@ def against_gpu(case: Case, peer: Path | None) -> None:
 
 
 def gain_of_lanes(case: Case) -> None:
+    # One run is already the mean of a hundred packages or more.
+    case = replace(case, bench=replace(case.bench, repeats=1))
     print_header("rays a package", "lanes", "MiB a lane", "µs a ray")
-    for rays in (256, 1024):
-        for lanes in (1, 2, 4, 8):
+    for rays in (256, 1088):
+        for lanes in (1, 2, 4):
             run = case.ours(
                 {"rays.repeat": CALLS, "lanes.count": lanes, "lanes.package_rays": rays}
             )
