@@ -114,13 +114,12 @@ Table TableBuilder::finish() && {
   if (curves < 4) return {};
   close_curve();
   table_.grid.first_curves.push_back(static_cast<int>(curves));
-  table_.nodes.push_back({});
   table_.nodes.shrink_to_fit();
+  const auto nodes = table_.nodes.begin();
   table_.guides.resize(curves * guide_buckets);
   for (std::size_t curve = 0; curve < curves; ++curve) {
-    write_guide(
-        {&table_.nodes[table_.first_nodes[curve]], &table_.nodes[table_.first_nodes[curve + 1]]},
-        std::span(table_.guides).subspan(curve * guide_buckets, guide_buckets));
+    write_guide({nodes + table_.first_nodes[curve], nodes + table_.first_nodes[curve + 1]},
+                std::span(table_.guides).subspan(curve * guide_buckets, guide_buckets));
   }
   return std::move(table_);
 }

@@ -44,7 +44,7 @@ constexpr int bucket_of(float emissivity) {
 struct Table {
   Grid grid;
   std::vector<int> first_nodes;       ///< By curve, and one more.
-  std::vector<Node> nodes;            ///< With a spare one at the end, for searches to look at.
+  std::vector<Node> nodes;            ///< Curve after curve.
   std::vector<std::uint16_t> guides;  ///< By (curve, bucket).
 
   /// True if there is nothing to interpolate between.

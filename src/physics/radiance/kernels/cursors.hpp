@@ -23,34 +23,20 @@ KOKKOS_FORCEINLINE_FUNCTION void for_cursors(const Body& body) {
   for (int c = 0; c < corners; ++c) for_bundle([&](int r) { body(c * bundle_rays + r, c, r); });
 }
 
-/// The cursors that pass a test.
+#ifdef MINIAPP_GPU
+/// The cursors that pass test(cursor, corner, ray). Each is a predicate of the GPU's.
 class Choice {
 public:
   template <class Test>
   KOKKOS_FORCEINLINE_FUNCTION explicit Choice(const Test& test) {
-#ifdef MINIAPP_GPU
     for_cursors([&](int k, int c, int r) { is_chosen_[k] = test(k, c, r); });
-#else
-    static_assert(cursor_count == 64);
-    for (int c = 0; c < corners; c += 2) {
-      std::uint32_t bits = 0;
-#pragma omp simd reduction(| : bits)
-      for (int r = 0; r < bundle_rays; ++r) {
-        const int k = c * bundle_rays + r;
-        const std::uint32_t both = static_cast<std::uint32_t>(test(k, c, r)) |
-                                   static_cast<std::uint32_t>(test(k + bundle_rays, c + 1, r))
-                                       << bundle_rays;
-        bits |= both << r;
-      }
-      bits_ |= std::uint64_t{bits} << (c * bundle_rays);
-    }
-#endif
   }
 
-#ifdef MINIAPP_GPU
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_empty() const {
     return !(is_chosen_[0] | is_chosen_[1] | is_chosen_[2] | is_chosen_[3]);
   }
+
+  /// Calls body(cursor, ray).
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(const Body& body) const {
     for_cursors([&](int k, int /*corner*/, int r) {
@@ -60,8 +46,30 @@ public:
 
 private:
   bool is_chosen_[corners];
+};
 #else
+/// On a CPU each is a bit, and a loop over those costs only one branch that is hard to predict.
+class Choice {
+public:
+  template <class Test>
+  KOKKOS_FORCEINLINE_FUNCTION explicit Choice(const Test& test) {
+    static_assert(cursor_count == 64);
+    // Two corners fill a word as wide as the values that are tested.
+    for (int c = 0; c < corners; c += 2) {
+      std::uint32_t bits = 0;
+#pragma omp simd reduction(| : bits)
+      for (int r = 0; r < bundle_rays; ++r) {
+        const int k = c * bundle_rays + r;
+        const std::uint32_t even = test(k, c, r);
+        const std::uint32_t odd = test(k + bundle_rays, c + 1, r);
+        bits |= (even | odd << bundle_rays) << r;
+      }
+      bits_ |= std::uint64_t{bits} << (c * bundle_rays);
+    }
+  }
+
   [[nodiscard]] bool is_empty() const { return bits_ == 0; }
+
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(const Body& body) const {
     for (std::uint64_t bits = bits_; bits != 0; bits &= bits - 1) {
@@ -72,8 +80,8 @@ private:
 
 private:
   std::uint64_t bits_ = 0;
-#endif
 };
+#endif
 
 /// One of the two values of the nodes at both ends of each cursor's piece.
 struct Ends {
@@ -111,9 +119,9 @@ public:
     climb(emissivity, [&](int /*cursor*/, int r) { return wanted[r]; });
   }
 
-  /// Moves each cursor along its curve to a column density.
+  /// Moves each cursor along its curve to a column density, which its ray's `added` led to.
   KOKKOS_FORCEINLINE_FUNCTION void move_to(const float* wanted, const float* added) {
-    // A retrieval may try a negative mixing ratio.
+    // A retrieval may try a negative mixing ratio. The search then starts from the first piece.
     Choice([&](int /*cursor*/, int /*corner*/, int r) {
       return added[r] < 0;
     }).for_each([&](auto k, auto /*ray*/) {
