@@ -204,11 +204,13 @@ private:
       if (task.owned_columns > 0)
         kernel.watch(task.sweep, j, tile_.x0, tile_.x1, watched - tile_.x0);
     }
-    unrolled<Is::sums>([&]<int S>() {
-      if constexpr (exact && Is::adds_to(StageNumber, S)) {
-        partials_[sweep * Is::sums + S].add(task.terms[S], task.owned_columns);
-      }
-    });
+    if constexpr (exact) {
+      unrolled<Is::sums>([&]<int S>() {
+        if constexpr (Is::adds_to(StageNumber, S)) {
+          partials_[sweep * Is::sums + S].add(task.terms[S], task.owned_columns);
+        }
+      });
+    }
   }
 
   template <int StageNumber>
