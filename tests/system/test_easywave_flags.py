@@ -115,6 +115,7 @@ def refusal(miniapp, *flags, ranks=1):
     ("flags", "message"),
     [
         (["-step", "70"], "-step: time.step is unstable"),
+        (["-step", "0.01", "-time", "1e6"], "time.minutes takes more than 2000000000 steps"),
         (["-coriolus"], "-coriolus: unknown flag; the nearest valid flag is '-coriolis'"),
         (["-poi", "-coriolis"], "-poi: needs a value"),
         (["-poi", "none.poi"], "none.poi: cannot be read"),

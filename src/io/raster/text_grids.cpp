@@ -137,8 +137,11 @@ std::unique_ptr<Raster> parse_esri(Words& words) {
   std::map<std::string, double> header;
   while (is_esri_key(words.peek())) {
     const std::string key = lower_case(words.take());
-    const bool is_nan = key == "nodata_value" && lower_case(words.peek()) == "nan";
-    header[key] = is_nan ? *parse_real(words.take()) : words.number(key);
+    if (key == "nodata_value" && lower_case(words.peek()) == "nan") {
+      words.take();
+    } else {
+      header[key] = words.number(key);
+    }
   }
   const auto value = [&](const std::string& key) {
     if (header.contains(key)) return header.at(key);

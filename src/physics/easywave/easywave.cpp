@@ -193,7 +193,7 @@ void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
   const Extent finer = enlarged(nodes, factor);
   keys.set("grid.nodes", finer);
   if (!parameters.has("time.step")) return;
-  const double refinement = static_cast<double>(finer.y / nodes.y);
+  const double refinement = static_cast<double>(finer.y) / static_cast<double>(nodes.y);
   keys.set("time.step", fmt::format("{}", parameters.real("time.step") / refinement),
            parameters.origin("time.step"));
 }

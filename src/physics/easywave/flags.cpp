@@ -56,6 +56,7 @@ const Flag* find_flag(std::string_view name) {
 
 [[noreturn]] void refuse_unknown(const std::string& word) {
   std::vector<std::string> names;
+  names.reserve(flags.size());
   for (const Flag& flag : flags) names.emplace_back(flag.name);
   throw InputError(
       {word}, fmt::format("unknown flag; the nearest valid flag is '{}'", nearest(word, names)));
@@ -71,7 +72,8 @@ Setting translate_flags(const std::vector<std::string>& arguments) {
     const Origin origin{arguments[k]};
     const Flag* flag = find_flag(origin.source);
     if (flag == nullptr) refuse_unknown(origin.source);
-    if (flag->kind == Flag::valued && (++k == arguments.size() || find_flag(arguments[k]))) {
+    if (flag->kind == Flag::valued) ++k;
+    if (flag->kind == Flag::valued && (k == arguments.size() || find_flag(arguments[k]))) {
       throw InputError(origin, "needs a value");
     }
     const std::string value = flag->kind == Flag::valued ? arguments[k] : "true";

@@ -11,6 +11,8 @@ struct Timetable {
   Timetable(const Parameters& parameters, double step_seconds)
       : time_step(step_seconds),
         steps(static_cast<Index>(60 * parameters.real("time.minutes") / time_step + rounding) + 1) {
+    if (steps <= most_steps) return;
+    parameters.refuse("time.minutes", fmt::format("takes more than {} steps", most_steps));
   }
 
   [[nodiscard]] double seconds(Index step) const { return static_cast<double>(step) * time_step; }
@@ -20,6 +22,8 @@ struct Timetable {
   }
 
   static constexpr double rounding = 1e-6;
+  /// The kernel counts them in 32 bits.
+  static constexpr Index most_steps = 2'000'000'000;
   double time_step;
   Index steps;
 };
