@@ -1,5 +1,7 @@
 #include "physics/tealeaf/multigrid.hpp"
 
+#include <bit>
+#include <cstdint>
 #include <numbers>
 
 #include "physics/tealeaf/transfer.hpp"
@@ -15,6 +17,13 @@ constexpr int smoothing_sweeps = 4;
 /// A level that is no stiffer than this is the last.
 constexpr double easy_stiffness = 4;
 
+/// 1 / x, up to 0.3 % low, which is all the same to a smoother. Negating the exponent gives a
+/// guess, and Newton's method improves it: three instructions, where a GPU's division branches.
+KOKKOS_FORCEINLINE_FUNCTION float rough_reciprocal(float x) {
+  const auto guess = std::bit_cast<float>(0x7EF311C7U - std::bit_cast<std::uint32_t>(x));
+  return guess * multiply_add(-x, guess, 2.0F);
+}
+
 /// Weighted Jacobi. Sweep 0 starts from x = 0, whatever the field holds.
 struct Smoother {
   using Real = float;
@@ -26,14 +35,16 @@ struct Smoother {
                                          .reads(k_east, sweep::west)
                                          .reads(k_north, sweep::south)
                                          .writes(x)};
-  static constexpr sweep::Tuning tuning{
-      .gpu_depth = smoothing_sweeps, .cpu_depth = smoothing_sweeps, .gpu_warps = 12};
+  static constexpr sweep::Tuning tuning{.gpu_depth = smoothing_sweeps,
+                                        .cpu_depth = smoothing_sweeps,
+                                        .gpu_warps = 8,
+                                        .gpu_rows_ahead = 3};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
     const LevelRow row{masses.of(cell.has_east, cell.has_north),
                        {cell.west(k_east), cell(k_east), cell.south(k_north), cell(k_north)}};
-    const float gain = weights[cell.sweep] * (1 / (row.mass + row.coupling()));
+    const float gain = weights[cell.sweep] * rough_reciprocal(row.mass + row.coupling());
     const float next = multiply_add(gain, row.residual(cell(b), cross_of(cell, x)), cell(x));
     cell.set(x, cell.sweep == 0 ? gain * cell(b) : next);
   }

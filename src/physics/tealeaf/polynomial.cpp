@@ -19,8 +19,8 @@ struct ChebyshevSweep {
       sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).writes(before)};
   static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 4,
                                         .cpu_depth = 8,
-                                        .gpu_warps = UsesDiagonal ? 16 : 12,
-
+                                        .gpu_warps = UsesDiagonal ? 16 : 8,
+                                        .gpu_rows_ahead = UsesDiagonal ? 1 : 3,
                                         .cpu_columns = 256};
 
   template <class Cell>
