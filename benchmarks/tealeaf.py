@@ -41,11 +41,11 @@ def run_ours(bench: Bench, text: str) -> Summary:
         return bench.median_run(path)
 
 
-def run_peer(bench: Bench, program: Path, text: str) -> str:
-    """What it prints, and its tea.out."""
+def run_peer(bench: Bench, program: Path, text: str, problems: str = "") -> str:
+    """What it prints, and its tea.out. UoB-HPC's looks up its expected result in `problems`."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "tea.in").write_text(text)
-        Path(folder, "tea.problems").write_text("")
+        Path(folder, "tea.problems").write_text(problems)
         printed = output_of([*bench.launcher(), program], folder)
         return printed + Path(folder, "tea.out").read_text()
 
@@ -95,10 +95,12 @@ def compare_chebyshev(bench: Bench, problem: int, uob: Path | None) -> None:
     def microseconds(seconds: list[float]) -> float:
         return 1e6 * (seconds[1] - seconds[0]) / (limits[1] - limits[0])
 
-    ours = microseconds([run_ours(bench, text)["seconds"]["loop"] for text in decks])
+    runs = [run_ours(bench, text) for text in decks]
+    ours = microseconds([run["seconds"]["loop"] for run in runs])
     print_header("Chebyshev", "µs a sweep", "speed-up")
     if uob:
-        theirs = microseconds([wall_clock(run_peer(bench, uob, text)) for text in decks])
+        problems = f"{SIDES[problem]} {SIDES[problem]} 1 {runs[-1]['results']['temperature']}\n"
+        theirs = microseconds([wall_clock(run_peer(bench, uob, text, problems)) for text in decks])
         print_row("UoB-HPC", f"{theirs:.1f}", "")
     print_row("miniapp", f"{ours:.1f}", f"{theirs / ours:.1f}" if uob else "")
 
