@@ -6,7 +6,7 @@
 namespace miniapp::sweep {
 
 /// What a stage sees of one cell. After inlining it is nothing but registers.
-template <class Real, int Fields, int Sums, class RowConstants>
+template <class Real, int Fields, int Sums, class RowConstants, class SweepConstants>
 struct Cell {
   /// A field's value as the stages before this one left it. Neighbours that the stage has not
   /// declared are NaN. Past a wall, they are the ghost cells, which no sweep changes.
@@ -38,6 +38,8 @@ struct Cell {
   bool owned;
   /// What the kernel's `row(y)` gives, if it has one.
   RowConstants row;
+  /// And its `of_sweep(sweep)`.
+  SweepConstants of_sweep;
 
   Real values[Fields][3][3];
   Real results[Fields];

@@ -28,6 +28,7 @@ struct RowTask {
   int owned_columns;  ///< 0 in a row of the rim.
   int j;
   Index sweep;
+  SweepConstantsOf<Kernel> of_sweep;
   RowConstantsOf<Kernel> row;
 };
 
@@ -39,6 +40,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(
   using Real = typename Kernel::Real;
   CellOf<Kernel> cell;
   cell.sweep = task.sweep;
+  cell.of_sweep = task.of_sweep;
   cell.row = task.row;
   cell.owned = InZone == Zone::careful
                    ? static_cast<unsigned>(column) < static_cast<unsigned>(task.owned_columns)

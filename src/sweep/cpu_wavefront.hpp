@@ -167,6 +167,7 @@ private:
     task.owned_columns = j >= tile_.y0 && j < tile_.y1 ? width_ : 0;
     task.j = j;
     task.sweep = pass_.first_sweep + sweep;
+    task.of_sweep = pass_.of_sweeps[sweep];
     task.row = row_constants(kernel, pass_.frame, j);
     return task;
   }

@@ -231,6 +231,7 @@ private:
       const bool in_tile = !Careful || i_ + C < tile_.x1;
       CellOf<Kernel> cell;
       cell.sweep = pass_.first_sweep + Level / Is::stages;
+      cell.of_sweep = pass_.of_sweeps[Level / Is::stages];
       cell.row = constants_[level_lag + 1];
       cell.owned = owns_row && owns_columns_ && in_tile;
       for (int s = 0; s < Is::sums; ++s) cell.terms[s] = exact ? Real{0} : row_sums[s];

@@ -32,6 +32,9 @@
 //     void watch(Index sweep, int j, int x0, int x1, const Real* row) const
 //         On a CPU alone: sees field 0 after each sweep, in row[i] for the local cells x0 ≤ i < x1
 //         of row j. Every cell that is computed is seen once.
+//     auto of_sweep(Index sweep) const
+//         Numbers that all cells of a sweep share, for `cell.of_sweep`. It runs on the host alone,
+//         and a GPU gets them as launch arguments, which take neither loads nor registers.
 
 #include <array>
 

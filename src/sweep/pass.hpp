@@ -39,6 +39,10 @@ concept CanTrimTiles = requires(const Kernel kernel) {
   kernel.trimmed(Tile{});
 };
 template <class Kernel>
+concept HasSweepConstants = requires(const Kernel kernel) {
+  kernel.of_sweep(0);
+};
+template <class Kernel>
 concept HasRowConstants = requires(const Kernel kernel) {
   kernel.row(0);
 };
@@ -80,7 +84,7 @@ struct Frame {
   int global_y0 = 0;
 };
 
-struct NoRowConstants {};
+struct NoConstants {};
 
 template <class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION auto row_constants([[maybe_unused]] const Kernel& kernel,
@@ -89,12 +93,24 @@ KOKKOS_FORCEINLINE_FUNCTION auto row_constants([[maybe_unused]] const Kernel& ke
   if constexpr (HasRowConstants<Kernel>) {
     return kernel.row(frame.global_y0 + std::min(std::max(j, frame.walls.y0), frame.walls.y1 - 1));
   } else {
-    return NoRowConstants{};
+    return NoConstants{};
   }
 }
 
 template <class Kernel>
 using RowConstantsOf = decltype(row_constants(std::declval<Kernel>(), Frame{}, 0));
+
+template <class Kernel>
+auto sweep_constants([[maybe_unused]] const Kernel& kernel, [[maybe_unused]] Index sweep) {
+  if constexpr (HasSweepConstants<Kernel>) {
+    return kernel.of_sweep(sweep);
+  } else {
+    return NoConstants{};
+  }
+}
+
+template <class Kernel>
+using SweepConstantsOf = decltype(sweep_constants(std::declval<Kernel>(), 0));
 
 template <class Kernel>
 struct Pass {
@@ -110,6 +126,7 @@ struct Pass {
   Frame frame{};
   int depth = 0;
   Index first_sweep = 0;
+  SweepConstantsOf<Kernel> of_sweeps[most_depth]{};
 };
 
 /// The tiles of one launch. Each leaves depth × sums partial sums.
@@ -121,8 +138,8 @@ struct Work {
 };
 
 template <class Kernel>
-using CellOf =
-    Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums, RowConstantsOf<Kernel>>;
+using CellOf = Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums,
+                    RowConstantsOf<Kernel>, SweepConstantsOf<Kernel>>;
 
 /// Runs one stage on the local cell (i, j). read<field, dx, dy>() gives the stage's inputs.
 template <int StageNumber, bool NearWall, class Kernel, class Read>

@@ -165,6 +165,9 @@ private:
     const Box owned = decomposition_.owned();
     pass.frame = {walls_of(decomposition_), static_cast<int>(owned.x0), static_cast<int>(owned.y0)};
     pass.pitch = static_cast<int>(fields.begin()->field->pitch());
+    for (int k = 0; k < pass.depth; ++k) {
+      pass.of_sweeps[k] = sweep_constants(pass.kernel, pass.first_sweep + k);
+    }
     std::vector<Field<Real>> evolving;
     for (int f = 0; f < std::ssize(fields); ++f) {
       const auto [field, buffers] = fields.begin()[f];

@@ -52,11 +52,13 @@ struct Chebyshev {
     const double residual = cell(f) - cell(u) + flux(cell.has_west, -1, 0) +
                             flux(cell.has_east, 1, 0) + flux(cell.has_south, 0, -1) +
                             flux(cell.has_north, 0, 1);
-    const double step = 0.3 * cell(p) + residual / static_cast<double>(12 + cell.sweep);
+    const double step = 0.3 * cell(p) + residual / cell.of_sweep;
     cell.set(p, step);
     cell.set(u, cell(u) + step);
     cell.add(0, residual, residual);
   }
+
+  static double of_sweep(Index sweep) { return static_cast<double>(12 + sweep); }
 };
 
 /// Staggered stages with one-sided and diagonal reach, a tally, a scratch field, two sums and

@@ -61,6 +61,7 @@ private:
                                  .has_south = periodic_.y || y > 0,
                                  .has_north = periodic_.y || y + 1 < cells_.y};
       if constexpr (sweep::HasRowConstants<Kernel>) cell.row = kernel.row(cell.y);
+      cell.of_sweep = sweep::sweep_constants(kernel, sweep);
       for (int f = 0; f < Is::fields; ++f) {
         visit_cells({0, 3, 0, 3}, [&](Index i, Index j) {
           cell.values[f][j][i] = (*this)(f, x + i - 1, y + j - 1);

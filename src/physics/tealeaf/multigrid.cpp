@@ -44,10 +44,12 @@ struct Smoother {
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
     const LevelRow row{masses.of(cell.has_east, cell.has_north),
                        {cell.west(k_east), cell(k_east), cell.south(k_north), cell(k_north)}};
-    const float gain = weights[cell.sweep] * rough_reciprocal(row.mass + row.coupling());
+    const float gain = cell.of_sweep * rough_reciprocal(row.mass + row.coupling());
     const float next = multiply_add(gain, row.residual(cell(b), cross_of(cell, x)), cell(x));
     cell.set(x, cell.sweep == 0 ? gain * cell(b) : next);
   }
+
+  [[nodiscard]] float of_sweep(Index sweep) const { return weights[sweep]; }
 
   Masses masses;
   const float* weights;
@@ -85,8 +87,7 @@ Level finest_level(const System& system) {
 
 class Multigrid : public Preconditioner<float> {
 public:
-  Multigrid(const System& system, int sweep_depth)
-      : weights_(to_device("smoothing weights", smoothing_weights())) {
+  Multigrid(const System& system, int sweep_depth) {
     const double aspect = std::sqrt(system.matrix.op.y_scale / system.matrix.op.x_scale);
     levels_.push_back(finest_level(system));
     while (levels_.back().stiffness() > easy_stiffness) {
@@ -124,7 +125,7 @@ private:
                                smoothing_sweeps, first_sweep);
   }
 
-  Kokkos::View<float*, MemorySpace> weights_;
+  std::vector<float> weights_ = smoothing_weights();
   std::vector<Level> levels_;
   std::vector<Transfer> transfers_;
   std::vector<Sweep> smoothers_;

@@ -19,18 +19,22 @@ struct ChebyshevSweep {
       sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).writes(before)};
   static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 4,
                                         .cpu_depth = 8,
-                                        .gpu_warps = UsesDiagonal ? 16 : 8,
+                                        .gpu_warps = UsesDiagonal ? 12 : 8,
                                         .gpu_rows_ahead = UsesDiagonal ? 1 : 3,
                                         .cpu_columns = 256};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
-    const ChebyshevStep step = steps[cell.sweep < last_step ? cell.sweep : last_step];
+    const ChebyshevStep step = cell.of_sweep;
     const MatrixRow row = op.row(cell, c);
     const double residual = row.residual(cell(f), cross_of(cell, v));
     const double gain = UsesDiagonal ? step.gain / row.diagonal() : step.gain;
     cell.set(v, cell(v) + multiply_add(gain, residual, step.momentum * (cell(v) - cell(before))));
     cell.set(before, cell(v));
+  }
+
+  [[nodiscard]] ChebyshevStep of_sweep(Index sweep) const {
+    return steps[std::min(sweep, last_step)];
   }
 
   Operator op;
@@ -51,19 +55,19 @@ public:
         sweep_("tealeaf: chebyshev", system.mesh, depth) {}
 
   void fit(const Spectrum& spectrum, Index count) override {
-    steps_ = to_device("chebyshev steps", chebyshev_steps(spectrum, count));
+    steps_ = chebyshev_steps(spectrum, count);
   }
 
   void advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
     if (first == 0) exchange_({f});
-    Kernel kernel{system_.matrix.op, steps_.data(), static_cast<Index>(steps_.size()) - 1};
+    Kernel kernel{system_.matrix.op, steps_.data(), std::ssize(steps_) - 1};
     sweep_.advance(kernel, {v, before_, system_.matrix.conductivity, f}, count, first);
   }
 
 private:
   const System& system_;
   DoubleBuffer<double> before_;
-  Kokkos::View<ChebyshevStep*, MemorySpace> steps_;
+  std::vector<ChebyshevStep> steps_;
   halo::Exchange<double> exchange_;
   Sweep sweep_;
 };
