@@ -13,9 +13,9 @@ std::vector<Index> divided(std::vector<Index> cuts, Index factor) {
 
 /// The first of each group of runs takes them all.
 std::vector<Index> merged(const std::vector<Index>& cuts, std::size_t group) {
-  std::vector<Index> ends;
+  std::vector<Index> ends(cuts.size());
   for (std::size_t k = 0; k < cuts.size(); ++k) {
-    ends.push_back(cuts[std::min((k + group - 1) / group * group, cuts.size() - 1)]);
+    ends[k] = cuts[std::min((k + group - 1) / group * group, cuts.size() - 1)];
   }
   return ends;
 }

@@ -13,7 +13,8 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 std::string without_comment(std::string_view line, std::string_view comment_signs) {
   std::string text = lower_case(line.substr(0, line.find_first_of(comment_signs)));
   for (std::size_t k = 0; k < text.size(); ++k) {
-    if (text[k] == ',' && !(k > 0 && is_digit(text[k - 1]) && is_digit(text[k + 1]))) text[k] = ' ';
+    const bool is_between_digits = k > 0 && is_digit(text[k - 1]) && is_digit(text[k + 1]);
+    if (text[k] == ',' && !is_between_digits) text[k] = ' ';
   }
   return text;
 }

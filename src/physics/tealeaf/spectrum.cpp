@@ -24,8 +24,10 @@ public:
     if (count_below(0) > 0) return 0;
     double low = 0;
     double high = 2 * trace_;
-    for (double middle = high / 2; low < middle && middle < high; middle = (low + high) / 2) {
+    double middle = high / 2;
+    while (low < middle && middle < high) {
       (count_below(middle) > number ? high : low) = middle;
+      middle = (low + high) / 2;
     }
     return low;
   }

@@ -51,8 +51,8 @@ TEST(Chebyshev, StoresFewStepsWhateverTheLimit) {
 
 TEST(Coarsening, SquaresStretchedCellsFirst) {
   LevelShape shape{{100}, {1000}};
-  std::vector<Extent> levels;
-  for (int level = 0; level < 4; ++level) levels.push_back((shape = coarsened(shape, 10)).cells());
+  std::vector<Extent> levels(4);
+  for (Extent& cells : levels) cells = (shape = coarsened(shape, 10)).cells();
   EXPECT_EQ(levels, (std::vector<Extent>{{100, 500}, {100, 250}, {100, 125}, {50, 63}}));
 }
 
