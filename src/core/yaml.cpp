@@ -112,6 +112,11 @@ Setting parse_yaml(const std::string& text, const std::string& file_name) {
       if (line.find('\t') < indent) {
         throw InputError({file_name, number}, "YAML is indented with spaces, not tabs");
       }
+      // Text that is copied from a web page has them, and they look like spaces.
+      if (line.substr(indent).starts_with("\u00A0") ||
+          line.substr(0, line.find('#')).find(":\u00A0") != std::string_view::npos) {
+        throw InputError({file_name, number}, "has a no-break space where YAML needs a plain one");
+      }
       unix_text += line;
     }
     unix_text += '\n';

@@ -25,11 +25,12 @@ def test_a_file_as_people_save_it_equals_a_clean_one(miniapp):
         (CLEAN.replace("tolerance", "tolerence"), ":5: unknown key 'solver.tolerence'"),
         (CLEAN + "physics: jacobi\n", ":6: the key 'physics' is repeated"),
         (CLEAN.replace("0.001", "0,001"), "decimal comma"),
+        (CLEAN.replace(": 0.001", ":\u00a00.001"), ":5: has a no-break space"),
         (CLEAN.replace("40", "-4"), ":3: mesh.cells must be"),
         (CLEAN.replace("40, 30", "9000000, 9000000"), "does not fit in memory"),
         ("", "'physics' is missing"),
     ],
-    ids=["misspelt", "repeated", "comma", "range", "memory", "empty"],
+    ids=["misspelt", "repeated", "comma", "space", "range", "memory", "empty"],
 )
 def test_a_bad_case_gets_one_message_and_no_files(miniapp, content, message):
     run = miniapp(miniapp.write("case.yaml", content), ranks=3, status=2)
