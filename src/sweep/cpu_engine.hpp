@@ -20,6 +20,7 @@ class CpuEngine {
 
 public:
   static constexpr bool runs_ahead = false;
+  static constexpr bool wraps_rows = false;
   static constexpr bool works_in_place = Kernel::tuning.cpu_in_place;
   static_assert(!works_in_place || can_work_in_place<Kernel>());
   static constexpr int best_depth = Kernel::tuning.cpu_depth;

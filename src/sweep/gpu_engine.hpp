@@ -68,6 +68,8 @@ class GpuEngine {
 public:
   /// The device decides when to stop, so that the host need not wait for every pass.
   static constexpr bool runs_ahead = true;
+  /// It can read across a periodic edge in y, which spares a lone rank the launch of a copy.
+  static constexpr bool wraps_rows = true;
   static constexpr bool works_in_place = false;
   static constexpr int best_depth = Kernel::tuning.gpu_depth;
   static constexpr int greatest_depth = best_depth;

@@ -142,7 +142,9 @@ private:
 
   KOKKOS_FORCEINLINE_FUNCTION void load(Row (&rows)[Is::fields], int j) const {
     const int last = tile_.y1 + halo_north - 1;
-    const Index offset = Index{std::min(j, last)} * pass_.pitch + load_i_;
+    int row = std::min(j, last);
+    row += row < 0 ? pass_.period : row >= pass_.period ? -pass_.period : 0;
+    const Index offset = Index{row} * pass_.pitch + load_i_;
     const Index later = Index{std::min(j + prefetch_rows, last)} * pass_.pitch + load_i_;
     unrolled<Is::fields>([&]<int F>() {
       if (!is_stored<F>()) return;

@@ -123,6 +123,8 @@ struct Pass {
   Real* inputs[Traits<Kernel>::fields]{};
   Real* outputs[Traits<Kernel>::fields]{};
   int pitch = 0;
+  /// If not 0, the mesh has so many rows, and its own stand in for the ghost rows.
+  int period = 0;
   Frame frame{};
   int depth = 0;
   Index first_sweep = 0;

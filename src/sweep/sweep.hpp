@@ -71,7 +71,7 @@ public:
         depth_(Engine::depth_within(depth(wanted_depth), exact_)),
         halo_(halo(depth_)),
         tile_rows_(tile_rows),
-        exchange_(decomposition, halo_, corners(), Is::count(Role::evolving)),
+        exchange_(exchanged(), halo_, corners(), Is::count(Role::evolving)),
         resident_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sweep: kernel"),
                   sizeof(Resident<Kernel>)),
         totals_("sweep: totals", passes_in_batch * depth_ * Is::sums) {
@@ -113,6 +113,17 @@ private:
     /// Room for either kind of sum.
     Kokkos::View<ExactSum*, MemorySpace> partials;
   };
+
+  [[nodiscard]] bool wraps_rows() const {
+    return Engine::wraps_rows && decomposition_.periodic.y && decomposition_.comm.size() == 1 &&
+           decomposition_.cells().y >= halo_;
+  }
+
+  [[nodiscard]] Decomposition exchanged() const {
+    Decomposition mesh = decomposition_;
+    if (wraps_rows()) mesh.periodic.y = false;
+    return mesh;
+  }
 
   [[nodiscard]] halo::Corners corners() const {
     const auto& reach = Kernel::stages.front().reach;
@@ -168,6 +179,7 @@ private:
     for (int k = 0; k < pass.depth; ++k) {
       pass.of_sweeps[k] = sweep_constants(pass.kernel, pass.first_sweep + k);
     }
+    pass.period = wraps_rows() ? static_cast<int>(owned.height()) : 0;
     std::vector<Field<Real>> evolving;
     for (int f = 0; f < std::ssize(fields); ++f) {
       const auto [field, buffers] = fields.begin()[f];
