@@ -1,5 +1,7 @@
 #include "app/resume.hpp"
 
+#include <algorithm>
+
 #include "app/run_folder.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -99,8 +101,9 @@ std::unique_ptr<io::Checkpoint> find_starting_point(const Case& loaded, const Co
   if (loaded.start != Start::resume) return nullptr;
 
   comm.broadcast(steps);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    const std::string path = folder / RunFolder::checkpoint(*step);
+  std::reverse(steps.begin(), steps.end());
+  for (const Index step : steps) {
+    const std::string path = folder / RunFolder::checkpoint(step);
     auto checkpoint = open_if_whole(comm, path);
     if (!checkpoint) continue;
     refuse_changes(full_schema(loaded.plugin), parse_yaml(fingerprint_of(loaded, comm), path),

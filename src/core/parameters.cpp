@@ -10,6 +10,7 @@ namespace {
 template <class Convert>
 auto converted_items(const Setting& list, Convert convert) {
   std::vector<decltype(convert(list))> items;
+  items.reserve(list.children.size());
   for (const Setting& item : list.children) items.push_back(convert(item));
   return items;
 }

@@ -46,6 +46,7 @@ void write_axis(hid_t file, const Axis& axis) {
 
 void declare(hid_t file, const Variable& variable, const FileOptions& options) {
   std::vector<hsize_t> shape;
+  shape.reserve(variable.axes.size());
   for (const Axis& axis : variable.axes) shape.push_back(axis.size);
   const Handle dataset =
       create_dataset(file, variable.name, h5::type_of(variable.slab.type), shape);

@@ -8,7 +8,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     miniapp::test::parse(std::string(data, data + size));
   } catch (const miniapp::InputError&) {
-    // A refusal is a right answer.
+    return 0;  // A refusal is a right answer.
   }
   return 0;
 }

@@ -50,7 +50,7 @@ auto expect_plain_result(Kernel kernel, const Decomposition& mesh, int depth, In
     return Is::is(f, Role::evolving) ? sweep::Operand<Real>(fields[f])
                                      : sweep::Operand<Real>(fields[f].current);
   };
-  const auto outcome = [&]<int... F>(std::integer_sequence<int, F...> /*all*/) {
+  auto outcome = [&]<int... F>(std::integer_sequence<int, F...> /*all*/) {
     return Sweep("test", mesh, depth).advance(kernel, {operand(F)...}, count, first_sweep);
   }
   (std::make_integer_sequence<int, stored>());
