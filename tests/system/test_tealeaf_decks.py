@@ -134,6 +134,13 @@ def test_what_is_skipped_gets_a_warning_with_its_line(miniapp):
     assert errors.count("tea.in:11: this state paints no cell") == 1
 
 
+@pytest.mark.parametrize(("solver", "warnings"), [("tl_use_ppcg", 1), ("tl_use_cg", 0)])
+def test_a_depth_of_1_gets_a_warning_where_it_costs_time(miniapp, solver, warnings):
+    run = miniapp(deck(miniapp, "halo_depth=1", solver), "--print-case", output=False)
+    assert run.stderr.count("tea.in:9: halo_depth 1") == warnings
+    assert yaml.safe_load(run.stdout)["sweep"]["depth"] == 1
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

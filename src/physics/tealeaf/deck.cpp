@@ -99,6 +99,7 @@ public:
     deck_.is_uob = !has_block_ || (has_uob_spelling_ && !has_tl_spelling_);
     add_states();
     add_defaults();
+    warn_of_single_sweeps();
     return std::move(deck_);
   }
 
@@ -220,6 +221,20 @@ private:
     // The original writes these two in single precision.
     by_default("solver.tolerance", double{1e-10F});
     by_default("time.step", double{0.1F});
+  }
+
+  /// TeaLeaf_CUDA demands a halo_depth, so its decks ask for 1 without meaning to.
+  void warn_of_single_sweeps() {
+    const auto is = [&](std::string_view key, std::string_view text) {
+      const Setting* setting = keys().find(key);
+      return setting != nullptr && setting->text == text;
+    };
+    const bool is_cg = keys().find("solver.method") == nullptr || is("solver.method", "cg");
+    if (!is("sweep.depth", "1") || (is_cg && !is("solver.preconditioner", "multigrid"))) return;
+    deck_.warnings.push_back(keys()
+                                 .find("sweep.depth")
+                                 ->origin.say("halo_depth 1 makes a pass over memory for every "
+                                              "sweep; leave it out for the fastest"));
   }
 
   std::vector<Word> words_;
