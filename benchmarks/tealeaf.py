@@ -26,7 +26,7 @@ def deck(problem: int, settings: list[str]) -> str:
 
 
 def real_with_point(setting: re.Match[str]) -> str:
-    return setting[0] if setting[1].isalpha() else f"={float(setting[1]):.4f}"
+    return setting[0] if setting[1].isalpha() else f"={float(setting[1])}"
 
 
 def whole_run(problem: int, solver: str) -> str:
@@ -55,7 +55,8 @@ def wall_clock(log: str) -> float:
 
 
 def time_peer(bench: Bench, program: Path, text: str) -> float:
-    log = run_peer(bench, program, text)
+    """TeaLeaf_CUDA has to be told the default halo depth."""
+    log = run_peer(bench, program, text.replace("*endtea", "halo_depth=1\n*endtea"))
     if "considered PASSED" not in log:
         raise SystemExit(f"{program} missed the published temperature:\n{log}")
     return wall_clock(log)
