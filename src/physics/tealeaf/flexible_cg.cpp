@@ -34,10 +34,19 @@ void narrow_residual(const System& system, double scale, const Field<float>& nar
       KOKKOS_LAMBDA(int i, int j) { narrow(i, j) = narrowed(scale * r(i, j)); });
 }
 
-/// p′ = z + βp; u += αp′; r −= α·A p′. Gives the cell's share of ⟨r, r⟩.
+double norm_of(const System& system, const Field<float>& narrow) {
+  system.count_bytes_per_cell(4);
+  return std::sqrt(sum_over_cells<1>(
+      "tealeaf: narrow norm", system.mesh, KOKKOS_LAMBDA(int i, int j) {
+        const double value = narrow(i, j);
+        return Terms<1>{value * value};
+      })[0]);
+}
+
+/// p′ = z + βp; u += αp′; r −= α·A p′. With a sum in it, a GPU would take half as long again.
 template <class Real>
 struct Descend {
-  KOKKOS_FORCEINLINE_FUNCTION Terms<1> operator()(int i, int j) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j) const {
     const auto next_p =
         cross_at<double>([&](int x, int y) { return multiply_add(beta, p(x, y), z(x, y)); }, i, j);
     const double next_r = multiply_add(-alpha, a.row(i, j).times(next_p), r(i, j));
@@ -46,7 +55,6 @@ struct Descend {
     u(i, j) = next_u;
     r(i, j) = next_r;
     if constexpr (is_mixed<Real>) narrow(i, j) = narrowed(scale * next_r);
-    return {next_r * next_r};
   }
 
   Matrix a;
@@ -110,11 +118,8 @@ private:
                              system_.u,      system_.r.current,
                              by.alpha,       static_cast<Real>(by.beta),
                              narrow_,        1 / solve.error()};
-    if constexpr (is_mixed<Real>) {
-      solve.record(std::sqrt(sum_over_cells<1>("tealeaf: descend", system_.mesh, body)[0]));
-    } else {
-      for_each_cell("tealeaf: descend", system_.mesh.local(), body);
-    }
+    for_each_cell("tealeaf: descend", system_.mesh.local(), body);
+    if (is_mixed<Real>) solve.record(solve.error() * norm_of(system_, narrow_));
     system_.count_bytes_per_cell(is_mixed<Real> ? 56 : 64);
     p_.swap();
   }

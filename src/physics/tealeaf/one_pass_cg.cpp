@@ -25,8 +25,10 @@ struct CgPass {
           .reads(z, sweep::east | sweep::north)
           .reads(c, sweep::east | sweep::north)
           .adds_to(z_dot_az)};
-  static constexpr sweep::Tuning tuning{
-      .gpu_warps = 12, .gpu_rows_ahead = 3, .cpu_in_place = true, .cpu_columns = 1024};
+  static constexpr sweep::Tuning tuning{.gpu_warps = 12,
+                                        .gpu_rows_ahead = UsesDiagonal ? 1 : 3,
+                                        .cpu_in_place = true,
+                                        .cpu_columns = 1024};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {

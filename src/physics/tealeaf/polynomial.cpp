@@ -17,11 +17,10 @@ struct ChebyshevSweep {
   static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
   static constexpr std::array stages{
       sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).writes(before)};
-  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 4,
-                                        .cpu_depth = 8,
+  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 6,
+                                        .cpu_depth = 16,
                                         .gpu_warps = UsesDiagonal ? 12 : 8,
-                                        .gpu_rows_ahead = UsesDiagonal ? 1 : 3,
-                                        .cpu_columns = 256};
+                                        .cpu_columns = 512};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
