@@ -10,9 +10,10 @@ inline constexpr int block_cells = tile_alignment;
 
 /// What a run of blocks has to mind.
 enum class Zone {
-  owned,    ///< Nothing.
-  rim,      ///< Its cells belong to other tiles.
-  careful,  ///< It may cross a wall or the tile's end.
+  owned,     ///< Nothing.
+  rim,       ///< Its cells belong to other tiles.
+  row_end,   ///< It may cross the west or east wall, or the tile's end.
+  wall_row,  ///< That, and it is at or past the south or north wall.
 };
 
 /// One level's view of one row. Pointers are to the tile's first column.
@@ -42,18 +43,18 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(
   cell.sweep = task.sweep;
   cell.of_sweep = task.of_sweep;
   cell.row = task.row;
-  cell.owned = InZone == Zone::careful
+  constexpr bool is_careful = InZone == Zone::row_end || InZone == Zone::wall_row;
+  cell.owned = is_careful
                    ? static_cast<unsigned>(column) < static_cast<unsigned>(task.owned_columns)
                    : InZone == Zone::owned;
   unrolled<Is::sums>([&]<int S>() { cell.terms[S] = Exact ? Real{0} : running[S][place]; });
-  update_cell<StageNumber, InZone == Zone::careful>(kernel, frame, task.x0 + column, task.j, cell,
-                                                    [&]<int F, int Dx, int Dy>() {
-                                                      // Another thread may be writing the tallies
-                                                      // of the rim.
-                                                      if (Is::is(F, Role::tally) && !cell.owned)
-                                                        return Real{0};
-                                                      return task.inputs[F][Dy + 1][column + Dx];
-                                                    });
+  const auto read = [&]<int F, int Dx, int Dy>() {
+    // Another thread may be writing the tallies of the rim.
+    if (Is::is(F, Role::tally) && !cell.owned) return Real{0};
+    return task.inputs[F][Dy + 1][column + Dx];
+  };
+  update_cell<StageNumber, is_careful, InZone == Zone::wall_row>(kernel, frame, task.x0 + column,
+                                                                 task.j, cell, read);
   unrolled<Is::fields>([&]<int F>() {
     if constexpr (Is::writes(StageNumber, F)) {
       if (!Is::is(F, Role::tally) || cell.owned) task.outputs[F][column] = cell.results[F];

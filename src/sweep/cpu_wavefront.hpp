@@ -181,8 +181,8 @@ private:
     if (j < span.y0 || j >= span.y1) return;
     const RowTask<Kernel> task = task_of<StageNumber>(kernel, level, sweep, j);
     const Frame frame = pass_.frame;
-    const auto careful = [&](int from, int to) {
-      update_blocks<StageNumber, Zone::careful, exact>(kernel, frame, task, from, to);
+    const auto row_end = [&](int from, int to) {
+      update_blocks<StageNumber, Zone::row_end, exact>(kernel, frame, task, from, to);
     };
     const auto rim = [&](int from, int to) {
       update_blocks<StageNumber, Zone::rim, exact>(kernel, frame, task, from, to);
@@ -190,15 +190,17 @@ private:
 
     const bool at_wall = j <= frame.walls.y0 || j + 1 >= frame.walls.y1;
     if (span.ghost) keep_ghost<StageNumber>(task, *span.ghost);
-    careful(span.from, at_wall ? span.to : span.free_from);
-    if (!at_wall) {
+    if (at_wall) {
+      update_blocks<StageNumber, Zone::wall_row, exact>(kernel, frame, task, span.from, span.to);
+    } else {
+      row_end(span.from, span.free_from);
       rim(span.free_from, task.owned_columns > 0 ? span.owned_from : span.free_to);
       if (task.owned_columns > 0) {
         update_blocks<StageNumber, Zone::owned, exact>(kernel, frame, task, span.owned_from,
                                                        span.owned_to);
         rim(span.owned_to, span.free_to);
       }
-      careful(span.free_to, span.to);
+      row_end(span.free_to, span.to);
     }
     if constexpr (CanWatch<Kernel> && StageNumber + 1 == Is::stages) {
       const Real* watched = Is::writes(StageNumber, 0) ? task.outputs[0] : task.inputs[0][1];

@@ -144,18 +144,19 @@ using CellOf = Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums,
                     RowConstantsOf<Kernel>, SweepConstantsOf<Kernel>>;
 
 /// Runs one stage on the local cell (i, j). read<field, dx, dy>() gives the stage's inputs.
-template <int StageNumber, bool NearWall, class Kernel, class Read>
+/// Without `NearRowWall`, the cell can be near only the west or the east wall.
+template <int StageNumber, bool NearWall, bool NearRowWall = NearWall, class Kernel, class Read>
 KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& frame, int i, int j,
                                              CellOf<Kernel>& cell, const Read& read) {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   const Tile& walls = frame.walls;
   cell.x = frame.global_x0 + (NearWall ? std::min(std::max(i, walls.x0), walls.x1 - 1) : i);
-  cell.y = frame.global_y0 + (NearWall ? std::min(std::max(j, walls.y0), walls.y1 - 1) : j);
+  cell.y = frame.global_y0 + (NearRowWall ? std::min(std::max(j, walls.y0), walls.y1 - 1) : j);
   cell.has_west = !NearWall || i > walls.x0;
   cell.has_east = !NearWall || i + 1 < walls.x1;
-  cell.has_south = !NearWall || j > walls.y0;
-  cell.has_north = !NearWall || j + 1 < walls.y1;
+  cell.has_south = !NearRowWall || j > walls.y0;
+  cell.has_north = !NearRowWall || j + 1 < walls.y1;
   unrolled<9 * Is::fields>([&]<int N>() {
     constexpr int f = N / 9;
     constexpr int dy = N / 3 % 3 - 1;
@@ -174,7 +175,8 @@ KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& 
     // One comparison a cell on a GPU, and no branch to keep a CPU from vectorising.
     const auto from = [](int first, int k) { return 0U + k - first; };
     const unsigned in_columns = from(walls.x0, i) < from(walls.x0, walls.x1) ? ~0U : 0U;
-    const bool inside = from(walls.y0, j) < (from(walls.y0, walls.y1) & in_columns);
+    const bool inside =
+        NearRowWall ? from(walls.y0, j) < (from(walls.y0, walls.y1) & in_columns) : in_columns != 0;
     unrolled<Is::fields>([&]<int F>() {
       if constexpr (Is::is(F, Role::evolving)) cell.results[F] = inside ? cell.results[F] : cell(F);
       if constexpr (Is::is(F, Role::scratch)) cell.results[F] = inside ? cell.results[F] : Real{0};
