@@ -150,6 +150,7 @@ private:
         Cut cut = engine_.cut(region, pass_depth);
         if (tile_rows_ > 0) {
           cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
+          cut.rim_first = true;
         }
         return cut;
       });

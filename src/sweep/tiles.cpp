@@ -1,5 +1,7 @@
 #include "sweep/tiles.hpp"
 
+#include <algorithm>
+
 namespace miniapp::sweep {
 namespace {
 
@@ -27,6 +29,7 @@ Tiling tile_subdomain(const Decomposition& decomposition, int halo,
   const auto add = [&](const Box& region) {
     if (region.empty()) return;
     const Cut cut = cut_of(region);
+    const auto first = std::ssize(tiling.tiles);
     const std::vector<Index> rows = even_cuts(
         region.height(), static_cast<int>(std::clamp<Index>(cut.bands, 1, region.height())));
     for (std::size_t band = 1; band < rows.size(); ++band) {
@@ -41,6 +44,11 @@ Tiling tile_subdomain(const Decomposition& decomposition, int halo,
         tiling.tiles.push_back(tile_of(box));
       }
     }
+    if (!cut.rim_first) return;
+    std::stable_partition(tiling.tiles.begin() + first, tiling.tiles.end(), [&](const Tile& tile) {
+      return tile.x0 == region.x0 || tile.x1 == region.x1 || tile.y0 == region.y0 ||
+             tile.y1 == region.y1;
+    });
   };
   const Box all = decomposition.local();
   const Box inner = interior_of(decomposition, halo);

@@ -26,6 +26,8 @@ struct Cut {
   Index bands = 0;
   /// Halves the tiles along the region's rim, where walls and ragged ends make cells cost more.
   bool halves_rim = false;
+  /// Starts those tiles first, so that they do not finish last where tiles outnumber the workers.
+  bool rim_first = false;
 };
 
 struct Tiling {

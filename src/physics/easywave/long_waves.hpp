@@ -37,7 +37,7 @@ struct LongWaves {
       return std::array{mass, eastward.reads(h, north).reads(depth, north).writes(n)};
     }
   }();
-  static constexpr sweep::Tuning tuning{.gpu_depth = Rotating ? 2 : 4,
+  static constexpr sweep::Tuning tuning{.gpu_depth = Rotating ? 3 : 4,
                                         .cpu_depth = Rotating ? 4 : 8,
                                         .gpu_warps = 8,
                                         .cpu_columns = 576,

@@ -10,6 +10,9 @@
 namespace miniapp::easywave {
 namespace {
 
+/// Shorter tiles follow the wave more closely, but repeat more rows.
+constexpr int tile_rows = on_gpu ? 24 : 128;
+
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 /// Calls use(i, j, value) on the device, for each of a patch's nodes that this rank owns.
@@ -117,7 +120,7 @@ public:
                 activity_.awake(),
                 {gauges_.data(), row_starts_.data(), series_.data(),
                  static_cast<int>(gauges_.size()), setup.steps_between_samples}},
-        sweep_("easywave: steps", mesh, setup.sweep_depth, on_gpu ? 0 : 128) {
+        sweep_("easywave: steps", mesh, setup.sweep_depth, tile_rows) {
     arrival_.fill(nan);
   }
 
