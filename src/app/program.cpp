@@ -57,6 +57,8 @@ int run_program(int argc, char** argv) {
   // Open MPI's default takes a semaphore named after each file. A rank killed while holding it
   // would make every later write of that name on the node wait for ever.
   setenv("OMPI_MCA_sharedfp", "^sm", /*replace=*/0);
+  // It would also rewrite the gaps between a rank's pieces, undoing other ranks' writes.
+  setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", /*replace=*/0);
   Runtime runtime(argc, argv);
   try {
     return static_cast<int>(obey(parse_command_line(argc, argv), runtime, since_start));

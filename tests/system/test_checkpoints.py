@@ -150,6 +150,14 @@ def test_a_long_path_with_a_colon_can_be_written_and_resumed(miniapp, case, mpi_
     assert miniapp(case, "--resume", **where).field("solution").shape == (53, 37)
 
 
+def test_ranks_that_write_at_once_do_not_undo_each_other(miniapp, case):
+    """With Open MPI's data sieving, a few files in a hundred get holes."""
+    keys = {"output.every": 1, "solver.max_iterations": 150}
+    alone, together = (miniapp(case, keys=keys, ranks=ranks).output for ranks in (1, 3))
+    for name in (f"snapshot_{step}.h5" for step in range(151)):
+        assert_same_datasets(together / name, alone / name)
+
+
 def test_a_file_size_limit_fails_the_run_and_leaves_the_checkpoints(miniapp):
     case = miniapp.write("large.yaml", SMALL | {"mesh": {"cells": [2500, 2500]}})
     folder = miniapp(case, keys={"run.stop_after": 2}, status=STOPPED).output
