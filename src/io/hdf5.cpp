@@ -1,5 +1,6 @@
 #include "io/hdf5.hpp"
 
+#include <algorithm>
 #include <array>
 #include <exception>
 #include <utility>
@@ -81,7 +82,17 @@ void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
 Handle open_to_write(const Communicator& comm, const std::filesystem::path& path) {
   const Handle access = file_access();
-  check(H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL));
+  MPI_Info hints{};
+  MPI_Info_create(&hints);
+  // By default one rank would gather all of a node's values, in pieces too large for its cache.
+  // Across nodes the library knows best, from the file system's stripes.
+  if (comm.node().size() == comm.size()) {
+    MPI_Info_set(hints, "cb_nodes", std::to_string(std::min(comm.size(), 4)).c_str());
+    MPI_Info_set(hints, "cb_buffer_size", "2097152");
+  }
+  const herr_t status = H5Pset_fapl_mpio(access, comm.handle(), hints);
+  MPI_Info_free(&hints);
+  check(status);
   check(H5Pset_all_coll_metadata_ops(access, true));
   return Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access));
 }
