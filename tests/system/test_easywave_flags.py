@@ -81,7 +81,7 @@ def test_only_the_flags_shift_latitudes(miniapp, sea):
     np.testing.assert_array_equal(miniapp(case).field("ssh"), shifted.field("ssh"))
     plain = miniapp.write(
         "plain.yaml",
-        "{physics: easywave, grid: {file: sea.grd}, source: {file: quake.flt}, time: {minutes: 20}}",
+        "physics: easywave\ngrid: {file: sea.grd}\nsource: {file: quake.flt}\ntime: {minutes: 20}",
     )
     assert 1e-5 < np.abs(miniapp(plain).field("ssh") - shifted.field("ssh")).max() < 1e-2
 
