@@ -85,5 +85,5 @@ def test_moved_installation_runs_and_builds_a_plug_in(build, tmp_path):
 
 def test_plug_in_fetches_the_framework(packages, tmp_path):
     source = shutil.copytree(ROOT / "examples" / "plugin", tmp_path / "plugin")
-    options = f"-DMINIAPP_GIT_URL={URL}", "-DCMAKE_BUILD_TYPE=None"
-    check_example_plug_in(source, tmp_path / "build", *options)
+    quickly = "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_UNITY_BUILD=ON"
+    check_example_plug_in(source, tmp_path / "build", f"-DMINIAPP_GIT_URL={URL}", *quickly)

@@ -36,14 +36,14 @@ struct JacobiSweep {
   Goal goal;
 };
 
-using Sweep = sweep::Sweep<JacobiSweep>;
+using JacobiSweeps = sweep::Sweep<JacobiSweep>;
 
 class Jacobi : public Iteration {
 public:
   Jacobi(System& system, Field<double> f, int depth)
       : system_(system),
         f_(std::move(f)),
-        exchange_(system.mesh, Sweep::halo(depth), halo::Corners::with),
+        exchange_(system.mesh, JacobiSweeps::halo(depth), halo::Corners::with),
         sweep_("tealeaf: jacobi", system.mesh, depth) {}
 
   void run(const Goal& goal, Solve& solve) override {
@@ -59,12 +59,12 @@ private:
   System& system_;
   Field<double> f_;
   halo::Exchange<double> exchange_;
-  Sweep sweep_;
+  JacobiSweeps sweep_;
 };
 
 }  // namespace
 
-int jacobi_halo(int sweep_depth) { return Sweep::halo(sweep_depth); }
+int jacobi_halo(int sweep_depth) { return JacobiSweeps::halo(sweep_depth); }
 
 std::unique_ptr<Iteration> make_jacobi(System& system, const Field<double>& f, int sweep_depth) {
   return std::make_unique<Jacobi>(system, f, sweep_depth);
