@@ -23,7 +23,7 @@ Box interior_of(const Decomposition& decomposition, Index halo) {
 
 }  // namespace
 
-Tiling tile_subdomain(const Decomposition& decomposition, int halo,
+Tiling tile_subdomain(const Decomposition& decomposition, int halo, Index narrowest_split,
                       const std::function<Cut(const Box&)>& cut_of) {
   Tiling tiling;
   const auto add = [&](const Box& region) {
@@ -52,7 +52,9 @@ Tiling tile_subdomain(const Decomposition& decomposition, int halo,
   };
   const Box all = decomposition.local();
   const Box inner = interior_of(decomposition, halo);
-  if (!decomposition.options.overlap || decomposition.comm.size() == 1 || inner.empty()) {
+  const bool pays =
+      !inner.empty() && (inner.width() == all.width() || all.width() >= narrowest_split);
+  if (!decomposition.options.overlap || decomposition.comm.size() == 1 || !pays) {
     add(all);
     return tiling;
   }
