@@ -49,7 +49,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string read_text(const std::filesystem::path& path, std::size_t limit) {
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
   const Origin origin{path.string()};
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
@@ -58,12 +58,17 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit) {
     throw InputError(origin, fmt::format("is larger than the limit of {} for such a file",
                                          format_bytes(static_cast<double>(limit))));
   }
-  std::string text(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::streamsize(size))) {
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size))) {
     throw InputError(origin, fmt::format("cannot be read: {}", std::strerror(errno)));
   }
+  return bytes;
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t limit) {
+  std::string text = read_bytes(path, limit);
   if (text.find('\0') != std::string::npos) {
-    throw InputError(origin, "is binary or UTF-16; save it as UTF-8 text");
+    throw InputError({path.string()}, "is binary or UTF-16; save it as UTF-8 text");
   }
   text.erase(0, text.size() - without_byte_order_mark(text).size());
   return text;

@@ -16,6 +16,8 @@ class Communicator;
 /// The size limit for files that people type, such as cases and decks.
 inline constexpr std::size_t typed_file_limit = std::size_t{1} << 20;
 
+/// A whole file. A larger one is an InputError.
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit);
 /// A whole UTF-8 file without its byte-order mark. A larger or a binary file is an InputError.
 std::string read_text(const std::filesystem::path& path, std::size_t limit = typed_file_limit);
 /// The same on every rank, while only the root opens the file.

@@ -1,22 +1,14 @@
 #include "physics/easywave/flags.hpp"
 
-#include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
+#include "core/flags.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-struct Flag {
-  enum Kind { valued, toggle };
-
-  std::string_view name;
-  /// Empty for a flag that has no meaning here.
-  std::string_view key;
-  Kind kind = valued;
-};
-
+/// So many, at the front, must be given.
+constexpr std::size_t required_flags = 3;
 constexpr std::array flags{
     Flag{"-grid", "grid.file"},
     Flag{"-source", "source.file"},
@@ -48,44 +40,16 @@ constexpr std::array flags{
     Flag{"-threads_y", ""},
 };
 
-const Flag* find_flag(std::string_view name) {
-  const auto* found =
-      std::find_if(flags.begin(), flags.end(), [&](const Flag& flag) { return flag.name == name; });
-  return found == flags.end() ? nullptr : found;
-}
-
-[[noreturn]] void refuse_unknown(const std::string& word) {
-  std::vector<std::string> names;
-  names.reserve(flags.size());
-  for (const Flag& flag : flags) names.emplace_back(flag.name);
-  throw InputError(
-      {word}, fmt::format("unknown flag; the nearest valid flag is '{}'", nearest(word, names)));
-}
-
 }  // namespace
 
 Setting translate_flags(const std::vector<std::string>& arguments) {
   Setting keys{.origin = {"easywave"}};
   keys.set("model.latitude_shift", "true", keys.origin);
   keys.set("original.label", "eWave", keys.origin);
-  for (std::size_t k = 1; k < arguments.size(); ++k) {
-    const Origin origin{arguments[k]};
-    const Flag* flag = find_flag(origin.source);
-    if (flag == nullptr) refuse_unknown(origin.source);
-    if (flag->kind == Flag::valued) ++k;
-    if (flag->kind == Flag::valued && (k == arguments.size() || find_flag(arguments[k]))) {
-      throw InputError(origin, "needs a value");
-    }
-    const std::string value = flag->kind == Flag::valued ? arguments[k] : "true";
-    if (!flag->key.empty()) {
-      keys.set(flag->key, value, origin);
-    } else if (flag->kind == Flag::valued) {
-      require_real(value, "its value", origin);
-    }
-  }
-  for (const std::string_view name : {"-grid", "-source", "-time"}) {
-    if (keys.find(find_flag(name)->key) != nullptr) continue;
-    throw InputError(keys.origin, fmt::format("the flag {} is missing", name));
+  apply_flags(flags, arguments, keys);
+  for (const Flag& flag : std::span(flags).first(required_flags)) {
+    if (keys.find(flag.key) != nullptr) continue;
+    throw InputError(keys.origin, fmt::format("the flag {} is missing", flag.name));
   }
   return keys;
 }

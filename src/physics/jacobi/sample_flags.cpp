@@ -1,37 +1,23 @@
 #include "physics/jacobi/sample_flags.hpp"
 
-#include <map>
+#include <array>
 
+#include "core/flags.hpp"
 #include "core/log.hpp"
-#include "core/text.hpp"
 #include "core/timers.hpp"
 
 namespace miniapp::jacobi {
 namespace {
 
 Setting translate(const std::vector<std::string>& arguments, const Communicator& /*comm*/) {
-  const std::map<std::string, std::string> key_of{{"-nx", "mesh.cells.0"},
-                                                  {"-ny", "mesh.cells.1"},
-                                                  {"-niter", "solver.max_iterations"},
-                                                  {"-nccheck", "solver.check_every"}};
+  constexpr std::array flags{Flag{"-nx", "mesh.cells.0"}, Flag{"-ny", "mesh.cells.1"},
+                             Flag{"-niter", "solver.max_iterations"},
+                             Flag{"-nccheck", "solver.check_every"},
+                             Flag{"-csv", "output.quiet", Flag::toggle}};
   Setting keys{.origin = {"jacobi"}};
   keys.set("mesh.cells", Setting::list({"7168", "7168"}, keys.origin));
-  keys.set("report", "sample", keys.origin);
-  for (std::size_t k = 1; k < arguments.size(); ++k) {
-    const Origin flag{arguments[k]};
-    if (flag.source == "-csv") {
-      keys.set("report", "csv", flag);
-      keys.set("output.quiet", "true", flag);
-    } else if (!key_of.contains(flag.source)) {
-      throw InputError(
-          flag, fmt::format("unknown flag; the nearest valid flag is '{}'",
-                            nearest(flag.source, {"-nx", "-ny", "-niter", "-nccheck", "-csv"})));
-    } else if (++k == arguments.size()) {
-      throw InputError(flag, "needs a value");
-    } else {
-      keys.set(key_of.at(flag.source), arguments[k], flag);
-    }
-  }
+  apply_flags(flags, arguments, keys);
+  keys.set("report", keys.find("output.quiet") != nullptr ? "csv" : "sample", keys.origin);
   return keys;
 }
 

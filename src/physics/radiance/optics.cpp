@@ -1,9 +1,5 @@
 #include "physics/radiance/optics.hpp"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "core/timers.hpp"
@@ -13,20 +9,6 @@
 
 namespace miniapp::radiance {
 namespace {
-
-std::string read_bytes(const std::string& path) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw InputError({path}, "cannot be read: " + error.message());
-  if (size > data_file_limit) {
-    throw InputError({path}, "is larger than the limit of " + format_bytes(data_file_limit));
-  }
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
-    throw InputError({path}, fmt::format("cannot be read: {}", std::strerror(errno)));
-  }
-  return bytes;
-}
 
 /// Where tables and filters come from. Tables are numbered by (channel, gas).
 class Library {
@@ -58,7 +40,7 @@ public:
     }
     const std::string file = file_of(number);
     if (!std::filesystem::exists(file)) return {};
-    return format_ == "binary" ? parse_binary_table(read_bytes(file), file)
+    return format_ == "binary" ? parse_binary_table(read_bytes(file, data_file_limit), file)
                                : parse_text_table(read_text(file, data_file_limit), file);
   }
 
