@@ -23,8 +23,6 @@ public:
   static constexpr bool wraps_rows = false;
   static constexpr bool works_in_place = Kernel::tuning.cpu_in_place;
   static_assert(!works_in_place || can_work_in_place<Kernel>());
-  /// The thin tiles that overlap leaves at the sides cost as much as a hundred columns.
-  static constexpr Index narrowest_split = 1024;
   static constexpr int best_depth = Kernel::tuning.cpu_depth;
   /// A kernel that is tuned to single sweeps may depend on them.
   static constexpr int greatest_depth = best_depth > 1 ? most_depth : 1;

@@ -71,7 +71,6 @@ public:
   /// It can read across a periodic edge in y, which spares a lone rank the launch of a copy.
   static constexpr bool wraps_rows = true;
   static constexpr bool works_in_place = false;
-  static constexpr Index narrowest_split = 0;
   static constexpr int best_depth = Kernel::tuning.gpu_depth;
   static constexpr int greatest_depth = best_depth;
 

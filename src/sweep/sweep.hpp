@@ -146,15 +146,14 @@ private:
 
   const Tiles& tiles_for(int pass_depth) {
     if (!tiles_.contains(pass_depth)) {
-      const Tiling tiling =
-          tile_subdomain(decomposition_, halo_, Engine::narrowest_split, [&](const Box& region) {
-            Cut cut = engine_.cut(region, pass_depth);
-            if (tile_rows_ > 0) {
-              cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
-              cut.rim_first = true;
-            }
-            return cut;
-          });
+      const Tiling tiling = tile_subdomain(decomposition_, halo_, [&](const Box& region) {
+        Cut cut = engine_.cut(region, pass_depth);
+        if (tile_rows_ > 0) {
+          cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
+          cut.rim_first = true;
+        }
+        return cut;
+      });
       tiles_[pass_depth] = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ExactSum*, MemorySpace>(
                                 "sweep: partials", tiling.tiles.size() * pass_depth * Is::sums)};

@@ -23,7 +23,7 @@ Box interior_of(const Decomposition& decomposition, Index halo) {
 
 }  // namespace
 
-Tiling tile_subdomain(const Decomposition& decomposition, int halo, Index narrowest_split,
+Tiling tile_subdomain(const Decomposition& decomposition, int halo,
                       const std::function<Cut(const Box&)>& cut_of) {
   Tiling tiling;
   const auto add = [&](const Box& region) {
@@ -52,9 +52,7 @@ Tiling tile_subdomain(const Decomposition& decomposition, int halo, Index narrow
   };
   const Box all = decomposition.local();
   const Box inner = interior_of(decomposition, halo);
-  const bool pays =
-      !inner.empty() && (inner.width() == all.width() || all.width() >= narrowest_split);
-  if (!decomposition.options.overlap || decomposition.comm.size() == 1 || !pays) {
+  if (!decomposition.options.overlap || decomposition.comm.size() == 1 || inner.empty()) {
     add(all);
     return tiling;
   }

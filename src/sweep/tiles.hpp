@@ -36,8 +36,7 @@ struct Tiling {
   int early = 0;
 };
 
-/// A subdomain narrower than `narrowest_split` is not cut in x for the sake of overlap.
-Tiling tile_subdomain(const Decomposition& decomposition, int halo, Index narrowest_split,
+Tiling tile_subdomain(const Decomposition& decomposition, int halo,
                       const std::function<Cut(const Box&)>& cut_of);
 
 /// The mesh in local indices. Where it is periodic, it reaches far beyond any ghost cell.
