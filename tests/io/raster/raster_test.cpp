@@ -33,9 +33,8 @@ TEST(Raster, EveryFormGivesTheSameGrid) {
            surfer6, surfer7, "DSAA\n3 2\n10 11\n-1 -0.5\n0 0\n1 2 3\n4 5 -6\n",
            "\uFEFFDSAA\r\n3\t2\r\n\r\n10 1.1e1 -1 -.5 0 0 +1 2. 3 4\r\n5 -6.0D0",
            "ncols 3\nnrows 2\nxllcorner 9.75\nyllcorner -1.25\ncellsize 0.5\n4 5 -6\n1 2 3\n",
-           ("NROWS 2\nNCOLS 3\nXLLCENTER 10\nYLLCENTER -1\nDX .5\nDY .5\nNODATA_value nan\n4 5 -6 "
-            "1 "
-            "2 3"),
+           ("NROWS 2\nNCOLS 3\nXLLCENTER 10\nYLLCENTER -1\nDX .5\nDY .5\nNODATA_value nan\n"
+            "4 5 -6 1 2 3"),
            "# note\n10 -.5 4\n10.5 -.5 5\n11 -.5 -6\n10 -1 1\n10.5 -1 2\n11 -1 3\n",
            "x,y,z\r11,-1,3\r11,-.5,-6\r10.5,-1,2\r10.5,-.5,5\r10,-1,1\r10,-.5,4"}) {
     SCOPED_TRACE(bytes);
