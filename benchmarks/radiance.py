@@ -124,13 +124,12 @@ def main() -> None:
     parser.add_argument("--lanes", action="store_true", help="also vary the lanes")
     parsed = parser.parse_args()
     bench = Bench.of(parsed)
-    on_gpu = re.search(r"\((Cuda|HIP)\)", output_of([bench.miniapp, "--version"]))
     with tempfile.TemporaryDirectory() as folder:
         if parsed.control is None:
             bench.run(EXAMPLES / "radiance-benchmark.yaml", keys={"files.inputs": folder})
         case = Case(bench, parsed.control or Path(folder, "case.ctl"), Path(folder))
         print_header("work", "JURASSIC-GPU, ms", "miniapp, ms", "ratio")
-        (against_gpu if on_gpu else against_cpu)(case, parsed.peer)
+        (against_gpu if bench.on_gpu() else against_cpu)(case, parsed.peer)
         if parsed.peer:
             case.print_differences()
         if parsed.lanes:

@@ -67,21 +67,29 @@ def test_bad_arguments_get_one_message(miniapp, arguments, message):
     assert miniapp(*arguments, ranks=2, status=2, output=False).stderr.count(message) == 1
 
 
+def start_endless_run(miniapp, stdout):
+    return subprocess.Popen(
+        miniapp.command(CASE, *ENDLESS),
+        cwd=miniapp.folder,
+        env=ENVIRONMENT,
+        stdin=subprocess.DEVNULL,
+        stdout=stdout,
+    )
+
+
 def test_progress_is_plain_lines_in_a_log(miniapp):
-    log = miniapp(CASE, *ENDLESS, status=75).stdout
+    with start_endless_run(miniapp, subprocess.PIPE) as job:
+        log = ""
+        while "progress:" not in log and (line := job.stdout.readline()):
+            log += line.decode()
+        job.terminate()
     assert re.search(r"^progress: +\d+ %, step \d+, .+ left$", log, re.M)
     assert "\x1b" not in log and "[ " not in log
 
 
 def test_progress_is_a_bar_on_a_terminal(miniapp):
     ours, theirs = pty.openpty()
-    with subprocess.Popen(
-        miniapp.command(CASE, *ENDLESS),
-        cwd=miniapp.folder,
-        env=ENVIRONMENT,
-        stdin=subprocess.DEVNULL,
-        stdout=theirs,
-    ) as job:
+    with start_endless_run(miniapp, theirs) as job:
         os.close(theirs)
         shown = b""
         while not re.search(rb"\r.*\[[# ]{30}\] +\d+ %, step \d+, .+ left", shown):
