@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,8 @@ ENVIRONMENT = {
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     **os.environ,
+    # Scripts that start python3 get the one with the tests' packages.
+    "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
 }
 
 

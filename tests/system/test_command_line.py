@@ -9,7 +9,7 @@ from harness import ENVIRONMENT, EXAMPLES
 
 CASE = EXAMPLES / "jacobi.yaml"
 SMALL = {"mesh.cells": [40, 30], "solver.max_iterations": 5}
-ENDLESS = ["--set=solver.max_iterations=1e9", "--set=solver.tolerance=0", "--set=run.wall_limit=5"]
+ENDLESS = ["--set=solver.max_iterations=1e9", "--set=solver.tolerance=0", "--set=run.wall_limit=60"]
 
 
 def test_lists_and_describes_the_physics(miniapp):

@@ -111,6 +111,8 @@ def test_a_study_is_continued_and_shows_failed_runs(study, miniapp, case):
 def test_an_interrupted_run_is_repeated_and_one_that_is_too_long_fails(study, miniapp):
     options = [str(miniapp.write("endless.yaml", ENDLESS)), "--ranks=1", *QUICK]
     command = [sys.executable, TOOLS / "miniapp-study", "strong", *where_and_how(miniapp), *options]
+    # A shell's background job, which these tests may be, ignores SIGINT.
+    command = ["env", "--default-signal=INT", *command]
     with subprocess.Popen(command, cwd=miniapp.folder, env=ENVIRONMENT, process_group=0) as tool:
         try:
             wait_until((miniapp.folder / "study/runs/case/1_ranks/1/summary.json").exists)
