@@ -65,7 +65,7 @@ struct Prolong {
     unrolled<Family::count>([&]<int Child>() {
       const int i = children.i(parent_i, Child);
       const int j = children.j(parent_j, Child);
-      values[Child] = x(i, j) + ((i < walls.x1) & (j < walls.y1) ? correction : 0.0F);
+      values[Child] = x(i, j) + (((i < walls.x1) & (j < walls.y1)) ? correction : 0.0F);
     });
     unrolled<Family::count>([&]<int Child>() {
       x(children.i(parent_i, Child), children.j(parent_j, Child)) = values[Child];
