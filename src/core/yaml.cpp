@@ -1,8 +1,10 @@
 #include "core/yaml.hpp"
 
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "core/text.hpp"
@@ -16,6 +18,36 @@ constexpr std::size_t most_nodes = 200'000;
 constexpr std::size_t most_keys_in_section = 1000;
 constexpr std::size_t longest_value = 4096;
 
+/// yaml-cpp never gets past a stray comma: it finds empty documents there until memory runs out.
+class StallCheck : public YAML::EventHandler {
+public:
+  explicit StallCheck(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(*this)) {
+    }
+  }
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(start_, mark.pos) == mark.pos)
+      throw YAML::Exception(mark, "a stray comma or other mark");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                  YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+private:
+  int start_ = -1;
+};
+
 class Converter {
 public:
   Converter(Origin source, bool has_lines) : source_(std::move(source)), has_lines_(has_lines) {}
@@ -23,6 +55,7 @@ public:
   Setting parse(const std::string& text) {
     std::vector<YAML::Node> documents;
     try {
+      const StallCheck check(text);
       documents = YAML::LoadAll(text);
     } catch (const YAML::Exception& error) {
       throw InputError(origin_of(error.mark), fmt::format("not valid YAML: {}", error.msg));

@@ -50,8 +50,9 @@ def laughs():
         (b"a: " + b"[" * 100_000, "not valid YAML"),
         (b"#" * (2**20 + 1), "larger than the limit"),
         (CLEAN.encode("utf-16"), "UTF-16"),
+        (b"{physics: jacobi},", "a stray comma"),
     ],
-    ids=["aliases", "nesting", "size", "encoding"],
+    ids=["aliases", "nesting", "size", "encoding", "comma"],
 )
 def test_input_past_a_limit_is_refused_under_a_memory_cap(miniapp, content, message):
     (miniapp.folder / "case.yaml").write_bytes(content)
