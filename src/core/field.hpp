@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -28,9 +27,8 @@ public:
                                              layout.elements);
     if (!on_gpu) prefer_huge_pages(storage_.data(), layout.elements * sizeof(T));
     fill(T{});
-    const auto address = reinterpret_cast<std::intptr_t>(storage_.data());
-    const auto aligned = round_up<std::intptr_t>(address, FieldLayout::alignment_bytes);
-    origin_ = storage_.data() + (aligned - address) / sizeof(T) + layout.origin;
+    origin_ =
+        storage_.data() + FieldLayout::bytes_to_skip(storage_.data()) / sizeof(T) + layout.origin;
     pitch_ = layout.pitch;
     if constexpr (std::is_floating_point_v<T>) {
       if (!decomposition.options.poison_ghosts) return;

@@ -83,8 +83,10 @@ public:
     for (const Patch& patch : on_host_) {
       for_each_index(name, patch.from.height(), [&](Index j) {
         for (int field = 0; field < fields; ++field) {
-          std::copy_n(&source(field, patch.from, patch.first_cell, 0, j), patch.from.width(),
-                      &target(field, patch.to, patch.first_cell, 0, j));
+          const auto* from = &source(field, patch.from, patch.first_cell, 0, j);
+          auto* to = &target(field, patch.to, patch.first_cell, 0, j);
+          // Rows of a few cells are too short for a call of memmove.
+          for (Index i = 0; i < patch.from.width(); ++i) to[i] = from[i];
         }
       });
     }
