@@ -10,6 +10,7 @@
 #include "core/device.hpp"
 #include "core/loop.hpp"
 #include "core/subnormals.hpp"
+#include "sweep/cpu_in_place.hpp"
 #include "sweep/cpu_wavefront.hpp"
 
 namespace miniapp::sweep {
@@ -21,11 +22,12 @@ class CpuEngine {
 public:
   static constexpr bool runs_ahead = false;
   static constexpr bool wraps_rows = false;
-  static constexpr bool works_in_place = Kernel::tuning.cpu_in_place;
-  static_assert(!works_in_place || can_work_in_place<Kernel>());
+  static constexpr bool works_in_place = Kernel::tuning.cpu_in_place && can_work_in_place<Kernel>();
   static constexpr int best_depth = Kernel::tuning.cpu_depth;
   /// A kernel that is tuned to single sweeps may depend on them.
   static constexpr int greatest_depth = best_depth > 1 ? most_depth : 1;
+
+  explicit CpuEngine(int workers = device::concurrency()) : workspaces_(workers) {}
 
   static constexpr int depth_within(int most, bool /*exact*/) { return most; }
 
@@ -57,10 +59,31 @@ public:
     });
   }
 
-  /// Ends a pass in place.
-  void fetch_borders(const Pass<Kernel>& pass, const Tile* tiles, int count) const {
-    constexpr int halo = Schedule<Kernel, 1>(1).halo.widest();
-    for_each_index("sweep: borders", count, [&](Index k) { fetch_border(pass, tiles[k], halo); });
+  /// A band of whole rows for each thread, high enough for the wedges at both its seams.
+  [[nodiscard]] Cut cut_in_place(const Box& region) const {
+    constexpr Index least_rows = 4 * Traits<Kernel>::stages;
+    return {region.width(), std::min<Index>(std::ssize(workspaces_), region.height() / least_rows)};
+  }
+
+  template <class Accumulator>
+  void run_in_place(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& bands) {
+    if (bands.count == 0) return;
+    using March = InPlaceMarch<Kernel, Accumulator>;
+    const Tile& last = bands.tiles[bands.count - 1];
+    const Tile subdomain{0, last.x1, 0, last.y1};
+    const auto march_of = [&](Index k) {
+      return March(pass, subdomain, aligned(workspaces_[k], March::workspace_elements(subdomain)),
+                   bands.partials + k * Kernel::sums);
+    };
+    std::fill_n(bands.partials, bands.count * Kernel::sums, Accumulator{});
+    for_each_index(name, bands.count, [&](Index k) {
+      [[maybe_unused]] const FlushSubnormals flush;
+      march_of(k).make_band(bands.tiles[k]);
+    });
+    for_each_index(name, bands.count - 1, [&](Index k) {
+      [[maybe_unused]] const FlushSubnormals flush;
+      march_of(k).make_wedge(bands.tiles[k].y1);
+    });
   }
 
 private:
@@ -73,8 +96,7 @@ private:
   }
 
   std::map<int, CpuSchedule<Kernel>> schedules_;
-  std::vector<std::vector<Real>> workspaces_ =
-      std::vector<std::vector<Real>>(device::concurrency());
+  std::vector<std::vector<Real>> workspaces_;
 };
 
 }  // namespace miniapp::sweep

@@ -9,7 +9,6 @@
 
 #include "core/exact_sum.hpp"
 #include "sweep/cpu_blocks.hpp"
-#include "sweep/cpu_in_place.hpp"
 
 namespace miniapp::sweep {
 
@@ -47,8 +46,6 @@ class Wavefront {
   using Real = typename Kernel::Real;
   using Level = typename CpuSchedule<Kernel>::Level;
   static constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
-  /// Running sums in the kernel's precision are emptied this often, before they lose digits.
-  static constexpr int rows_between_flushes = 16;
   static constexpr int rows_in_turn = Kernel::tuning.cpu_rows;
   static constexpr int line = 64 / sizeof(Real);
 
@@ -82,7 +79,7 @@ public:
         });
       }
       for (int front = first; front <= newest_; ++front) {
-        store(front);
+        store(kernel, front);
         if (front % rows_between_flushes == 0) flush_sums();
       }
     }
@@ -146,6 +143,10 @@ private:
       return in_ring(F, version, j);
     } else if constexpr (Is::is(F, Role::constant)) {
       return in_memory(pass_.inputs[F], j);
+    } else if constexpr (borrows_ring<Kernel>(F)) {
+      if (version.number == 0) return in_memory(pass_.inputs[F], j);
+      constexpr int source = Is::source(0, F);
+      return row<source>(kernel, schedule_.levels[version.writer].inputs[source], j);
     } else {
       return version.number == 0 ? in_memory(pass_.inputs[F], j) : in_ring(F, version, j);
     }
@@ -219,7 +220,8 @@ private:
   template <int StageNumber>
   static void keep_ghost(const RowTask<Kernel>& task, int column) {
     unrolled<Is::fields>([&]<int F>() {
-      if constexpr (Is::writes(StageNumber, F) && !Is::is(F, Role::tally)) {
+      if constexpr (Is::writes(StageNumber, F) && !Is::is(F, Role::tally) &&
+                    !borrows_ring<Kernel>(F)) {
         task.outputs[F][column] = Is::is(F, Role::evolving) ? task.inputs[F][1][column] : Real{0};
       }
     });
@@ -238,36 +240,26 @@ private:
       const Real* output = in_memory(pass_.outputs[F], std::max(j - schedule_.outputs[F].lag, 0));
       for (int column = from; column < to; column += line) {
         prefetch(input + column);
-        if (Is::is(F, Role::evolving) && !Kernel::tuning.cpu_in_place) prefetch(output + column);
+        if (Is::is(F, Role::evolving)) prefetch(output + column);
       }
     });
   }
 
-  void store(int front) const {
+  void store(const Kernel& kernel, int front) const {
     unrolled<Is::fields>([&]<int F>() {
       const Version& last = schedule_.outputs[F];
       const int j = front - last.lag;
       if (!Is::is(F, Role::evolving) || j < tile_.y0 || j >= tile_.y1) return;
-      const Real* source = in_ring(F, last, j);
+      const Real* source = row<F>(kernel, last, j);
       Real* target = in_memory(pass_.outputs[F], j);
-      if constexpr (Kernel::tuning.cpu_in_place) {
-        const InnerColumns inner(tile_, schedule_.halo.widest(), j);
-        copy_columns(source, target, 0, inner.from);
-        copy_columns(source, in_memory(pass_.inputs[F], j), inner.from, inner.to);
-        copy_columns(source, target, inner.to, width_);
-      } else {
-        copy_columns(source, target, 0, width_);
-      }
+#pragma omp simd
+      for (int column = 0; column < width_; ++column) target[column] = source[column];
     });
   }
 
   void flush_sums() {
     if constexpr (!exact) {
-      for (int k = 0; k < pass_.depth * Is::sums; ++k) {
-        double total = 0;
-        for (Real& sum : running_[k]) total += std::exchange(sum, Real{0});
-        partials_[k] += total;
-      }
+      for (int k = 0; k < pass_.depth * Is::sums; ++k) partials_[k] += take_total(running_[k]);
     }
   }
 

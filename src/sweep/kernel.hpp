@@ -74,15 +74,24 @@ struct Stage {
     return stage;
   }
   [[nodiscard]] constexpr Stage writes(int field) const {
-    return {reach, written | 1U << field, added};
+    return {reach, written | 1U << field, added, sources};
+  }
+  /// Gives `older` the value that `field` had before the stage. A CPU can often do without the
+  /// copy.
+  [[nodiscard]] constexpr Stage remembers(int field, int older) const {
+    Stage stage = writes(older);
+    stage.sources.at(older) = 1 + field;
+    return stage;
   }
   [[nodiscard]] constexpr Stage adds_to(int sum) const {
-    return {reach, written, added | 1U << sum};
+    return {reach, written, added | 1U << sum, sources};
   }
 
   std::array<unsigned, most_fields> reach{};
   unsigned written = 0;
   unsigned added = 0;
+  /// For each field, 1 + the field that it remembers, or 0.
+  std::array<int, most_fields> sources{};
 };
 
 template <int Number>
@@ -99,7 +108,7 @@ struct Tuning {
   int gpu_warps = 16;
   /// Rows that a GPU thread has on their way into its registers: 1 or 3.
   int gpu_rows_ahead = 1;
-  /// Spares a CPU the traffic to the second buffers. For single sweeps: see `can_work_in_place`.
+  /// Lets a CPU overwrite the fields, if the kernel allows it: see `can_work_in_place`.
   bool cpu_in_place = false;
   /// The widest tile on a CPU, a multiple of 16.
   int cpu_columns = 512;

@@ -167,7 +167,10 @@ KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& 
       cell.values[f][dy + 1][dx + 1] = std::numeric_limits<Real>::quiet_NaN();
     }
   });
-  unrolled<Is::fields>([&]<int F>() { cell.results[F] = cell(F); });
+  unrolled<Is::fields>([&]<int F>() {
+    constexpr int source = Is::source(StageNumber, F);
+    cell.results[F] = cell(source < 0 ? F : source);
+  });
 
   kernel.update(StageTag<StageNumber>(), cell);
 

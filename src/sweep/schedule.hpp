@@ -54,6 +54,10 @@ struct Traits {
   static constexpr bool writes(int stage, int field) {
     return (Kernel::stages[stage].written >> field & 1U) != 0;
   }
+  /// The field that this one remembers in the stage, or −1.
+  static constexpr int source(int stage, int field) {
+    return Kernel::stages[stage].sources[field] - 1;
+  }
   static constexpr bool adds_to(int stage, int sum) {
     return (Kernel::stages[stage].added >> sum & 1U) != 0;
   }

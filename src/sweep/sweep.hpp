@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/timers.hpp"
-#include "halo/exchange.hpp"
+#include "sweep/ghosts.hpp"
 #include "sweep/totals.hpp"
 #ifdef MINIAPP_GPU
 #include "sweep/gpu_engine.hpp"
@@ -71,7 +71,7 @@ public:
         depth_(Engine::depth_within(depth(wanted_depth), exact_)),
         halo_(halo(depth_)),
         tile_rows_(tile_rows),
-        exchange_(exchanged(), halo_, corners(), Is::count(Role::evolving)),
+        ghosts_(exchanged(), depth_, halo_, works_in_place()),
         resident_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sweep: kernel"),
                   sizeof(Resident<Kernel>)),
         totals_("sweep: totals", passes_in_batch * depth_ * Is::sums) {
@@ -94,6 +94,7 @@ public:
         run_observed<double>(kernel, batch, outcome);
       }
     }
+    ghosts_.end_series();
     return outcome;
   }
 
@@ -119,18 +120,16 @@ private:
            decomposition_.cells().y >= halo_;
   }
 
+  /// Overlap needs the second buffers, since the strips along the border come last.
+  [[nodiscard]] bool works_in_place() const {
+    return Engine::works_in_place &&
+           (!decomposition_.options.overlap || decomposition_.comm.size() == 1);
+  }
+
   [[nodiscard]] Decomposition exchanged() const {
     Decomposition mesh = decomposition_;
     if (wraps_rows()) mesh.periodic.y = false;
     return mesh;
-  }
-
-  [[nodiscard]] halo::Corners corners() const {
-    const auto& reach = Kernel::stages.front().reach;
-    const bool is_plain_cross =
-        depth_ * Is::stages == 1 &&
-        std::none_of(reach.begin(), reach.end(), [](unsigned r) { return (r & diagonals) != 0; });
-    return is_plain_cross ? halo::Corners::without : halo::Corners::with;
   }
 
   void check(Operands fields) const {
@@ -147,6 +146,9 @@ private:
   const Tiles& tiles_for(int pass_depth) {
     if (!tiles_.contains(pass_depth)) {
       const Tiling tiling = tile_subdomain(decomposition_, halo_, [&](const Box& region) {
+        if constexpr (Engine::works_in_place) {
+          if (works_in_place()) return engine_.cut_in_place(region);
+        }
         Cut cut = engine_.cut(region, pass_depth);
         if (tile_rows_ > 0) {
           cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
@@ -171,6 +173,10 @@ private:
     }
   }
 
+  void start_fetching(Operands fields) {
+    ghosts_.start([&](int f) { return *fields.begin()[f].field; });
+  }
+
   /// Exchanges halos and queues one pass. Returns where it leaves its partial sums.
   template <class Accumulator>
   Work<Accumulator> run_pass(Pass<Kernel> pass, Operands fields) {
@@ -181,12 +187,10 @@ private:
       pass.of_sweeps[k] = sweep_constants(pass.kernel, pass.first_sweep + k);
     }
     pass.period = wraps_rows() ? static_cast<int>(owned.height()) : 0;
-    std::vector<Field<Real>> evolving;
     for (int f = 0; f < std::ssize(fields); ++f) {
       const auto [field, buffers] = fields.begin()[f];
       pass.inputs[f] = field->origin();
       pass.outputs[f] = (buffers != nullptr ? buffers->spare : *field).origin();
-      if (buffers != nullptr) evolving.push_back(*field);
     }
     const Tiles& tiles = tiles_for(pass.depth);
     const Work<Accumulator> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
@@ -197,15 +201,17 @@ private:
                   Work<Accumulator>{work.tiles + from, to - from,
                                     work.partials + from * pass.depth * Is::sums});
     };
-    if (!evolving.empty()) exchange_.start(evolving);
+    start_fetching(fields);
     run_tiles(0, tiles.early);
-    exchange_.finish();
-    run_tiles(tiles.early, work.count);
+    ghosts_.finish();
     if constexpr (Engine::works_in_place) {
-      engine_.fetch_borders(pass, work.tiles, work.count);
-    } else {
-      swap_buffers(fields);
+      if (works_in_place()) {
+        engine_.run_in_place(name_, pass, work);
+        return work;
+      }
     }
+    run_tiles(tiles.early, work.count);
+    swap_buffers(fields);
     return work;
   }
 
@@ -254,6 +260,8 @@ private:
     }
     std::vector<Accumulator> sums(queued * Is::sums);
     device::copy_to_host(sums.data(), totals, sums.size() * sizeof(Accumulator));
+    // No pass in place is replayed, so the next one's ghost cells can travel beside the sums.
+    if (works_in_place() && queued < batch.most_sweeps) start_fetching(batch.fields);
     decomposition_.comm.sum(std::span(sums));
     return sums;
   }
@@ -288,7 +296,7 @@ private:
   int halo_;
   int tile_rows_;
   Engine engine_;
-  halo::Exchange<Real> exchange_;
+  GhostFetcher<Kernel> ghosts_;
   std::map<int, Tiles> tiles_;
   Kokkos::View<char*, MemorySpace> resident_;
   Kokkos::View<ExactSum*, MemorySpace> totals_;

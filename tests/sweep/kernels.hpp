@@ -61,6 +61,23 @@ struct Chebyshev {
   static double of_sweep(Index sweep) { return static_cast<double>(12 + sweep); }
 };
 
+/// A recurrence of three terms.
+struct LeapFrog {
+  using Real = double;
+  enum Fields { older, u };
+  static constexpr int sums = 0;
+  static constexpr std::array roles{Role::evolving, Role::evolving};
+  static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(u).remembers(u, older)};
+  static constexpr sweep::Tuning tuning{
+      .gpu_depth = 2, .cpu_depth = 5, .cpu_columns = 48, .cpu_rows = 2};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
+    cell.set(u, 0.4 * (cell.west(u) + cell.east(u)) + 0.6 * (cell.south(u) + cell.north(u)) -
+                    cell(older));
+  }
+};
+
 /// Staggered stages with one-sided and diagonal reach, a tally, a scratch field, two sums and
 /// a constant for each row.
 struct Waves {
@@ -103,8 +120,54 @@ struct Waves {
   int mesh_rows = 1;
 };
 
-/// Single sweeps, which a CPU makes in place although they read their input's neighbours.
+/// Single sweeps, which a CPU makes in place. Field a keeps its own ghost cells, and b does not.
+/// Stages overwrite what earlier ones read the neighbours of, two of them add to one sum, and odd
+/// sweeps spare the tally.
 struct InPlace {
+  using Real = double;
+  enum Fields { a, b, k, total };
+  static constexpr int sums = 2;
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::tally};
+  static constexpr std::array stages{
+      Stage().reads(b, sweep::cross).writes(a).writes(total).adds_to(0),
+      Stage().reads(a, sweep::cross).reads(k, sweep::west | sweep::north).writes(b).adds_to(0),
+      Stage().reads(b, sweep::east | sweep::south).adds_to(1)};
+  static constexpr sweep::Tuning tuning{.cpu_in_place = true, .cpu_columns = 48, .cpu_rows = 2};
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
+    const Real slope = cell.east(b) - cell.west(b) + 2 * (cell.north(b) - cell.south(b));
+    cell.set(a, cell(a) + slope / static_cast<Real>(20 + cell.sweep));
+    cell.set(total, cell(total) + cell(a));
+    cell.add(0, slope, slope);
+  }
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<1> /*stage*/, Cell& cell) const {
+    const Real along_x = cell.has_east ? cell.west(k) * (cell.east(a) - cell.west(a)) : 0;
+    const Real along_y = cell.has_south ? cell.north(k) * (cell.north(a) - cell.south(a)) : 1;
+    cell.set(b, cell(b) + (along_x + along_y) / 16);
+    cell.add(0, cell(b), cell(b));
+  }
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(StageTag<2> /*stage*/, Cell& cell) const {
+    cell.add(1, cell.east(b) + 2 * cell.south(b), cell.east(b) + 2 * cell.south(b));
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION bool uses(int /*tally*/) const { return uses_total; }
+
+  KOKKOS_FUNCTION bool after_sweep(Index sweep, const std::array<double, sums>& /*totals*/) {
+    uses_total = sweep % 2 == 1;
+    return sweep == last_sweep;
+  }
+
+  Index last_sweep = -1;
+  bool uses_total = true;
+};
+
+/// It asks to be made in place, which its scratch field rules out.
+struct NotInPlace {
   using Real = double;
   enum Fields { u, slope };
   static constexpr int sums = 1;

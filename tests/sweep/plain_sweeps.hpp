@@ -66,13 +66,19 @@ private:
         visit_cells({0, 3, 0, 3}, [&](Index i, Index j) {
           cell.values[f][j][i] = (*this)(f, x + i - 1, y + j - 1);
         });
-        cell.results[f] = cell(f);
+      }
+      for (int f = 0; f < Is::fields; ++f) {
+        const int source = Is::source(StageNumber, f);
+        cell.results[f] = cell(source < 0 ? f : source);
       }
       kernel.update(sweep::StageTag<StageNumber>(), cell);
-      for (int f = 0; f < Is::fields; ++f) next[index(f, x, y)] = cell.results[f];
+      for (int f = 0; f < Is::fields; ++f) {
+        const bool is_spared = Is::is(f, sweep::Role::tally) && !sweep::uses_tally(kernel, f);
+        if (!is_spared) next[index(f, x, y)] = cell.results[f];
+      }
       for (int s = 0; s < Is::sums; ++s) sums[s] += cell.terms[s];
     });
-    values_ = next;
+    values_.swap(next);
   }
 
   Extent cells_;

@@ -35,8 +35,20 @@ auto expect_plain_result(Kernel kernel, const Decomposition& mesh, int depth, In
   const int halo = Sweep::halo(depth);
   if constexpr (sweep::HasRowConstants<Kernel>) kernel.mesh_rows = mesh.cells().y;
   std::vector<DoubleBuffer<Real>> fields;
+  fields.reserve(stored);
+  for (int f = 0; f < stored; ++f) fields.emplace_back("field", mesh, halo);
+  const auto operand = [&](int f) {
+    return Is::is(f, Role::evolving) ? sweep::Operand<Real>(fields[f])
+                                     : sweep::Operand<Real>(fields[f].current);
+  };
+  Sweep sweeps("test", mesh, depth);
+  const auto advance = [&]<int... F>(Index by, std::integer_sequence<int, F...> /*all*/) {
+    Kernel own = kernel;
+    return sweeps.advance(own, {operand(F)...}, by, first_sweep);
+  };
+  // Nothing of an earlier call may linger.
+  advance(1, std::make_integer_sequence<int, stored>());
   for (int f = 0; f < stored; ++f) {
-    fields.emplace_back("field", mesh, halo);
     // Ghost cells that the sweep has to fetch start as NaN.
     set_cells(fields[f].current, mesh, mesh.owned().grown(halo), [&](Index x, Index y) {
       const bool in_mesh = (mesh.periodic.x || (x >= 0 && x < mesh.cells().x)) &&
@@ -46,18 +58,12 @@ auto expect_plain_result(Kernel kernel, const Decomposition& mesh, int depth, In
     });
     fields[f].spare.copy_from(fields[f].current);
   }
-  const auto operand = [&](int f) {
-    return Is::is(f, Role::evolving) ? sweep::Operand<Real>(fields[f])
-                                     : sweep::Operand<Real>(fields[f].current);
-  };
-  auto outcome = [&]<int... F>(std::integer_sequence<int, F...> /*all*/) {
-    return Sweep("test", mesh, depth).advance(kernel, {operand(F)...}, count, first_sweep);
-  }
-  (std::make_integer_sequence<int, stored>());
+  auto outcome = advance(count, std::make_integer_sequence<int, stored>());
 
   PlainSweeps<Kernel> plain(mesh.cells(), mesh.periodic, start);
   for (Index k = 0; k < outcome.sweeps; ++k) {
     const auto sums = plain.run(kernel, first_sweep + k);
+    if constexpr (sweep::CanStop<Kernel>) kernel.after_sweep(first_sweep + k, outcome.sums.at(k));
     for (int s = 0; s < Is::sums; ++s) {
       EXPECT_NEAR(outcome.sums.at(k)[s], sums[s], sums[s] * (sizeof(Real) == 4 ? 1e-6 : 1e-13));
     }
@@ -116,7 +122,42 @@ TYPED_TEST_SUITE(Sweeps, Forms);
 TYPED_TEST(Sweeps, OneFieldMatchesPlainSweeps) { this->template try_random_cases<Smooth>(); }
 TYPED_TEST(Sweeps, ChebyshevMatchesPlainSweeps) { this->template try_random_cases<Chebyshev>(); }
 TYPED_TEST(Sweeps, StagesAndTalliesMatchPlainSweeps) { this->template try_random_cases<Waves>(); }
+TYPED_TEST(Sweeps, RememberedFieldMatchesPlainSweeps) {
+  this->template try_random_cases<LeapFrog>();
+}
 TYPED_TEST(Sweeps, InPlaceMatchesPlainSweeps) { this->template try_random_cases<InPlace>(); }
+
+TYPED_TEST(Sweeps, InPlaceStopsWithGhostCellsOnTheirWay) {
+  using Engine = typename TypeParam::template Engine<InPlace>;
+  Decomposition mesh = shared_mesh({37, 19}, {.x = true});
+  mesh.options.overlap = false;
+  EXPECT_EQ(expect_plain_result<Engine>(InPlace{first_sweep + 3}, mesh, 0, 31).sweeps, 4);
+}
+
+#ifndef MINIAPP_GPU
+/// Cuts as for several threads, even where Kokkos has one.
+template <class Kernel>
+struct ManyWorkers : sweep::CpuEngine<Kernel> {
+  ManyWorkers() : sweep::CpuEngine<Kernel>(5) {}
+};
+
+TEST(Sweep, BandsInPlaceMeetAtTheirSeams) {
+  static_assert(ManyWorkers<InPlace>::works_in_place);
+  for (const bool reproducible : {false, true}) {
+    for (const Index rows : {24, 61, 200}) {
+      Decomposition mesh = shared_mesh({53, rows}, {.y = rows == 61}, reproducible);
+      mesh.options.overlap = false;
+      expect_plain_result<ManyWorkers<InPlace>>(InPlace{}, mesh, 0, 4);
+    }
+  }
+}
+
+TEST(Sweep, UsesSecondBuffersWhereInPlaceIsRuledOut) {
+  using Engine = sweep::CpuEngine<NotInPlace>;
+  static_assert(!Engine::works_in_place);
+  expect_plain_result<Engine>(NotInPlace{}, shared_mesh({131, 29}), 0, 5);
+}
+#endif
 
 TYPED_TEST(Sweeps, StopAtTheVerySweep) {
   using Engine = typename TypeParam::template Engine<Smooth>;

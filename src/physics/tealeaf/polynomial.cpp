@@ -16,7 +16,7 @@ struct ChebyshevSweep {
   static constexpr int sums = 0;
   static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
   static constexpr std::array stages{
-      sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).writes(before)};
+      sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).remembers(v, before)};
   static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 6,
                                         .cpu_depth = 16,
                                         .gpu_warps = UsesDiagonal ? 12 : 8,
@@ -29,7 +29,6 @@ struct ChebyshevSweep {
     const double residual = row.residual(cell(f), cross_of(cell, v));
     const double gain = UsesDiagonal ? step.gain / row.diagonal() : step.gain;
     cell.set(v, cell(v) + multiply_add(gain, residual, step.momentum * (cell(v) - cell(before))));
-    cell.set(before, cell(v));
   }
 
   [[nodiscard]] ChebyshevStep of_sweep(Index sweep) const {
