@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <exception>
 #include <utility>
 
@@ -29,6 +30,18 @@ Handle file_access() {
   check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   check(H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
   return access;
+}
+
+void tune_for_one_node(MPI_Info hints, int ranks) {
+  // By default one rank would gather all values, in pieces too large for its cache.
+  MPI_Info_set(hints, "cb_nodes", std::to_string(std::min(ranks, 4)).c_str());
+  MPI_Info_set(hints, "cb_buffer_size", "2097152");
+  if (ranks != 2) return;
+  // On two ranks Open MPI would gather nothing, and write each half row by itself. No hint changes
+  // that, but it reads these when it opens its first file.
+  setenv("OMPI_MCA_fcoll", "vulcan", /*replace=*/0);
+  // 2 is for no writing thread, which would share its core with a rank that polls.
+  setenv("OMPI_MCA_fcoll_vulcan_async_io", "2", /*replace=*/0);
 }
 
 /// A box of a 2-D space, or its columns in a 1-D one.
@@ -84,12 +97,8 @@ Handle open_to_write(const Communicator& comm, const std::filesystem::path& path
   const Handle access = file_access();
   MPI_Info hints{};
   MPI_Info_create(&hints);
-  // By default one rank would gather all of a node's values, in pieces too large for its cache.
   // Across nodes the library knows best, from the file system's stripes.
-  if (comm.node().size() == comm.size()) {
-    MPI_Info_set(hints, "cb_nodes", std::to_string(std::min(comm.size(), 4)).c_str());
-    MPI_Info_set(hints, "cb_buffer_size", "2097152");
-  }
+  if (comm.node().size() == comm.size()) tune_for_one_node(hints, comm.size());
   const herr_t status = H5Pset_fapl_mpio(access, comm.handle(), hints);
   MPI_Info_free(&hints);
   check(status);

@@ -150,10 +150,11 @@ def test_a_long_path_with_a_colon_can_be_written_and_resumed(miniapp, case, mpi_
     assert miniapp(case, "--resume", **where).field("solution").shape == (53, 37)
 
 
-def test_ranks_that_write_at_once_do_not_undo_each_other(miniapp, case):
+@pytest.mark.parametrize("writers", [2, 3])
+def test_ranks_that_write_at_once_do_not_undo_each_other(miniapp, case, writers):
     """With Open MPI's data sieving, a few files in a hundred get holes."""
     keys = {"output.every": 1, "solver.max_iterations": 150}
-    alone, together = (miniapp(case, keys=keys, ranks=ranks).output for ranks in (1, 3))
+    alone, together = (miniapp(case, keys=keys, ranks=ranks).output for ranks in (1, writers))
     for name in (f"snapshot_{step}.h5" for step in range(151)):
         assert_same_datasets(together / name, alone / name)
 

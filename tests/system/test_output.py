@@ -1,11 +1,15 @@
 """Reads the output files with the clients that people use."""
 
+import re
+from pathlib import Path
+
 import h5py
 import numpy as np
 import pytest
 import xarray
 import yaml
 from harness import EXAMPLES
+from restarts import launched_with
 
 CELLS = [37, 53]
 KEYS = {"mesh.cells": CELLS, "output.every": 4, "check.problem": 0}
@@ -70,3 +74,13 @@ def test_the_summary_accounts_for_the_run(run):
     assert summary["traffic"]["modelled_bytes"] > 0
     assert [row["rank"] for row in summary["devices"]] == list(range(6))
     assert {"commit", "compiler", "kokkos", "mpi", "hdf5"} <= set(summary["provenance"])
+
+
+@pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="this kernel counts no writes")
+@pytest.mark.parametrize("ranks", [2, 3])
+def test_ranks_side_by_side_do_not_write_row_by_row(miniapp, ranks):
+    rows = 5000
+    keys = {"mesh.cells": [96, rows], "parallel.ranks": [ranks, 1], "solver.max_iterations": 1}
+    counted = launched_with(miniapp, before=["sh", "-c", '"$@" && cat /proc/$$/io >&2', "sh"])
+    run = counted(EXAMPLES / "jacobi.yaml", keys=keys, ranks=ranks)
+    assert int(re.search(r"syscw: (\d+)", run.stderr)[1]) < rows
