@@ -1,6 +1,7 @@
 """Tests that run the program as its users do."""
 
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,13 @@ def miniapp(request, tmp_path):
     """Runs the program in this test's own folder."""
     option = request.config.getoption
     return Miniapp(Path(option("--miniapp")).resolve(), shlex.split(option("--mpiexec")), tmp_path)
+
+
+@pytest.fixture
+def open_mpi(miniapp):
+    version = subprocess.run([*miniapp.launcher, "--version"], capture_output=True, text=True)
+    if "open-mpi" not in version.stdout:
+        pytest.skip("needs Open MPI's launcher")
 
 
 @pytest.fixture(scope="session")

@@ -87,6 +87,7 @@ def test_progress_is_plain_lines_in_a_log(miniapp):
     assert "\x1b" not in log and "[ " not in log
 
 
+@pytest.mark.usefixtures("open_mpi")
 def test_progress_is_a_bar_on_a_terminal(miniapp):
     ours, theirs = pty.openpty()
     with start_endless_run(miniapp, theirs) as job:

@@ -23,5 +23,6 @@ def test_an_error_on_one_rank_ends_the_job_and_names_it(faulty, fault, cause):
     assert not (run.output / "result.h5").exists()
 
 
+@pytest.mark.usefixtures("open_mpi")
 def test_a_killed_rank_ends_the_job(faulty):
     assert "rank 2" in faulty(CASE, ranks=3, keys={"fault": "dies"}, status=128 + 9).stderr
