@@ -12,6 +12,13 @@ SOLVERS = {
     "ppcg": ["tl_use_ppcg"],
     "multigrid": ["tl_use_cg", "tl_preconditioner_type=multigrid"],
 }
+# A row's title, its solver, and our own keys.
+ROWS: list[tuple[str, str, dict[str, str]]] = [
+    ("cg", "cg", {}),
+    ("ppcg, all in double", "ppcg", {"solver.inner_precision": "double"}),
+    ("ppcg", "ppcg", {}),
+    ("multigrid", "multigrid", {}),
+]
 
 
 def deck(problem: int, settings: list[str]) -> str:
@@ -34,11 +41,11 @@ def whole_run(problem: int, solver: str) -> str:
     return deck(problem, [*limits, *SOLVERS[solver]])
 
 
-def run_ours(bench: Bench, text: str) -> Summary:
+def run_ours(bench: Bench, text: str, keys: dict[str, str] | None = None) -> Summary:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tea.in")
         path.write_text(text)
-        return bench.median_run(path)
+        return bench.median_run(path, keys=keys)
 
 
 def run_peer(bench: Bench, program: Path, text: str, problems: str = "") -> str:
@@ -71,11 +78,11 @@ def compare_solvers(bench: Bench, problem: int, peer: Path | None) -> None:
     print_header(
         "solver", "iterations", "inner", "seconds", "GB/s", "original's seconds", "speed-up"
     )
-    for solver in SOLVERS:
-        run = run_ours(bench, whole_run(problem, solver))
+    for title, solver, keys in ROWS:
+        run = run_ours(bench, whole_run(problem, solver), keys)
         seconds = run["seconds"]["loop"]
         print_row(
-            solver,
+            title,
             run["results"]["iterations"],
             run["results"]["inner_iterations"],
             f"{seconds:.3f}",

@@ -106,7 +106,9 @@ def test_ranks_change_cg_by_rounding_or_not_at_all(miniapp):
     np.testing.assert_allclose(plain, expected, rtol=1e-11)
 
 
-@pytest.mark.parametrize("solver", ["jacobi/none", "chebyshev/jac_block", "ppcg/jac_diag"])
+@pytest.mark.parametrize(
+    "solver", ["jacobi/none", "chebyshev/jac_block", "ppcg/none", "ppcg/jac_diag"]
+)
 def test_ranks_depth_and_a_stop_change_no_bit(miniapp, solver):
     keys = SMALL | solver_keys(solver) | {"parallel.reproducible": True}
     whole = miniapp(TEA, keys=keys | {"sweep.depth": 1})

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "physics/tealeaf/flexible_cg.hpp"
 #include "physics/tealeaf/polynomial.hpp"
 
 namespace miniapp::tealeaf {
@@ -60,43 +59,11 @@ private:
   bool is_fitted_ = false;
 };
 
-/// Chebyshev steps on A z = r, from z = 0.
-class PolynomialPreconditioner : public Preconditioner<double> {
-public:
-  PolynomialPreconditioner(const SolverSettings& settings, System& system, const Spectrum& spectrum)
-      : spectrum_(spectrum),
-        inner_steps_(settings.inner_steps),
-        z_("preconditioned residual", system.mesh, system.halo),
-        polynomial_(Polynomial::make(settings, system)) {}
-
-  const Field<double>& apply(const Field<double>& r) override {
-    if (!std::exchange(is_fitted_, true)) polynomial_->fit(spectrum_, inner_steps_ + 1);
-    z_.current.fill(0);
-    polynomial_->advance(z_, r, 0, inner_steps_ + 1);
-    return z_.current;
-  }
-
-  [[nodiscard]] Index inner_steps() const override { return inner_steps_; }
-
-private:
-  const Spectrum& spectrum_;
-  Index inner_steps_;
-  DoubleBuffer<double> z_;
-  std::unique_ptr<Polynomial> polynomial_;
-  bool is_fitted_ = false;
-};
-
 }  // namespace
 
 std::unique_ptr<Iteration> make_chebyshev(const SolverSettings& settings, System& system,
                                           const Field<double>& f, const Spectrum& spectrum) {
   return std::make_unique<Chebyshev>(settings, system, f, spectrum);
-}
-
-std::unique_ptr<Iteration> make_ppcg(const SolverSettings& settings, System& system,
-                                     const Spectrum& spectrum) {
-  return make_flexible_cg(system,
-                          std::make_unique<PolynomialPreconditioner>(settings, system, spectrum));
 }
 
 }  // namespace miniapp::tealeaf

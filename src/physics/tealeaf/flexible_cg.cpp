@@ -72,8 +72,10 @@ struct Descend {
 template <class Real>
 class FlexibleCg : public Iteration {
 public:
-  FlexibleCg(System& system, std::unique_ptr<Preconditioner<Real>> preconditioner)
+  FlexibleCg(System& system, std::unique_ptr<Preconditioner<Real>> preconditioner,
+             ErrorMeasure measure)
       : system_(system),
+        measures_residual_(measure == ErrorMeasure::residual),
         preconditioner_(std::move(preconditioner)),
         p_("direction", system.mesh, system.halo),
         exchange_(system.mesh, 1, halo::Corners::without, 2) {
@@ -81,7 +83,8 @@ public:
   }
 
   void run(const Goal& goal, Solve& solve) override {
-    if (is_mixed<Real>) narrow_residual(system_, 1 / solve.error(), narrow_);
+    rescale(solve);
+    if (is_mixed<Real>) narrow_residual(system_, 1 / unit_, narrow_);
     CgCoefficients next{0, 0};
     double p_dot_ap = 0;
     for (bool is_first = true;; is_first = false) {
@@ -91,15 +94,15 @@ public:
       const auto [r_dot_z, z_dot_az, p_dot_az] = products(system_, z, p_.current);
       // The new direction is conjugate to the last, even if the preconditioner varies a little.
       next.beta = is_first ? 0 : -p_dot_az / p_dot_ap;
-      if (!is_mixed<Real> && !is_first) {
+      if (!measures_residual_ && !is_first) {
         solve.coefficients.push_back(next);
-        solve.record(std::sqrt(std::abs(r_dot_z)));
+        solve.record(std::sqrt(std::abs(r_dot_z) * unit_));
         if (goal.ends_after(solve.passes, solve.error())) return;
       }
       p_dot_ap = z_dot_az + next.beta * p_dot_az;
       next.alpha = r_dot_z == 0 ? 0 : r_dot_z / p_dot_ap;
       descend(z, next, solve);
-      if (is_mixed<Real> && goal.ends_after(solve.passes, solve.error())) return;
+      if (measures_residual_ && goal.ends_after(solve.passes, solve.error())) return;
     }
   }
 
@@ -112,22 +115,28 @@ private:
     }
   }
 
+  void rescale(const Solve& solve) { unit_ = is_mixed<Real> ? solve.error() : 1; }
+
   void descend(const Field<Real>& z, const CgCoefficients& by, Solve& solve) {
+    rescale(solve);
     const Descend<Real> body{system_.matrix, z,
                              p_.current,     p_.spare,
                              system_.u,      system_.r.current,
                              by.alpha,       static_cast<Real>(by.beta),
-                             narrow_,        1 / solve.error()};
+                             narrow_,        1 / unit_};
     for_each_cell("tealeaf: descend", system_.mesh.local(), body);
-    if (is_mixed<Real>) solve.record(solve.error() * norm_of(system_, narrow_));
+    if (measures_residual_) solve.record(unit_ * norm_of(system_, narrow_));
     system_.count_bytes_per_cell(is_mixed<Real> ? 56 : 64);
     p_.swap();
   }
 
   System& system_;
+  bool measures_residual_;
   std::unique_ptr<Preconditioner<Real>> preconditioner_;
   DoubleBuffer<Real> p_;
   Field<float> narrow_;
+  /// The preconditioner is given r in this unit.
+  double unit_ = 1;
   halo::Exchange<Real> exchange_;
 };
 
@@ -135,12 +144,14 @@ private:
 
 std::unique_ptr<Iteration> make_flexible_cg(
     System& system, std::unique_ptr<Preconditioner<double>> preconditioner) {
-  return std::make_unique<FlexibleCg<double>>(system, std::move(preconditioner));
+  return std::make_unique<FlexibleCg<double>>(system, std::move(preconditioner),
+                                              ErrorMeasure::preconditioned);
 }
 
 std::unique_ptr<Iteration> make_flexible_cg(System& system,
-                                            std::unique_ptr<Preconditioner<float>> preconditioner) {
-  return std::make_unique<FlexibleCg<float>>(system, std::move(preconditioner));
+                                            std::unique_ptr<Preconditioner<float>> preconditioner,
+                                            ErrorMeasure measure) {
+  return std::make_unique<FlexibleCg<float>>(system, std::move(preconditioner), measure);
 }
 
 }  // namespace miniapp::tealeaf

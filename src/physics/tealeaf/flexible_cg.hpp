@@ -30,9 +30,12 @@ inline constexpr double mixed_cg_bytes_per_cell = 3 * sizeof(float);
 std::unique_ptr<Iteration> make_flexible_cg(System& system,
                                             std::unique_ptr<Preconditioner<double>> preconditioner);
 
+/// √⟨r, z⟩, or ‖r‖, which takes a second reduction.
+enum class ErrorMeasure { preconditioned, residual };
+
 /// The same with z and the directions in single precision, which does not limit the accuracy of u.
-/// Its error is ‖r‖, which takes a second reduction.
 std::unique_ptr<Iteration> make_flexible_cg(System& system,
-                                            std::unique_ptr<Preconditioner<float>> preconditioner);
+                                            std::unique_ptr<Preconditioner<float>> preconditioner,
+                                            ErrorMeasure measure = ErrorMeasure::residual);
 
 }  // namespace miniapp::tealeaf

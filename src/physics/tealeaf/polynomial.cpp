@@ -1,49 +1,16 @@
 #include "physics/tealeaf/polynomial.hpp"
 
 #include "physics/tealeaf/block_jacobi.hpp"
+#include "physics/tealeaf/chebyshev_sweep.hpp"
 #include "sweep/sweep.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
-using sweep::Role;
-
-/// In three-term form: a GPU then finds the older iterate in registers that it holds anyway.
-template <bool UsesDiagonal>
-struct ChebyshevSweep {
-  using Real = double;
-  enum Fields { v, before, c, f };
-  static constexpr int sums = 0;
-  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
-  static constexpr std::array stages{
-      sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).remembers(v, before)};
-  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 6,
-                                        .cpu_depth = 16,
-                                        .gpu_warps = UsesDiagonal ? 12 : 8,
-                                        .cpu_columns = 512};
-
-  template <class Cell>
-  KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
-    const ChebyshevStep step = cell.of_sweep;
-    const MatrixRow row = op.row(cell, c);
-    const double residual = row.residual(cell(f), cross_of(cell, v));
-    const double gain = UsesDiagonal ? step.gain / row.diagonal() : step.gain;
-    cell.set(v, cell(v) + multiply_add(gain, residual, step.momentum * (cell(v) - cell(before))));
-  }
-
-  [[nodiscard]] ChebyshevStep of_sweep(Index sweep) const {
-    return steps[std::min(sweep, last_step)];
-  }
-
-  Operator op;
-  const ChebyshevStep* steps;
-  Index last_step;
-};
-
 template <bool UsesDiagonal>
 class SweptPolynomial : public Polynomial {
 public:
-  using Kernel = ChebyshevSweep<UsesDiagonal>;
+  using Kernel = ChebyshevSweep<double, UsesDiagonal>;
   using Sweep = sweep::Sweep<Kernel>;
 
   SweptPolynomial(const System& system, int depth)

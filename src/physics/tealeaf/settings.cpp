@@ -66,6 +66,7 @@ SolverSettings solver_of(const Parameters& parameters) {
           .inner_steps = parameters.has("solver.inner_steps")
                              ? parameters.integer("solver.inner_steps")
                              : 4 * static_cast<Index>(std::sqrt(std::sqrt(cells))),
+          .allows_single = parameters.text("solver.inner_precision") == "auto",
           .mirrors_walls = parameters.flag("solver.mirror_walls"),
           .recomputes_residual = parameters.flag("solver.recompute_residual"),
           .sweep_depth = static_cast<int>(parameters.integer("sweep.depth"))};
@@ -156,6 +157,9 @@ Schema schema() {
           .at_least(0)
           .at_most(1e6)
           .optional(),
+      Key::choice("solver.inner_precision", {"auto", "double"},
+                  "Of PPCG's inner steps; auto takes single precision where that is enough")
+          .by_default("auto"),
       Key::flag("solver.mirror_walls", "Count wall faces in the diagonal of jac_diag and jac_block")
           .by_default(false),
       Key::flag("solver.recompute_residual", "Work out the true residual after each solve")

@@ -47,6 +47,7 @@ struct SolverSettings {
   Index presteps;
   double switch_below;
   Index inner_steps;
+  bool allows_single;
   bool mirrors_walls;
   bool recomputes_residual;
   int sweep_depth;

@@ -6,6 +6,7 @@
 #include "physics/tealeaf/multigrid.hpp"
 #include "physics/tealeaf/one_pass_cg.hpp"
 #include "physics/tealeaf/polynomial.hpp"
+#include "physics/tealeaf/ppcg.hpp"
 
 namespace miniapp::tealeaf {
 namespace {

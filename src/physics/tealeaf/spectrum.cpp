@@ -83,4 +83,16 @@ double chebyshev_length(const Spectrum& spectrum, double factor) {
   return std::log(factor / 2) / std::log((root - 1) / (root + 1));
 }
 
+double uniform_error_left(const Spectrum& spectrum, Index count) {
+  const std::vector<ChebyshevStep> steps = chebyshev_steps(spectrum, count);
+  double error = 1;
+  double change = 0;
+  for (Index k = 0; k < count; ++k) {
+    const auto [momentum, gain] = steps[std::min(k, std::ssize(steps) - 1)];
+    change = momentum * change - gain * error;
+    error += change;
+  }
+  return error;
+}
+
 }  // namespace miniapp::tealeaf

@@ -45,6 +45,13 @@ TEST(Chebyshev, DampsEveryEigenvalueAsPredicted) {
   EXPECT_GT(worst, 0.9 * factor);
 }
 
+TEST(Chebyshev, LeavesOfAUniformErrorWhatItsPolynomialSays) {
+  // The polynomial's argument is (centre − eigenvalue) / radius.
+  const auto chebyshev = [](double x) { return std::cosh(40 * std::acosh(x)); };
+  const double expected = chebyshev(509.0 / 500) / chebyshev(510.0 / 500);
+  EXPECT_NEAR(uniform_error_left({10, 1010}, 40), expected, 1e-12);
+}
+
 TEST(Chebyshev, StoresFewStepsWhateverTheLimit) {
   EXPECT_LT(chebyshev_steps({1, 1e6}, Index{1} << 50).size(), 20000U);
 }

@@ -1,0 +1,140 @@
+#include "physics/tealeaf/ppcg.hpp"
+
+#include "physics/tealeaf/chebyshev_sweep.hpp"
+#include "physics/tealeaf/flexible_cg.hpp"
+#include "physics/tealeaf/polynomial.hpp"
+#include "sweep/sweep.hpp"
+
+namespace miniapp::tealeaf {
+namespace {
+
+/// Chebyshev steps on A z = r, from z = 0.
+class DoubleInnerSteps : public Preconditioner<double> {
+public:
+  DoubleInnerSteps(const SolverSettings& settings, System& system, const Spectrum& spectrum)
+      : inner_steps_(settings.inner_steps),
+        z_("preconditioned residual", system.mesh, system.halo),
+        polynomial_(Polynomial::make(settings, system)) {
+    polynomial_->fit(spectrum, inner_steps_ + 1);
+  }
+
+  const Field<double>& apply(const Field<double>& r) override {
+    z_.current.fill(0);
+    polynomial_->advance(z_, r, 0, inner_steps_ + 1);
+    return z_.current;
+  }
+
+  [[nodiscard]] Index inner_steps() const override { return inner_steps_; }
+
+private:
+  Index inner_steps_;
+  DoubleBuffer<double> z_;
+  std::unique_ptr<Polynomial> polynomial_;
+};
+
+Field<float> narrow_conductivity(const System& system, double scale) {
+  const Field<double> wide = system.matrix.conductivity;
+  const Field<float> narrow("narrow conductivity", system.mesh, system.halo);
+  for_each_cell(
+      "tealeaf: narrow conductivity", system.mesh.local(),
+      KOKKOS_LAMBDA(int i, int j) { narrow(i, j) = static_cast<float>(scale * wide(i, j)); });
+  return narrow;
+}
+
+/// The same steps, with twice the cells in each instruction and each byte.
+class SingleInnerSteps : public Preconditioner<float> {
+  using Kernel = ChebyshevSweep<float, false>;
+  using Sweep = sweep::Sweep<Kernel>;
+
+public:
+  SingleInnerSteps(const SolverSettings& settings, const System& system, const Spectrum& spectrum)
+      : inner_steps_(settings.inner_steps),
+        steps_(chebyshev_steps(spectrum, inner_steps_ + 1)),
+        z_("preconditioned residual", system.mesh, system.halo),
+        before_("older iterate", system.mesh, system.halo),
+        exchange_(system.mesh, Sweep::halo(settings.sweep_depth), halo::Corners::with),
+        sweep_("tealeaf: inner steps", system.mesh, settings.sweep_depth) {
+    // With the scale moved into it, the conductivity has no units, and a float's range is enough.
+    const Operator& op = system.matrix.op;
+    const double scale = std::max(op.x_scale, op.y_scale);
+    op_ = {static_cast<float>(op.x_scale / scale), static_cast<float>(op.y_scale / scale), 0};
+    conductivity_ = narrow_conductivity(system, scale);
+    exchange_({conductivity_});
+  }
+
+  const Field<float>& apply(const Field<float>& r) override {
+    z_.current.fill(almost_zero);
+    exchange_({r});
+    Kernel kernel{op_, steps_.data(), std::ssize(steps_) - 1};
+    sweep_.advance(kernel, {z_, before_, conductivity_, r}, inner_steps_ + 1);
+    return z_.current;
+  }
+
+  [[nodiscard]] Index inner_steps() const override { return inner_steps_; }
+
+private:
+  /// Far below the rounding of z. Spreading into zeros, z would fade through subnormal numbers,
+  /// which are slow on a CPU.
+  static constexpr float almost_zero = 1e-18F;
+
+  Index inner_steps_;
+  std::vector<ChebyshevStep> steps_;
+  OperatorOf<float> op_{};
+  Field<float> conductivity_;
+  DoubleBuffer<float> z_;
+  DoubleBuffer<float> before_;
+  halo::Exchange<float> exchange_;
+  Sweep sweep_;
+};
+
+/// For the answer and the iteration count of double precision.
+bool single_is_enough(const SolverSettings& settings, const Spectrum& spectrum) {
+  // A looser solve ends where the path that it took still shows in the answer.
+  if (settings.tolerance >= 1e-9) return false;
+  // Weak steps make for a long solve, which rounding would make longer.
+  if (uniform_error_left(spectrum, settings.inner_steps + 1) > 0.9) return false;
+  // Each step rounds z, and the energy norm magnifies that by the root of the stiffness.
+  const auto steps = static_cast<double>(settings.inner_steps + 1);
+  const double rounding =
+      std::numeric_limits<float>::epsilon() / 2 * std::sqrt(steps * spectrum.greatest);
+  // The steps must leave a far greater error than that in any precision.
+  return steps <= chebyshev_length(spectrum, 100 * rounding);
+}
+
+/// Chooses the precision of the inner steps once the spectrum is known.
+class Ppcg : public Iteration {
+public:
+  Ppcg(const SolverSettings& settings, System& system, const Spectrum& spectrum)
+      : settings_(settings), system_(system), spectrum_(spectrum) {}
+
+  void run(const Goal& goal, Solve& solve) override {
+    if (!chosen_) chosen_ = choose();
+    chosen_->run(goal, solve);
+  }
+
+private:
+  [[nodiscard]] std::unique_ptr<Iteration> choose() const {
+    if (settings_.allows_single && settings_.preconditioning == Preconditioning::none &&
+        single_is_enough(settings_, spectrum_)) {
+      return make_flexible_cg(system_,
+                              std::make_unique<SingleInnerSteps>(settings_, system_, spectrum_),
+                              ErrorMeasure::preconditioned);
+    }
+    return make_flexible_cg(system_,
+                            std::make_unique<DoubleInnerSteps>(settings_, system_, spectrum_));
+  }
+
+  SolverSettings settings_;
+  System& system_;
+  const Spectrum& spectrum_;
+  std::unique_ptr<Iteration> chosen_;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> make_ppcg(const SolverSettings& settings, System& system,
+                                     const Spectrum& spectrum) {
+  return std::make_unique<Ppcg>(settings, system, spectrum);
+}
+
+}  // namespace miniapp::tealeaf
