@@ -36,7 +36,7 @@ void tune_for_one_node(MPI_Info hints, int ranks) {
   // By default one rank would gather all values, in pieces too large for its cache.
   MPI_Info_set(hints, "cb_nodes", std::to_string(std::min(ranks, 4)).c_str());
   MPI_Info_set(hints, "cb_buffer_size", "2097152");
-  if (ranks != 2) return;
+  if (ranks == 1) return;
   // On two ranks Open MPI would gather nothing, and write each half row by itself. No hint changes
   // that, but it reads these when it opens its first file.
   setenv("OMPI_MCA_fcoll", "vulcan", /*replace=*/0);
