@@ -18,7 +18,9 @@ struct ChebyshevSweep {
   static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
   static constexpr std::array stages{
       sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).remembers(v, before)};
-  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : 6,
+  /// As many as a GPU's registers hold.
+  static constexpr int plain_gpu_depth = std::is_same_v<Real, float> ? 5 : 6;
+  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : plain_gpu_depth,
                                         .cpu_depth = 16,
                                         .gpu_warps = UsesDiagonal ? 12 : 8,
                                         .cpu_columns = 4096 / sizeof(Real)};
