@@ -95,10 +95,9 @@ def compare_solvers(bench: Bench, problem: int, peer: Path | None) -> None:
 def compare_chebyshev(bench: Bench, problem: int, uob: Path | None) -> None:
     """One step, cut off at two limits: the difference holds Chebyshev sweeps and nothing else."""
     limits = (SIDES[problem] * 5 // 8, SIDES[problem] * 9 // 8)
-    decks = [
-        deck(problem, ["end_step=1", f"max_iters={limit}", "eps=1.0e-40", "use_chebyshev"])
-        for limit in limits
-    ]
+    # UoB-HPC's has no default for its kernels, and may crash without the word.
+    settings = ["end_step=1", "eps=1.0e-40", "use_chebyshev", "use_c_kernels"]
+    decks = [deck(problem, [*settings, f"max_iters={limit}"]) for limit in limits]
 
     def microseconds(seconds: list[float]) -> float:
         return 1e6 * (seconds[1] - seconds[0]) / (limits[1] - limits[0])
