@@ -22,7 +22,9 @@ public:
     auto& slots = state.offered.at(state.shuffles.at(state.lane)++ % 2);
     static_assert(sizeof(T) <= sizeof(slots[0]));
     std::memcpy(slots.at(state.lane).data(), &value, sizeof(T));
-    swapcontext(&state.contexts.at(state.lane), &state.scheduler);
+    ucontext_t& own = state.contexts.at(state.lane);
+    state.lane = (state.lane + 1) % lanes;
+    swapcontext(&own, &state.contexts.at(state.lane));
     T taken;
     std::memcpy(static_cast<void*>(&taken), slots.at(lane).data(), sizeof(T));
     return taken;
@@ -41,7 +43,6 @@ private:
   struct State {
     std::function<void(int)> body;
     int lane = 0;
-    int finished = 0;
     ucontext_t scheduler{};
     std::array<ucontext_t, lanes> contexts{};
     std::array<int, lanes> shuffles{};
@@ -54,10 +55,7 @@ private:
     return state;
   }
 
-  static void run_lane() {
-    current().body(current().lane);
-    ++current().finished;
-  }
+  static void run_lane() { current().body(current().lane); }
 
   [[gnu::noinline]] static void prepare(ucontext_t& context, char* stack) {
     getcontext(&context);
@@ -70,15 +68,13 @@ private:
   static void run_warp(const std::function<void(int)>& body) {
     State& state = current();
     state.body = body;
-    state.finished = 0;
     state.shuffles = {};
     for (int lane = 0; lane < lanes; ++lane) {
       prepare(state.contexts.at(lane), &state.stacks[lane * stack_bytes]);
     }
-    while (state.finished == 0) {
-      for (state.lane = 0; state.lane < lanes; ++state.lane) {
-        swapcontext(&state.scheduler, &state.contexts.at(state.lane));
-      }
+    // Lanes hand on to each other, and come back here only as they end.
+    for (state.lane = 0; state.lane < lanes; ++state.lane) {
+      swapcontext(&state.scheduler, &state.contexts.at(state.lane));
     }
   }
 };

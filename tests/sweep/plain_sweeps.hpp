@@ -30,15 +30,15 @@ public:
     return run_stages(kernel, sweep, std::make_integer_sequence<int, Is::stages>());
   }
 
-  Real operator()(int field, Index x, Index y) const {
-    if (periodic_.x) x -= round_down(x, cells_.x);
-    if (periodic_.y) y -= round_down(y, cells_.y);
-    return values_[index(field, x, y)];
-  }
+  Real operator()(int field, Index x, Index y) const { return values_[index(field, x, y)]; }
 
 private:
+  static Index wrapped(Index i, Index cells, bool periodic) {
+    return periodic ? (i + cells) % cells : i;
+  }
+
   [[nodiscard]] Index index(int field, Index x, Index y) const {
-    return (field * (cells_.y + 2) + y + 1) * (cells_.x + 2) + x + 1;
+    return ((y + 1) * (cells_.x + 2) + x + 1) * Is::fields + field;
   }
 
   template <int... Stages>
@@ -62,10 +62,12 @@ private:
                                  .has_north = periodic_.y || y + 1 < cells_.y};
       if constexpr (sweep::HasRowConstants<Kernel>) cell.row = kernel.row(cell.y);
       cell.of_sweep = sweep::sweep_constants(kernel, sweep);
-      for (int f = 0; f < Is::fields; ++f) {
-        visit_cells({0, 3, 0, 3}, [&](Index i, Index j) {
-          cell.values[f][j][i] = (*this)(f, x + i - 1, y + j - 1);
-        });
+      for (int j = 0; j < 3; ++j) {
+        const Index row = wrapped(y + j - 1, cells_.y, periodic_.y);
+        for (int i = 0; i < 3; ++i) {
+          const Real* first = &values_[index(0, wrapped(x + i - 1, cells_.x, periodic_.x), row)];
+          for (int f = 0; f < Is::fields; ++f) cell.values[f][j][i] = first[f];
+        }
       }
       for (int f = 0; f < Is::fields; ++f) {
         const int source = Is::source(StageNumber, f);
