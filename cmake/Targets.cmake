@@ -30,9 +30,11 @@ function(miniapp_add_plugin name)
   target_link_libraries(miniapp PRIVATE miniapp_${name})
 endfunction()
 
-# Lets a test start more ranks than there are cores.
+# Lets a test start more ranks than there are cores. Bound, tests that run side by side would
+# all take the first core.
 function(miniapp_allow_many_ranks test)
   set(environment OMP_PROC_BIND=false OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
-      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
-  set_tests_properties(${test} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+      OMPI_MCA_hwloc_base_binding_policy=none)
+  set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()

@@ -32,7 +32,7 @@ build() {
   install_missing g++ cmake make git pkg-config openmpi-bin libopenmpi-dev libhdf5-openmpi-dev \
     libtrilinos-kokkos-dev libyaml-cpp-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
     libnetcdf-dev libgtest-dev libgmock-dev
-  (cd "$root" && cmake --preset release --log-level=WARNING >/dev/null)
+  (cd "$root" && cmake --preset "${MINIAPP_PRESET:-release}" --log-level=WARNING >/dev/null)
   # A compiler may need 1.5 GiB.
   local cores room
   cores=$(nproc)
