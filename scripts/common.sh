@@ -27,11 +27,15 @@ install_missing() {
   fi
 }
 
-# Builds a target in build/. What an earlier configuration chose there stays.
-build() {
+install_build_tools() {
   install_missing g++ cmake make git pkg-config openmpi-bin libopenmpi-dev libhdf5-openmpi-dev \
     libtrilinos-kokkos-dev libyaml-cpp-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
     libnetcdf-dev libgtest-dev libgmock-dev
+}
+
+# Builds a target in build/. What an earlier configuration chose there stays.
+build() {
+  install_build_tools
   (cd "$root" && cmake --preset "${MINIAPP_PRESET:-release}" --log-level=WARNING >/dev/null)
   # A compiler may need 1.5 GiB.
   local cores room

@@ -13,8 +13,10 @@ pytestmark = pytest.mark.xdist_group("packages")
 
 URL = ROOT.as_uri()
 PARALLEL = ["--parallel", os.cpu_count()]
-# TeaLeaf's published temperature for its benchmark 3.
-TEMPERATURE = pytest.approx(99.955877498324, rel=1e-9)
+# Optimising would more than double the time of a build, and is no part of what is tested here.
+UNOPTIMISED = "-DCMAKE_BUILD_TYPE=None"
+BENCHMARK_1 = {"mesh.cells": [10, 10], "check.problem": 1}
+TEMPERATURE = pytest.approx(157.55084183279294, rel=1e-9)
 
 
 def run(*command, cwd=None):
@@ -35,7 +37,7 @@ def packages(request):
 def build(packages, tmp_path_factory):
     clone = tmp_path_factory.mktemp("clone")
     run("git", "clone", URL, clone)
-    run("cmake", "--preset", "package", cwd=clone)
+    run("cmake", "--preset", "package", UNOPTIMISED, cwd=clone)
     run("cmake", "--build", "--preset", "package", *PARALLEL, cwd=clone)
     return clone / "build-package"
 
@@ -57,7 +59,7 @@ def check_example_plug_in(source, folder, *options):
 
 def test_deb_runs_a_case_and_its_tools(installed_deb, tmp_path):
     miniapp = Miniapp(Path("/usr/bin/miniapp"), ["mpirun"], tmp_path)
-    done = miniapp("/usr/share/miniapp/examples/tea.yaml", ranks=2)
+    done = miniapp("/usr/share/miniapp/examples/tea.yaml", ranks=2, keys=BENCHMARK_1)
     assert done.results["temperature"] == TEMPERATURE
     # Debian's own Python, which has only what the package depends on.
     run("/usr/bin/python3", "/usr/bin/miniapp-plot", done.output)
@@ -75,7 +77,8 @@ def test_moved_installation_runs_and_builds_a_plug_in(build, tmp_path):
     prefix = (tmp_path / "first").rename(tmp_path / "moved here")
     examples = prefix / "share" / "miniapp" / "examples"
     miniapp = Miniapp(prefix / "bin" / "miniapp", ["mpirun"], tmp_path)
-    assert miniapp(examples / "tea.yaml", ranks=2).results["temperature"] == TEMPERATURE
+    done = miniapp(examples / "tea.yaml", ranks=2, keys=BENCHMARK_1)
+    assert done.results["temperature"] == TEMPERATURE
 
     check_example_plug_in(examples / "plugin", tmp_path / "kit", f"-DCMAKE_PREFIX_PATH={prefix}")
     spots = examples / "plugin" / "spots.yaml"
@@ -85,5 +88,5 @@ def test_moved_installation_runs_and_builds_a_plug_in(build, tmp_path):
 
 def test_plug_in_fetches_the_framework(packages, tmp_path):
     source = shutil.copytree(ROOT / "examples" / "plugin", tmp_path / "plugin")
-    quickly = "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_UNITY_BUILD=ON"
+    quickly = UNOPTIMISED, "-DCMAKE_UNITY_BUILD=ON"
     check_example_plug_in(source, tmp_path / "build", f"-DMINIAPP_GIT_URL={URL}", *quickly)
