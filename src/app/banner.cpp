@@ -64,13 +64,13 @@ void print_dry_run(const Case& loaded, const Layout& layout) {
 }
 
 void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
-                  const ParallelOptions& options, const halo::GpuAwareness& mpi) {
+                  const Parallelism& parallelism) {
   log::info(layout_rows(loaded, layout));
   log::info(row("back end", backend_text(runtime)));
-  const bool chosen = loaded.parameters.text("parallel.transport") != "auto";
-  log::info(row("transport",
-                fmt::format("{} ({})", options.transport == Transport::device ? "device" : "host",
-                            chosen ? "set by parallel.transport" : mpi.reason)));
+  log::info(row(
+      "transport",
+      fmt::format("{} ({})", parallelism.options.transport == Transport::device ? "device" : "host",
+                  parallelism.reason)));
   warn_of_shared_gpus(runtime.placements());
 }
 

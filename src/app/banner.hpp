@@ -3,7 +3,7 @@
 // What the program says before and after a run.
 
 #include "app/layout.hpp"
-#include "halo/transport.hpp"
+#include "app/parallel.hpp"
 #include "io/summary.hpp"
 
 namespace miniapp::app {
@@ -11,7 +11,7 @@ namespace miniapp::app {
 void print_dry_run(const Case& loaded, const Layout& layout);
 
 void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
-                  const ParallelOptions& options, const halo::GpuAwareness& mpi);
+                  const Parallelism& parallelism);
 
 /// `folder` is empty if the run has none.
 void print_closing_lines(const io::Summary& summary, const std::filesystem::path& folder);

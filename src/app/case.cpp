@@ -1,6 +1,6 @@
 #include "app/case.hpp"
 
-#include "core/device.hpp"
+#include "app/parallel.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
 
@@ -15,21 +15,6 @@ std::vector<std::string> plugin_names() {
 
 Schema common_keys() {
   return {
-      Key::integer("parallel.ranks", "Ranks along x and y; by default, the split with least halo")
-          .list_of(2)
-          .at_least(1)
-          .at_most(1 << 24)
-          .optional(),
-      Key::choice("parallel.transport", {"auto", "device", "host"}, "Where halo messages are kept")
-          .by_default("auto"),
-      // On a CPU, the narrow strips along the borders cost more than the exchange that is hidden.
-      Key::flag("parallel.overlap",
-                "Compute the interior during the halo exchange; a GPU build does by default")
-          .by_default(device::is_gpu()),
-      Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
-          .by_default(false),
-      Key::flag("parallel.poison_ghosts", "To test a plug-in: ghost cells are NaN until filled")
-          .by_default(false),
       Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
       Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
       Key::integer("checkpoint.every", "Steps between checkpoints; 0 for none")
@@ -107,6 +92,7 @@ const Plugin& find_plugin(const std::string& name, const Origin& origin) {
 Schema full_schema(const Plugin& plugin) {
   Schema schema{Key::choice("physics", {plugin.name}, "The plug-in that runs the case")};
   schema.insert(schema.end(), plugin.schema.begin(), plugin.schema.end());
+  for (Key& key : parallel_keys()) schema.push_back(key.adjustable());
   for (Key& key : common_keys()) schema.push_back(key.adjustable());
   return schema;
 }

@@ -39,14 +39,10 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
   log::set_quiet(parameters.flag("output.quiet"));
   const Layout layout = lay_out(loaded, world.size());
   runtime.start_kokkos();
-  const halo::GpuAwareness mpi = halo::ask_mpi(world);
-  const ParallelOptions options{halo::choose_transport(parameters.text("parallel.transport"), mpi,
-                                                       parameters.origin("parallel.transport")),
-                                parameters.flag("parallel.overlap"),
-                                parameters.flag("parallel.reproducible"),
-                                parameters.flag("parallel.poison_ghosts")};
+  const Parallelism parallelism = choose_parallelism(parameters, runtime, world);
+  const ParallelOptions& options = parallelism.options;
   require_memory(loaded, layout, runtime, world);
-  print_banner(loaded, layout, runtime, options, mpi);
+  print_banner(loaded, layout, runtime, parallelism);
 
   io::Summary summary{.physics = loaded.plugin.name,
                       .cells = loaded.plan.cells,
