@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "app/resume.hpp"
+#include "app/fingerprint.hpp"
 #include "core/log.hpp"
 #include "core/yaml.hpp"
 #include "io/atomic_file.hpp"
