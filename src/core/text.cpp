@@ -14,6 +14,37 @@
 namespace miniapp {
 namespace {
 
+/// A run of UTF-8 characters of one length, and what stands for each of them in ASCII.
+struct Lookalike {
+  std::string_view first;
+  std::string_view last;
+  std::string_view plain;
+};
+
+constexpr auto lookalikes = std::to_array<Lookalike>({
+    {"\u00A0", "\u00A0", " "},   // no-break space
+    {"\u00AD", "\u00AD", ""},    // soft hyphen
+    {"\u2000", "\u200A", " "},   // en quad to hair space
+    {"\u200B", "\u200F", ""},    // zero-width space to right-to-left mark
+    {"\u2010", "\u2015", "-"},   // hyphen to horizontal bar
+    {"\u2018", "\u201B", "'"},   // single quotation marks
+    {"\u201C", "\u201F", "\""},  // double quotation marks
+    {"\u202F", "\u202F", " "},   // narrow no-break space
+    {"\u2060", "\u2060", ""},    // word joiner
+    {"\u2212", "\u2212", "-"},   // minus sign
+    {"\u3000", "\u3000", " "},   // ideographic space
+    {"\uFEFF", "\uFEFF", ""},    // byte-order mark, inside files that were joined
+});
+
+const Lookalike* lookalike_at_start(std::string_view text) {
+  if (static_cast<unsigned char>(text.front()) < 0x80) return nullptr;
+  for (const Lookalike& run : lookalikes) {
+    const std::string_view character = text.substr(0, run.first.size());
+    if (character >= run.first && character <= run.last) return &run;
+  }
+  return nullptr;
+}
+
 template <class Number>
 std::optional<Number> parse_whole_word(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
@@ -79,6 +110,17 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
+std::string plain_punctuation(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  while (!text.empty()) {
+    const Lookalike* found = lookalike_at_start(text);
+    plain += found != nullptr ? found->plain : text.substr(0, 1);
+    text.remove_prefix(found != nullptr ? found->first.size() : 1);
+  }
+  return plain;
+}
+
 std::string read_text(const Communicator& comm, const std::filesystem::path& path,
                       std::size_t limit) {
   std::string text;
@@ -111,6 +153,11 @@ std::vector<std::string_view> split_words(std::string_view line, std::string_vie
   return words;
 }
 
+std::string_view trimmed(std::string_view text, std::string_view blanks) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {
@@ -121,7 +168,7 @@ std::string lower_case(std::string_view text) {
 
 std::optional<double> parse_real(std::string_view word) {
   if (const auto value = parse_whole_word<double>(word)) return value;
-  std::string c_spelling = lower_case(word);
+  std::string c_spelling = lower_case(plain_punctuation(word));
   std::replace(c_spelling.begin(), c_spelling.end(), 'd', 'e');
   return parse_whole_word<double>(c_spelling);
 }

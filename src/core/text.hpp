@@ -25,12 +25,17 @@ std::string read_text(const Communicator& comm, const std::filesystem::path& pat
                       std::size_t limit = typed_file_limit);
 
 std::string_view without_byte_order_mark(std::string_view text);
+/// Text as it would have been typed, had no word processor or web page come between: their spaces,
+/// dashes, minus signs and quotation marks become ASCII's, and their invisible marks are dropped.
+std::string plain_punctuation(std::string_view text);
 /// Lines end in LF, CRLF or CR. Line n of the file is element n − 1.
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view line, std::string_view blanks = " \t");
+std::string_view trimmed(std::string_view text, std::string_view blanks = " \t");
 std::string lower_case(std::string_view text);
 
 /// A number as C or Fortran spells it (5, +5., .5, 1e-15, 1.0D+2, nan, inf), in any locale.
+/// Its minus signs may be typographic.
 std::optional<double> parse_real(std::string_view word);
 /// Also takes whole numbers spelt as reals, such as 1e4.
 std::optional<Index> parse_integer(std::string_view word);

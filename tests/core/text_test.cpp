@@ -33,6 +33,21 @@ TEST(Text, ReadsBackEveryPrintedDouble) {
   }
 }
 
+TEST(Text, ReadsTypographicMinusSigns) {
+  EXPECT_EQ(parse_real("\u22122.5e\u22121"), -0.25);
+  EXPECT_EQ(parse_integer("\u20137"), -7);
+  EXPECT_FALSE(parse_real("1\u202F000"));
+}
+
+TEST(Text, MakesPunctuationPlainAndKeepsLetters) {
+  EXPECT_EQ(
+      plain_punctuation("\u00A0\u2013key\u200B\u2009\u201CK\u014Dchi\u201D \u2018\u00E0\u2019"),
+      " -key \"K\u014Dchi\" '\u00E0'");
+  EXPECT_EQ(plain_punctuation("cut \xE2\x80"), "cut \xE2\x80");
+  EXPECT_EQ(trimmed("\t a b "), "a b");
+  EXPECT_EQ(trimmed("  "), "");
+}
+
 TEST(Text, SplitsAtAnyLineEnding) {
   EXPECT_THAT(split_lines("a\r\nb\rc\n\nd"), ElementsAre("a", "b", "c", "", "d"));
   EXPECT_THAT(split_words("\t a  b\t"), ElementsAre("a", "b"));
