@@ -31,7 +31,10 @@ Schema grid_keys() {
           .at_least(3)
           .at_most(longest_side)
           .optional(),
-      Key::flag("grid.nan_is_land", "Otherwise a NaN is an error").by_default(false),
+      Key::real("grid.nodata", "Marks a missing height, if the file does not say what does")
+          .optional(),
+      Key::flag("grid.nan_is_land", "Otherwise a NaN that the file does not declare is an error")
+          .by_default(false),
       Key::real("grid.min_depth", "Shallower sea is deepened to this")
           .in("m")
           .above(0)
@@ -51,11 +54,17 @@ Schema model_keys() {
       Key::flag("model.latitude_shift",
                 "Take sines and cosines half a cell too far north, as easyWave does")
           .by_default(false),
-      Key::real("ssh.zero", "Smaller heights are set to 0").in("m").at_least(0).by_default(1e-5),
+      Key::real("ssh.zero", "Smaller heights are set to 0")
+          .in("m")
+          .at_least(0)
+          .at_most(1)
+          .by_default(1e-5),
       Key::real("ssh.arrival",
                 "The height, up or down, that marks an arrival; if negative, a fraction of the "
                 "greatest uplift; 0 for no arrivals")
           .in("m")
+          .at_least(-1)
+          .at_most(1000)
           .by_default(0.001),
       Key::real("ssh.disturbed",
                 "A source must move the sea by more; easyWave's grids cover the nodes that have")
@@ -71,6 +80,8 @@ Schema model_keys() {
 Schema source_keys() {
   return {
       Key::path("source.file", "Faults in easyWave's form, or a grid of uplift").optional(),
+      Key::real("source.nodata", "Marks a missing value in that grid, if it does not say what does")
+          .optional(),
       Key::records("source.faults", fault_keys(), "Faults, in place of a file").optional(),
       Key::flag("source.adjust_top", "Lower a fault that sticks out until its top is 10 km down")
           .by_default(false),
@@ -98,8 +109,8 @@ Schema poi_keys() {
           .in("km")
           .at_least(0)
           .by_default(10),
-      Key::real("pois.min_depth", "Of a fitting node").in("m").by_default(1),
-      Key::real("pois.max_depth", "Of a fitting node").in("m").by_default(10000),
+      Key::real("pois.min_depth", "Of a fitting node").in("m").at_most(11000).by_default(1),
+      Key::real("pois.max_depth", "Of a fitting node").in("m").at_least(0).by_default(10000),
   };
 }
 
