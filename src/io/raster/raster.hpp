@@ -50,8 +50,10 @@ public:
   Raster& operator=(const Raster&) = delete;
   virtual ~Raster() = default;
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
-  /// Heights in rows from the south, upward positive. NaN stays NaN.
+  /// Heights in rows from the south, in metres upward. A NaN stays one, unless it is the file's
+  /// mark of a missing value.
   [[nodiscard]] std::vector<float> read(const Box& nodes) const;
   /// The file of a node that is NaN and, in a text file, its line.
   [[nodiscard]] Origin origin_of_nan(Index x, Index y) const;
@@ -60,7 +62,6 @@ protected:
   /// Refuses a lattice that does not lie on the globe.
   Raster(std::string name, const Lattice& lattice, const Order& order);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
   /// The file's own shape, in which x runs fastest.
   [[nodiscard]] Extent stored_shape() const;
 

@@ -37,7 +37,7 @@ struct Place {
 Window::Window(const Raster& raster, const Selection& selection)
     : raster_(raster),
       thin_(selection.thin),
-      nan_is_blank_(selection.nan_is_blank),
+      validity_(selection.validity),
       turn_(columns_of_turn(raster.lattice())) {
   pick_columns(selection);
   pick_rows(selection);
@@ -112,9 +112,8 @@ std::vector<float> Window::read_picked(const Box& nodes) const {
       const std::vector<float> stored = raster_.read(part);
       for (Index row = 0; row < part.height(); ++row) {
         for (Index k = 0; k < count; ++k) {
-          float& value = values[(j + row) * nodes.width() + i + k];
-          value = stored[row * part.width() + k * thin_];
-          if (!std::isfinite(value)) settle_nan(value, x + k * thin_, y + row);
+          values[(j + row) * nodes.width() + i + k] =
+              checked(stored[row * part.width() + k * thin_], x + k * thin_, y + row);
         }
       }
     }
@@ -122,14 +121,26 @@ std::vector<float> Window::read_picked(const Box& nodes) const {
   return values;
 }
 
-void Window::settle_nan(float& value, Index x, Index y) const {
-  if (!nan_is_blank_) {
-    const Lattice& all = raster_.lattice();
+float Window::checked(float value, Index x, Index y) const {
+  if (value == validity_.nodata) return blank;
+  if (value >= validity_.lowest && value <= validity_.highest) return value;
+  if (value == blank || (validity_.nan_is_blank && !std::isfinite(value))) return blank;
+  refuse(value, x, y);
+}
+
+void Window::refuse(float value, Index x, Index y) const {
+  const Lattice& all = raster_.lattice();
+  const std::string height =
+      fmt::format("the height at longitude {:g}, latitude {:g}", all.lon(x), all.lat(y));
+  if (!std::isfinite(value)) {
     throw InputError(raster_.origin_of_nan(x, y),
-                     fmt::format("the height at longitude {:g}, latitude {:g} is {}", all.lon(x),
-                                 all.lat(y), std::isnan(value) ? "NaN" : "infinite"));
+                     fmt::format("{} is {}; {}", height, std::isnan(value) ? "NaN" : "infinite",
+                                 validity_.nan_advice));
   }
-  value = blank;
+  throw InputError({raster_.name()},
+                   fmt::format("{0} is {1} m, but {2}; if that marks a missing value, add --set "
+                               "{3}={1}; otherwise check the file's units",
+                               height, value, validity_.reason, validity_.nodata_key));
 }
 
 std::vector<float> Window::interpolate(const Box& nodes) const {

@@ -1,10 +1,26 @@
 #pragma once
 
+#include <limits>
 #include <optional>
+#include <string>
 
 #include "io/raster/raster.hpp"
 
 namespace miniapp::io {
+
+/// Which values are blank besides those that the file declares, and which cannot be true.
+struct Validity {
+  std::optional<float> nodata{};
+  /// Otherwise it is an error to read one.
+  bool nan_is_blank = false;
+  /// It is an error to read a value beyond these.
+  float lowest = std::numeric_limits<float>::lowest();
+  float highest = std::numeric_limits<float>::max();
+  /// For those errors: why there are such limits, the key of `nodata`, and what to do about a NaN.
+  std::string reason{};
+  std::string nodata_key{};
+  std::string nan_advice{};
+};
 
 /// Which of a raster's nodes are wanted. The steps are taken in this order.
 struct Selection {
@@ -20,8 +36,7 @@ struct Selection {
   Index thin = 1;
   /// Interpolates to this many nodes over the same area.
   std::optional<Extent> nodes{};
-  /// Otherwise it is an error to read one.
-  bool nan_is_blank = false;
+  Validity validity{};
   /// Is blamed for a selection that does not fit the raster.
   Origin origin{};
 };
@@ -44,11 +59,12 @@ private:
   void pick_rows(const Selection& selection);
   [[nodiscard]] std::vector<float> read_picked(const Box& nodes) const;
   [[nodiscard]] std::vector<float> interpolate(const Box& nodes) const;
-  void settle_nan(float& value, Index x, Index y) const;
+  [[nodiscard]] float checked(float value, Index x, Index y) const;
+  [[noreturn]] void refuse(float value, Index x, Index y) const;
 
   const Raster& raster_;
   Index thin_;
-  bool nan_is_blank_;
+  Validity validity_;
   /// The raster's columns for one turn of the globe, or 0 if it has less.
   Index turn_ = 0;
   /// The raster's node that is the first of the window.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/log.hpp"
 #include "physics/easywave/coefficients.hpp"
 #include "physics/easywave/earth.hpp"
 
@@ -11,28 +10,6 @@ namespace miniapp::easywave {
 namespace {
 
 constexpr float land = std::numeric_limits<float>::quiet_NaN();
-
-io::Selection selection_of(const Parameters& parameters) {
-  io::Selection selection{.thin = parameters.integer("grid.thin"),
-                          .nan_is_blank = parameters.flag("grid.nan_is_land"),
-                          .origin = parameters.origin("grid.file")};
-  const auto range = [&](const char* key) -> std::optional<io::Selection::Range> {
-    if (!parameters.has(key)) return std::nullopt;
-    return io::Selection::Range{parameters.reals(key)[0], parameters.reals(key)[1]};
-  };
-  selection.longitudes = range("grid.longitudes");
-  selection.latitudes = range("grid.latitudes");
-  if (parameters.has("grid.nodes")) selection.nodes = parameters.extent("grid.nodes");
-  return selection;
-}
-
-Index count_blanks(const Patch& heights, const Box& owned) {
-  Index blanks = 0;
-  for (Index y = owned.y0; y < owned.y1; ++y) {
-    for (Index x = owned.x0; x < owned.x1; ++x) blanks += heights(x, y) == io::blank ? 1 : 0;
-  }
-  return blanks;
-}
 
 /// The longest steps, in seconds.
 struct StepLimits {
@@ -111,18 +88,6 @@ void close_edges_behind_land(Patch& depth, const Extent& nodes, bool is_periodic
 
 }  // namespace
 
-Relief::Relief(const Parameters& parameters)
-    : file_(parameters.path("grid.file")),
-      raster_(io::parse_raster(
-          file_.bytes(), parameters.text("grid.file"),
-          parameters.has("grid.variable") ? parameters.text("grid.variable") : "")),
-      window_(*raster_, selection_of(parameters)) {
-  const io::Lattice& lattice = window_.lattice();
-  if (lattice.nodes.x < 3 || lattice.nodes.y < 3) {
-    throw InputError({parameters.text("grid.file")}, "a grid needs at least 3 × 3 nodes");
-  }
-}
-
 Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const Split& split,
                        const Communicator& comm) {
   if (split == Split{}) return {nodes, split};
@@ -163,10 +128,7 @@ Bathymetry::Bathymetry(const Parameters& parameters, const Decomposition& mesh) 
     lattice = relief.window().lattice();
     depth.values = relief.window().read(depth.box);
   });
-  if (const Index blanks = comm.sum(count_blanks(depth, owned)); blanks > 0) {
-    log::warn(fmt::format("{}: {} blank node(s) are taken as land", parameters.text("grid.file"),
-                          blanks));
-  }
+  review_markers(parameters, depth, owned, comm);
   const auto least = static_cast<float>(parameters.real("grid.min_depth"));
   for (float& value : depth.values) value = value > 0 ? land : std::max(-value, least);
 

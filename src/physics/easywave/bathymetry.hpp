@@ -2,26 +2,13 @@
 
 #include "core/decomposition.hpp"
 #include "core/parameters.hpp"
-#include "io/raster/window.hpp"
 #include "physics/easywave/patch.hpp"
+#include "physics/easywave/relief.hpp"
 
 namespace miniapp::easywave {
 
 /// The depth of land is NaN.
 inline bool is_sea(float depth) { return depth > 0; }
-
-/// A case's grid file, opened, cropped and thinned.
-class Relief {
-public:
-  explicit Relief(const Parameters& parameters);
-
-  [[nodiscard]] const io::Window& window() const { return window_; }
-
-private:
-  io::MappedFile file_;
-  std::unique_ptr<io::Raster> raster_;
-  io::Window window_;
-};
 
 /// Cuts that give the rows, and the columns, of ranks equal areas of sea. Collective.
 Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const Split& split,

@@ -127,7 +127,7 @@ void Source::read_grid(const Parameters& parameters) {
   comm_.share_failure([&] {
     const io::MappedFile file(name);
     const auto raster = io::parse_raster(file.bytes(), name);
-    const io::Window window(*raster, {});
+    const io::Window window(*raster, uplift_selection(parameters));
     lattice_ = window.lattice();
     // The cell across the seam needs the first column again.
     if (window.circles_globe()) ++lattice_.nodes.x;

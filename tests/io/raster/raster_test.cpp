@@ -50,7 +50,7 @@ TEST(Raster, MissingValuesAreBlank) {
   EXPECT_EQ(
       read_all("ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 1 nodata_value -9 1 2 -9 4")[0],
       blank);
-  EXPECT_EQ(read_all("DSAA 2 2 0 1 0 1 0 0 1 NaN 3 4", {.nan_is_blank = true})[1], blank);
+  EXPECT_EQ(read_all("DSAA 2 2 0 1 0 1 0 0 1 NaN 3 4", {.validity = {.nan_is_blank = true}})[1], blank);
 }
 
 TEST(Raster, ABinaryGridThatIsCutAnywhereIsRefused) {
