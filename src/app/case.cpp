@@ -1,5 +1,7 @@
 #include "app/case.hpp"
 
+#include <algorithm>
+
 #include "app/parallel.hpp"
 #include "core/text.hpp"
 #include "core/yaml.hpp"
@@ -34,22 +36,40 @@ Schema common_keys() {
 }
 
 bool selects(const OriginalForm& form, const std::string& first_argument) {
+  if (std::ranges::find(form.flags, first_argument) != form.flags.end()) return true;
   return form.selector.starts_with('.') ? lower_case(first_argument).ends_with(form.selector)
                                         : first_argument == form.selector;
+}
+
+/// Both are null if the arguments are not in an original program's form.
+std::pair<const Plugin*, const OriginalForm*> find_form(const std::vector<std::string>& arguments) {
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      if (!arguments.empty() && selects(form, arguments.front())) return {&plugin, &form};
+    }
+  }
+  return {};
+}
+
+/// What an original program would read when it is started with no argument.
+std::string default_input(const Communicator& comm) {
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      if (comm.any(comm.is_root() && std::filesystem::exists(form.default_input)))
+        return form.default_input;
+    }
+  }
+  throw InputError({}, "no case given; see miniapp --help");
 }
 
 /// Nothing if the arguments are not in an original program's form.
 std::optional<Setting> translate(const std::vector<std::string>& arguments,
                                  const Communicator& comm) {
-  for (const Plugin& plugin : plugins()) {
-    for (const OriginalForm& form : plugin.original_forms) {
-      if (!selects(form, arguments.front())) continue;
-      Setting written = form.translate(arguments, comm);
-      written.set("physics", plugin.name, written.origin);
-      return written;
-    }
-  }
-  return std::nullopt;
+  const auto [plugin, form] = find_form(arguments);
+  if (form == nullptr) return std::nullopt;
+  Setting written = form->translate(arguments, comm);
+  written.set("physics", plugin->name, written.origin);
+  return written;
 }
 
 Setting read_case_file(const std::vector<std::string>& arguments, const Communicator& comm) {
@@ -97,11 +117,18 @@ Schema full_schema(const Plugin& plugin) {
   return schema;
 }
 
+const OriginalForm* original_form_of(const std::vector<std::string>& arguments) {
+  return find_form(arguments).second;
+}
+
 Case load_case(const CommandLine& command, const Communicator& comm) {
-  if (command.arguments.empty()) throw InputError({}, "no case given; see miniapp --help");
-  const std::filesystem::path first = command.arguments.front();
-  const std::optional<Setting> translated = translate(command.arguments, comm);
-  Setting written = translated ? *translated : read_case_file(command.arguments, comm);
+  std::vector<std::string> arguments = command.arguments;
+  if (arguments.empty()) arguments.push_back(default_input(comm));
+  const std::optional<Setting> translated = translate(arguments, comm);
+  Setting written = translated ? *translated : read_case_file(arguments, comm);
+  // A form that a flag has selected is named after the file that it has read.
+  const std::filesystem::path first =
+      arguments.front().starts_with('-') ? written.origin.source : arguments.front();
   for (const std::string& assignment : command.assignments) assign(written, assignment);
 
   const Plugin& plugin = plugin_of(written);

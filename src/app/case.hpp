@@ -23,6 +23,9 @@ const Plugin& find_plugin(const std::string& name, const Origin& origin);
 /// The plug-in's keys, with those that every case has.
 Schema full_schema(const Plugin& plugin);
 
+/// The original program's form that these arguments are in; null if none.
+const OriginalForm* original_form_of(const std::vector<std::string>& arguments);
+
 /// Collective.
 Case load_case(const CommandLine& command, const Communicator& comm);
 

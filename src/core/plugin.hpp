@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <memory>
 #include <string>
@@ -25,6 +26,14 @@ struct Plan {
   Index stride = 1;
   /// Where cells differ in cost: the cuts for a split, in place of even ones. Collective.
   std::function<Partition(const Split&)> partition{};
+  /// For a dry run alone: makes the checks that `create` would, in little memory and without
+  /// Kokkos, and returns lines to show. Collective.
+  std::function<std::vector<std::string>()> rehearse{};
+  /// In host memory, such as results and time series. On a CPU they add to the device's.
+  double host_bytes_per_cell = 0;
+  double host_bytes_per_rank = 0;
+  /// Device memory for buffers that shrink if it is not free. It is planned, but not required.
+  double optional_bytes_per_rank = 0;
 };
 
 /// What a checkpoint holds: the variables marked for it, as they were after one step.
@@ -79,6 +88,13 @@ struct OriginalForm {
   std::string usage;
   /// Turns the arguments, that first one included, into the keys of a case. Collective.
   std::function<Setting(const std::vector<std::string>&, const Communicator&)> translate;
+  /// Records an error where the original program would. One rank calls it; it must not throw.
+  std::function<void(const std::exception&)> report_failure{};
+  /// Flags that select it too, as the first argument. Those with two dashes reach `translate`,
+  /// although the program refuses other options that it does not know.
+  std::vector<std::string> flags{};
+  /// If there is no argument and this file is in the working folder, it is the one argument.
+  std::string default_input{};
 };
 
 struct Plugin {
