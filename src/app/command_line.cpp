@@ -1,6 +1,8 @@
 #include "app/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <utility>
 
 #include "core/plugin.hpp"
 #include "core/text.hpp"
@@ -52,8 +54,14 @@ void declare_options(CLI::App& parser, CommandLine& command) {
 void refuse_unknown_options(const CLI::App& parser, const std::vector<std::string>& arguments) {
   std::vector<std::string> known;
   for (const CLI::Option* option : parser.get_options()) known.push_back(option->get_name());
+  std::vector<std::string> of_forms;
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      of_forms.insert(of_forms.end(), form.flags.begin(), form.flags.end());
+    }
+  }
   for (const std::string& argument : arguments) {
-    if (!argument.starts_with("--")) continue;
+    if (!argument.starts_with("--") || std::ranges::count(of_forms, argument) > 0) continue;
     throw InputError({}, fmt::format("unknown option '{}'; the nearest valid option is '{}'",
                                      argument, nearest(argument, known)));
   }
@@ -77,9 +85,11 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
     throw InputError({}, error.what());
   }
   command.arguments = parser.remaining();
-  if (wants_help || command.arguments == std::vector<std::string>{"-h"}) {
-    const std::string options = parser.help();
-    command.help = usage() + options.substr(options.find("\nOptions:"));
+  const bool is_alone = command.arguments.size() == 1;
+  if (wants_help ||
+      (is_alone && (command.arguments[0] == "-h" || command.arguments[0] == "-help"))) {
+    command.help = usage() + CLI::Formatter().make_group("Options", /*is_positional=*/false,
+                                                         std::as_const(parser).get_options());
     return command;
   }
   refuse_unknown_options(parser, command.arguments);
