@@ -1,10 +1,12 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/case.hpp"
+#include "app/folder_claim.hpp"
 #include "app/run_folder.hpp"
 #include "io/summary.hpp"
 #include "io/variable_file.hpp"
@@ -16,7 +18,8 @@ namespace miniapp::app {
 /// beside them a summary; it has no folder until the first.
 class Output {
 public:
-  /// Collective, as is every call that changes the object.
+  /// Claims the folder, if the run is sure to use it. Collective, as is every call that changes
+  /// the object.
   Output(const Case& loaded, Communicator comm, const io::Summary& summary);
 
   /// Takes the folder over from any earlier run. Bad input up to here leaves that run untouched.
@@ -35,10 +38,10 @@ public:
   [[nodiscard]] bool has_files() const { return owns_folder_; }
 
 private:
+  void claim_folder();
+  void require_claim() const;
   void take_folder();
   void write_snapshot(Simulation& simulation);
-  void write_index(std::string_view name, const std::vector<Variable>& variables,
-                   const std::vector<io::Frame>& frames) const;
   [[nodiscard]] io::FileHeader header(const Simulation& simulation) const;
 
   const Case& case_;
@@ -48,10 +51,14 @@ private:
   bool owns_folder_ = false;
   Index snapshot_every_;
   Index checkpoint_every_;
-  std::vector<io::Frame> frames_;  ///< On the root.
   std::string fingerprint_;
   Index last_checkpoint_ = 0;
   std::optional<double> checkpoint_seconds_;
+
+  // Only the root has these.
+  std::optional<FolderClaim> claim_;
+  std::optional<io::XdmfSeries> series_;
+  std::deque<Index> checkpoints_;  ///< The steps of those in the folder, in rising order.
 };
 
 /// The variables that go into one kind of file.

@@ -1,11 +1,13 @@
 #include "app/resume.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "app/fingerprint.hpp"
 #include "app/run_folder.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "io/provenance.hpp"
 
 namespace miniapp::app {
 namespace {
@@ -20,20 +22,33 @@ std::unique_ptr<io::Checkpoint> open_if_whole(const Communicator& comm, const st
   }
 }
 
+/// SLURM runs a requeued job's script again as it stands, so its options were meant for the first
+/// attempt. They still apply to a run that has finished, and to one that another job left.
+bool was_cut_short_by_requeue(const RunFolder& folder) {
+  const char* restarts = std::getenv("SLURM_RESTART_COUNT");
+  if (restarts == nullptr || parse_integer(restarts).value_or(0) <= 0) return false;
+  const io::EarlierRun earlier = folder.earlier_run().value_or(io::EarlierRun{});
+  return !earlier.is_finished() && (!earlier.job_id || earlier.job_id == io::job_id());
+}
+
 }  // namespace
 
 std::unique_ptr<io::Checkpoint> find_starting_point(const Case& loaded, const Communicator& comm) {
   const RunFolder folder(loaded.output_folder);
   const Origin origin{folder.path().string()};
   std::vector<Index> steps;
+  bool resumes = loaded.start == Start::resume;
   comm.on_root([&] {
     steps = folder.checkpoint_steps();
-    if (loaded.start != Start::fresh || steps.empty() || folder.holds_finished_run()) return;
+    if (steps.empty()) return;
+    resumes = resumes || was_cut_short_by_requeue(folder);
+    if (resumes || loaded.start == Start::overwrite || folder.holds_finished_run()) return;
     throw InputError(origin, fmt::format("the folder holds an unfinished run, saved at step {}; "
                                          "add --resume to go on, or --overwrite to start again",
                                          steps.back()));
   });
-  if (loaded.start != Start::resume) return nullptr;
+  comm.broadcast_value(resumes);
+  if (!resumes) return nullptr;
 
   comm.broadcast(steps);
   std::reverse(steps.begin(), steps.end());

@@ -25,7 +25,7 @@ void record_failure(const Output& output, io::Summary& summary, const std::excep
   summary.error = error.what();
   try {
     output.write_summary();
-  } catch (const RunError& unwritten) {
+  } catch (const Error& unwritten) {
     // The first error is the one to end with.
     log::warn(unwritten.what());
   }
@@ -53,9 +53,9 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
                       .placements = runtime.placements(),
                       .threads = device::concurrency(),
                       .planned_bytes_per_rank = layout.bytes_per_rank};
+  Output output(loaded, world, summary);
   auto checkpoint = find_starting_point(loaded, world);
   if (checkpoint) summary.resumed_from = summary.steps = checkpoint->step();
-  Output output(loaded, world, summary);
   try {
     const auto simulation = set_up(loaded, {world, layout.partition, loaded.plan.periodic, options},
                                    std::move(checkpoint));

@@ -9,7 +9,8 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "io/atomic_file.hpp"
-#include "io/summary.hpp"
+#include "io/variable_file.hpp"
+#include "io/xdmf.hpp"
 
 namespace miniapp::app {
 namespace {
@@ -85,7 +86,37 @@ std::vector<Index> RunFolder::steps_of(std::string_view prefix) const {
 std::vector<Index> RunFolder::snapshot_steps() const { return steps_of(snapshot_prefix); }
 std::vector<Index> RunFolder::checkpoint_steps() const { return steps_of(checkpoint_prefix); }
 
-bool RunFolder::holds_finished_run() const { return io::tells_of_finished_run(path_ / summary); }
+std::optional<io::EarlierRun> RunFolder::earlier_run() const {
+  return holds(summary) ? io::read_earlier_run(path_ / summary) : std::nullopt;
+}
+
+bool RunFolder::holds_finished_run() const {
+  const auto run = earlier_run();
+  return run && run->is_finished();
+}
+
+bool RunFolder::holds_good_run() const {
+  const auto run = earlier_run();
+  return run && run->status == "done";
+}
+
+bool RunFolder::is_own_file(const std::string& name) const {
+  // A power cut can leave one of ours empty, and an empty file is no loss.
+  if (fs::is_empty(path_ / name)) return true;
+  if (name.ends_with(".h5")) return io::is_variable_file(path_ / name);
+  return name != summary && io::is_xdmf_series(path_ / name);
+}
+
+void RunFolder::refuse_foreign_files(bool resumes) const {
+  // A summary vouches for the files beside it, which may be thousands, or damaged.
+  if (earlier_run()) return;
+  for (const std::string& name : run_files()) {
+    if ((resumes && step_in(name, checkpoint_prefix)) || is_own_file(name)) continue;
+    throw InputError({(path_ / name).string()},
+                     "the run would replace this file, which miniapp did not write or cannot "
+                     "read; move it, or give another --output");
+  }
+}
 
 void RunFolder::create() const {
   std::error_code error;
@@ -105,14 +136,17 @@ void RunFolder::remove(const Names& files) const {
 
 void RunFolder::remove_partial_files() const {
   for (const std::string& name : names()) {
-    // Open MPI names its lock files by adding to ours.
+    // A temporary name may have more after its ending.
     const std::size_t ending = name.find(io::temporary_name("").string());
     if (ending != std::string::npos && is_run_file(name.substr(0, ending))) remove({name});
   }
 }
 
 void RunFolder::set_aside(const Names& files) const {
-  const RunFolder previous(path_ / "previous");
+  RunFolder previous(path_ / "previous");
+  // However many runs fail, the last good one stays.
+  if (previous.holds_good_run() && !holds_good_run()) previous = RunFolder(previous / "failed");
+  previous.refuse_foreign_files();
   previous.create();
   previous.remove_earlier_run();
   for (const std::string& name : files) move(path_ / name, previous / name);
@@ -152,9 +186,6 @@ void RunFolder::rewind_to(Index step) const {
   }
 }
 
-void RunFolder::keep_newest_checkpoints(Index count) const {
-  const std::vector<Index> steps = checkpoint_steps();
-  for (Index k = 0; k < std::ssize(steps) - count; ++k) remove({checkpoint(steps[k])});
-}
+void RunFolder::remove_checkpoint(Index step) const { remove({checkpoint(step)}); }
 
 }  // namespace miniapp::app

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "core/box.hpp"
+#include "io/summary.hpp"
 
 namespace miniapp::app {
 
@@ -30,16 +32,20 @@ public:
   /// In rising order.
   [[nodiscard]] std::vector<Index> snapshot_steps() const;
   [[nodiscard]] std::vector<Index> checkpoint_steps() const;
+  [[nodiscard]] std::optional<io::EarlierRun> earlier_run() const;
   [[nodiscard]] bool holds_finished_run() const;
 
   /// Makes the folder; a RunError if it cannot be written to.
   void create() const;
+  /// An InputError if a file that the program did not write has one of its names. A run that
+  /// resumes judges the checkpoints itself.
+  void refuse_foreign_files(bool resumes = false) const;
   /// Before a new run: moves an earlier one's files to previous/, and says so.
   void set_aside_earlier_run() const;
   void remove_earlier_run() const;
   /// Before a resumed run: clears away what was written after this step.
   void rewind_to(Index step) const;
-  void keep_newest_checkpoints(Index count) const;
+  void remove_checkpoint(Index step) const;
 
 private:
   using Names = std::vector<std::string>;
@@ -47,6 +53,8 @@ private:
   [[nodiscard]] Names names() const;
   [[nodiscard]] Names run_files() const;
   [[nodiscard]] std::vector<Index> steps_of(std::string_view prefix) const;
+  [[nodiscard]] bool holds_good_run() const;
+  [[nodiscard]] bool is_own_file(const std::string& name) const;
   void set_aside(const Names& files) const;
   void remove(const Names& files) const;
   void remove_partial_files() const;

@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <string>
+
+#include "core/error.hpp"
 
 namespace miniapp::log {
 namespace {
@@ -12,6 +16,7 @@ struct Console {
   bool is_root = true;
   bool quiet = false;
   std::string status;
+  int output_error = 0;  ///< The error number of a failed write to standard output.
 };
 
 Console& console() {
@@ -21,8 +26,10 @@ Console& console() {
 
 void write(std::FILE* stream, std::string_view text) {
   if (!console().is_root) return;
-  fmt::print(stream, "{}", text);
-  std::fflush(stream);
+  // The failure waits for the end: the run's files may still be worth having.
+  const bool is_written =
+      std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  if (!is_written && stream == stdout) console().output_error = errno;
 }
 
 void erase_status() {
@@ -53,6 +60,12 @@ void status(std::string_view text) {
   erase_status();
   console().status = text;
   write(stdout, text);
+}
+
+void require_written() {
+  if (const int error = console().output_error; error != 0) {
+    throw RunError(fmt::format("cannot write to standard output: {}", std::strerror(error)));
+  }
 }
 
 }  // namespace miniapp::log

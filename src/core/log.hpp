@@ -19,4 +19,7 @@ void warn(std::string_view message);
 /// Text that stays at the bottom of a terminal until it is replaced; empty text removes it.
 void status(std::string_view text);
 
+/// A RunError, on the root alone, if standard output has refused any of the above.
+void require_written();
+
 }  // namespace miniapp::log

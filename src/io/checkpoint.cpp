@@ -14,10 +14,6 @@ namespace {
 using h5::check;
 using h5::Handle;
 
-Extent shape_of(const Variable& variable) {
-  return {variable.axes.back().size, variable.axes.size() == 2 ? variable.axes.front().size : 1};
-}
-
 Checksum checksum_of_header(const Communicator& comm, Index step, const std::string& fingerprint) {
   Checksum checksum;
   if (comm.is_root()) {

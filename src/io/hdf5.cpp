@@ -1,8 +1,6 @@
 #include "io/hdf5.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <exception>
 #include <utility>
 
@@ -11,37 +9,33 @@
 namespace miniapp::io::h5 {
 namespace {
 
+// HDF5 can crash when it shuts down after a failed write. It would do so at exit and, unless it has
+// started before MPI, in MPI_Finalize.
+[[maybe_unused]] const bool never_shuts_down = H5dont_atexit() >= 0 && H5open() >= 0;
+
+/// The system's own words, if HDF5 quotes them.
 std::string innermost_error() {
   std::string reason = "HDF5 gave no reason";
   const auto keep = [](unsigned /*depth*/, const H5E_error2_t* error, void* text) {
-    *static_cast<std::string*>(text) = error->desc;
-    return herr_t{0};
+    constexpr std::string_view lead = "error message = '";
+    std::string& kept = *static_cast<std::string*>(text) = error->desc;
+    const std::size_t quote = kept.find(lead);
+    if (quote == std::string::npos) return herr_t{H5_ITER_CONT};
+    kept.erase(0, quote + lead.size());
+    kept = kept.substr(0, kept.find('\''));
+    return herr_t{H5_ITER_STOP};
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &reason);
   return reason;
 }
 
 Handle file_access() {
-  // At exit HDF5 would try to close what a failure left open, after MPI has gone.
-  H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // The 1.8 format has checksums on its metadata, and room for a long case in an attribute.
   check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
   check(H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
   return access;
-}
-
-void tune_for_one_node(MPI_Info hints, int ranks) {
-  // By default one rank would gather all values, in pieces too large for its cache.
-  MPI_Info_set(hints, "cb_nodes", std::to_string(std::min(ranks, 4)).c_str());
-  MPI_Info_set(hints, "cb_buffer_size", "2097152");
-  if (ranks == 1) return;
-  // On two ranks Open MPI would gather nothing, and write each half row by itself. No hint changes
-  // that, but it reads these when it opens its first file.
-  setenv("OMPI_MCA_fcoll", "vulcan", /*replace=*/0);
-  // 2 is for no writing thread, which would share its core with a rank that polls.
-  setenv("OMPI_MCA_fcoll_vulcan_async_io", "2", /*replace=*/0);
 }
 
 /// A box of a 2-D space, or its columns in a 1-D one.
@@ -87,41 +81,17 @@ hid_t check(hid_t result) {
 Handle::Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
 
 Handle::~Handle() {
-  // Closing can be collective, and a rank that is failing may be the only one here.
+  // After a failed write, HDF5 may not survive closing the object.
   if (id_ >= 0 && std::uncaught_exceptions() == 0) H5Idec_ref(id_);
 }
 
 void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
-Handle open_to_write(const Communicator& comm, const std::filesystem::path& path) {
+Handle create(const std::filesystem::path& path) {
   const Handle access = file_access();
-  MPI_Info hints{};
-  MPI_Info_create(&hints);
-  // Across nodes the library knows best, from the file system's stripes.
-  if (comm.node().size() == comm.size()) tune_for_one_node(hints, comm.size());
-  const herr_t status = H5Pset_fapl_mpio(access, comm.handle(), hints);
-  MPI_Info_free(&hints);
-  check(status);
-  check(H5Pset_all_coll_metadata_ops(access, true));
-  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access));
-}
-
-Handle create_in_memory(std::string& bytes) {
-  const Handle access = file_access();
-  check(H5Pset_fapl_core(access, /*increment=*/1024, /*backing_store=*/false));
-  // H5Fget_file_image would be simpler, but gives the superblock a wrong checksum.
-  H5FD_file_image_callbacks_t keep_in_string{
-      .image_realloc = [](void*, std::size_t size, H5FD_file_image_op_t, void* text) -> void* {
-        static_cast<std::string*>(text)->resize(size);
-        return static_cast<std::string*>(text)->data();
-      },
-      .image_free = [](void*, H5FD_file_image_op_t, void*) { return herr_t{0}; },
-      .udata_copy = [](void* text) { return text; },
-      .udata_free = [](void*) { return herr_t{0}; },
-      .udata = &bytes};
-  check(H5Pset_file_image_callbacks(access, &keep_in_string));
-  // HDF5 first tries to open the name, so it must be one that no file can have.
-  return Handle(H5Fcreate("/dev/null/memory", H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  // Otherwise an object left open would put off the closing, and with it any failure.
+  check(H5Pset_fclose_degree(access, H5F_CLOSE_SEMI));
+  return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
 Handle open_to_read(const std::filesystem::path& path) {
@@ -165,14 +135,6 @@ Slab::Type slab_type_of(hid_t dataset) {
 void read(hid_t dataset, const Slab& slab) {
   check(H5Dread(dataset, type_of(slab.type), in_memory(slab), in_file(dataset, slab), H5P_DEFAULT,
                 slab.first));
-}
-
-void write(hid_t dataset, const Slab& slab) {
-  if (box_of(extent_of(dataset)).empty()) return;
-  const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-  check(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
-  check(H5Dwrite(dataset, type_of(slab.type), in_memory(slab), in_file(dataset, slab), transfer,
-                 slab.first));
 }
 
 void write_attributes(hid_t object, const Attributes& attributes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// HDF5's C interface with exceptions and ownership.
+// HDF5's C interface with exceptions and ownership. Nothing here is collective.
 
 #include <hdf5.h>
 
@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "core/communicator.hpp"
 #include "core/variable.hpp"
 
 namespace miniapp::io::h5 {
@@ -24,7 +23,7 @@ public:
   Handle& operator=(Handle&&) = delete;
   ~Handle();
 
-  /// For a file that was written, whose closing can fail.
+  /// For an object that was written, whose closing can fail.
   void close();
   operator hid_t() const { return id_; }
 
@@ -34,10 +33,7 @@ private:
 
 /// No way of opening a file needs file locks.
 Handle open_to_read(const std::filesystem::path& path);
-/// Collective.
-Handle open_to_write(const Communicator& comm, const std::filesystem::path& path);
-/// The bytes are complete once the file is closed.
-Handle create_in_memory(std::string& bytes);
+Handle create(const std::filesystem::path& path);
 std::vector<std::string> member_names(hid_t group);
 
 hid_t type_of(Slab::Type type);
@@ -46,9 +42,8 @@ Handle space_of(const std::vector<hsize_t>& shape);
 /// A 1-D dataset is a single row.
 Extent extent_of(hid_t dataset);
 Slab::Type slab_type_of(hid_t dataset);
-/// The slab is in host memory. Reading is for one rank, and writing for all together.
+/// The slab is in host memory.
 void read(hid_t dataset, const Slab& slab);
-void write(hid_t dataset, const Slab& slab);
 
 void write_attributes(hid_t object, const Attributes& attributes);
 std::string read_text(hid_t object, const char* attribute_name);

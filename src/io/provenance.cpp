@@ -33,12 +33,17 @@ Attributes versions() {
           {"hdf5", fmt::format("{}.{}.{}", H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE)}};
 }
 
+std::optional<std::string> job_id() {
+  for (const char* variable : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"}) {
+    if (const char* id = std::getenv(variable)) return id;
+  }
+  return std::nullopt;
+}
+
 Attributes provenance() {
   Attributes facts = versions();
   facts["date"] = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
-  for (const char* variable : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID"}) {
-    if (const char* id = std::getenv(variable)) facts.emplace("job_id", id);
-  }
+  if (const auto id = job_id()) facts["job_id"] = *id;
   return facts;
 }
 

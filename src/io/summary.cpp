@@ -137,9 +137,15 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   write_text(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
-bool tells_of_finished_run(const std::filesystem::path& summary_file) {
-  Json json = Json::parse(std::ifstream(summary_file), nullptr, /*allow_exceptions=*/false);
-  return json.is_object() && (json["status"] == "done" || json["status"] == "check_failed");
+std::optional<EarlierRun> read_earlier_run(const std::filesystem::path& summary_file) try {
+  const Json json = Json::parse(std::ifstream(summary_file));
+  if (!json.contains("format") || !json.contains("physics")) return std::nullopt;
+  EarlierRun run{.status = json.at("status").get<std::string>()};
+  const Json& provenance = json.at("provenance");
+  if (provenance.contains("job_id")) run.job_id = provenance.at("job_id").get<std::string>();
+  return run;
+} catch (const Json::exception&) {
+  return std::nullopt;
 }
 
 }  // namespace miniapp::io

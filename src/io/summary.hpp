@@ -68,7 +68,16 @@ struct Summary {
 
 /// On this rank alone.
 void write_summary(const std::filesystem::path& path, const Summary& summary);
-/// False also if the file is missing or cannot be read.
-bool tells_of_finished_run(const std::filesystem::path& summary_file);
+
+/// What a summary tells of an earlier run.
+struct EarlierRun {
+  std::string status;
+  std::optional<std::string> job_id;
+
+  [[nodiscard]] bool is_finished() const { return status == "done" || status == "check_failed"; }
+};
+
+/// Nothing if the file is missing, or is not a summary of this program.
+std::optional<EarlierRun> read_earlier_run(const std::filesystem::path& summary_file);
 
 }  // namespace miniapp::io

@@ -2,13 +2,13 @@
 
 #include <hdf5_hl.h>
 
-#include <optional>
+#include <stdexcept>
 
 #include "core/device.hpp"
 #include "core/error.hpp"
 #include "io/atomic_file.hpp"
+#include "io/collective_write.hpp"
 #include "io/hdf5.hpp"
-#include "io/host_copy.hpp"
 
 namespace miniapp::io {
 namespace {
@@ -20,6 +20,7 @@ Handle create_dataset(hid_t file, const std::string& name, hid_t type,
                       const std::vector<hsize_t>& shape) {
   const Handle properties(H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER));
+  check(H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY));
   return Handle(H5Dcreate2(file, name.c_str(), type, h5::space_of(shape), H5P_DEFAULT, properties,
                            H5P_DEFAULT));
 }
@@ -28,10 +29,11 @@ void write_scale(hid_t file, const std::string& name, Index size,
                  const std::function<double(Index)>& coordinate, const Attributes& attributes) {
   std::vector<double> values(size);
   for (Index k = 0; k < size; ++k) values[k] = coordinate(k);
-  const Handle scale = create_dataset(file, name, H5T_NATIVE_DOUBLE, {values.size()});
+  Handle scale = create_dataset(file, name, H5T_NATIVE_DOUBLE, {values.size()});
   check(H5Dwrite(scale, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   check(H5DSset_scale(scale, name.c_str()));
   h5::write_attributes(scale, attributes);
+  scale.close();
 }
 
 void write_axis(hid_t file, const Axis& axis) {
@@ -44,7 +46,8 @@ void write_axis(hid_t file, const Axis& axis) {
   }
 }
 
-void declare(hid_t file, const Variable& variable, const FileOptions& options) {
+/// Returns where in the file the values belong.
+Index declare(hid_t file, const Variable& variable, const FileOptions& options) {
   std::vector<hsize_t> shape;
   shape.reserve(variable.axes.size());
   for (const Axis& axis : variable.axes) shape.push_back(axis.size);
@@ -54,23 +57,22 @@ void declare(hid_t file, const Variable& variable, const FileOptions& options) {
   attributes["units"] = variable.units;
   attributes["long_name"] = variable.description;
   h5::write_attributes(dataset, attributes);
-  if (!options.coordinates) return;
+  const auto offset = static_cast<Index>(H5Dget_offset(dataset));
+  if (!options.coordinates) return offset;
   unsigned dimension = 0;
   for (const Axis& axis : variable.axes) {
     write_axis(file, axis);
     const Handle scale(H5Dopen2(file, axis.name.c_str(), H5P_DEFAULT));
     check(H5DSattach_scale(dataset, scale, dimension++));
   }
+  return offset;
 }
 
-/// The bytes of a file with everything but the variables' values. It is made in memory, since
-/// HDF5 crashes at exit after a failed write.
-std::string skeleton(const std::vector<Variable>& variables, const FileHeader& header,
-                     const FileOptions& options) {
-  // Static, since a file that a failure leaves open is closed at exit.
-  static std::string bytes;
-  bytes.clear();
-  Handle file = h5::create_in_memory(bytes);
+/// Writes everything but the variables' values, and returns the offset of each variable.
+std::vector<Index> write_skeleton(const std::filesystem::path& path,
+                                  const std::vector<Variable>& variables, const FileHeader& header,
+                                  const FileOptions& options) try {
+  Handle file = h5::create(temporary_name(path));
   const auto write_number = [&](const char* name, hid_t type, const void* value) {
     const Handle scalar(H5Screate(H5S_SCALAR));
     check(H5Awrite(Handle(H5Acreate2(file, name, type, scalar, H5P_DEFAULT, H5P_DEFAULT)), type,
@@ -80,75 +82,69 @@ std::string skeleton(const std::vector<Variable>& variables, const FileHeader& h
   write_number("step", H5T_NATIVE_INT64, &header.step);
   write_number("time", H5T_NATIVE_DOUBLE, &header.time);
   h5::write_attributes(file, header.texts);
-  for (const Variable& variable : variables) declare(file, variable, options);
+  std::vector<Index> offsets;
+  offsets.reserve(variables.size());
+  for (const Variable& variable : variables) offsets.push_back(declare(file, variable, options));
   file.close();
-  return bytes;
+  return offsets;
+} catch (const RunError& error) {
+  throw RunError(fmt::format("cannot write {}: {}", path.string(), error.what()));
 }
 
-/// HDF5 gives back what it does not use.
-Index room_for_values(const std::vector<Variable>& variables) {
-  constexpr Index spare_bytes = 4096;
-  Index total = 0;
-  for (const Variable& variable : variables) {
-    auto bytes = static_cast<Index>(variable.slab.element_bytes());
-    for (const Axis& axis : variable.axes) bytes *= axis.size;
-    total += bytes + spare_bytes;
-  }
-  return total;
+/// A full disk then shows before the values are sent, and the file lies in one piece.
+void reserve_values(const std::filesystem::path& path) {
+  PartialFile(path, PartialFile::Opening::existing)
+      .reserve(static_cast<Index>(std::filesystem::file_size(temporary_name(path))));
 }
 
-/// MPI-IO gets a file's bare name: Open MPI crashes on paths of 250 bytes, and ROMIO takes what
-/// comes before a colon for the kind of file system.
-class InFolderOf {
-public:
-  explicit InFolderOf(const std::filesystem::path& file) {
-    std::error_code error;
-    if (file.has_parent_path()) std::filesystem::current_path(file.parent_path(), error);
-    if (error) throw RunError(error.message() + "; every rank must see the same folder");
+/// Values beyond a dataset would land in another.
+StoredSlab stored_at(Index offset, const Variable& variable) {
+  const Box& box = variable.slab.box;
+  if (!box.empty() && box.clipped_to(box_of(shape_of(variable))) != box) {
+    throw std::logic_error(fmt::format("the slab of '{}' reaches beyond its axes", variable.name));
   }
-  ~InFolderOf() { std::filesystem::current_path(earlier_, ignored_); }
-  InFolderOf(const InFolderOf&) = delete;
-  InFolderOf& operator=(const InFolderOf&) = delete;
-
-private:
-  std::error_code ignored_;
-  std::filesystem::path earlier_ = std::filesystem::current_path(ignored_);
-};
-
-void write_values(const Communicator& comm, const std::filesystem::path& path,
-                  const std::vector<Variable>& variables, const FileOptions& options) {
-  std::optional<InFolderOf> in_folder;
-  comm.share_failure([&] { in_folder.emplace(path); });
-  Handle file = h5::open_to_write(comm, path.filename());
-  for (const Variable& variable : variables) {
-    h5::write(Handle(H5Dopen2(file, variable.name.c_str(), H5P_DEFAULT)),
-              HostCopy(variable.slab).slab());
-  }
-  if (options.durable) check(H5Fflush(file, H5F_SCOPE_LOCAL));
-  file.close();
+  return {variable.slab, shape_of(variable), offset};
 }
 
 }  // namespace
 
 std::string edge_name(const Axis& axis) { return axis.name + "_edge"; }
 
+Extent shape_of(const Variable& variable) {
+  if (variable.axes.size() != 1 && variable.axes.size() != 2) {
+    throw std::logic_error(fmt::format("'{}' must have one or two axes", variable.name));
+  }
+  return {variable.axes.back().size, variable.axes.size() == 2 ? variable.axes.front().size : 1};
+}
+
 void write_variables(const Communicator& comm, const std::filesystem::path& path,
                      const std::vector<Variable>& variables, const FileHeader& header,
-                     const FileOptions& options) {
+                     const FileOptions& options) try {
   device::fence();
-  comm.on_root(
-      [&] { start_file(path, skeleton(variables, header, options), room_for_values(variables)); });
-  try {
-    write_values(comm, temporary_name(path), variables, options);
-  } catch (const Error& error) {
-    discard(path);
-    throw RunError(fmt::format("cannot write {}: {}", path.string(), error.what()));
-  }
-  comm.barrier();
+  std::vector<Index> offsets;
   comm.on_root([&] {
-    publish(path);
-    if (options.durable) flush_folder_of(path);
+    offsets = write_skeleton(path, variables, header, options);
+    reserve_values(path);
   });
+  comm.broadcast(offsets);
+  std::vector<StoredSlab> slabs;
+  comm.share_failure([&] {
+    for (const Variable& variable : variables) {
+      slabs.push_back(stored_at(offsets.at(slabs.size()), variable));
+    }
+  });
+  write_slabs(comm, path, slabs, options.durable);
+  comm.on_root([&] { publish(path, options.durable); });
+} catch (const Error&) {
+  if (comm.is_root()) discard(path);
+  throw;
+}
+
+bool is_variable_file(const std::filesystem::path& path) try {
+  const Handle file = h5::open_to_read(path);
+  return H5Aexists(file, "format") > 0 && H5Aexists(file, "physics") > 0;
+} catch (const RunError&) {
+  return false;
 }
 
 double read_time(const std::filesystem::path& path) {

@@ -28,12 +28,17 @@ struct FileOptions {
 /// The dataset with the cell edges of an axis.
 std::string edge_name(const Axis& axis);
 
+/// The size of the whole array. A 1-D one is a single row.
+Extent shape_of(const Variable& variable);
+
 /// Writes an HDF5 file of global, contiguous datasets. A failure is a RunError, and leaves an
 /// earlier file whole. Collective: ranks with empty slabs take part too.
 void write_variables(const Communicator& comm, const std::filesystem::path& path,
                      const std::vector<Variable>& variables, const FileHeader& header,
                      const FileOptions& options = {});
 
+/// Whether this program wrote the file, on this rank alone.
+bool is_variable_file(const std::filesystem::path& path);
 /// The simulated time of such a file, on this rank alone.
 double read_time(const std::filesystem::path& path);
 

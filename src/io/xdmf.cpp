@@ -3,11 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "io/variable_file.hpp"
 
 namespace miniapp::io {
 namespace {
+
+constexpr const char* xdmf_head = R"(<?xml version="1.0"?>
+<Xdmf Version="2.0">
+  <Domain>
+    <Grid Name="series" GridType="Collection" CollectionType="Temporal">
+)";
+constexpr const char* xdmf_tail = R"(    </Grid>
+  </Domain>
+</Xdmf>
+)";
 
 bool lies_on_mesh(const Variable& variable) {
   return variable.axes.size() == 2 && variable.axes[0].edge && variable.axes[1].edge;
@@ -50,20 +61,20 @@ std::string grid(const Frame& frame, const std::vector<Variable>& variables, con
 
 }  // namespace
 
-std::string xdmf_series(const std::vector<Variable>& variables, const std::vector<Frame>& frames) {
+XdmfSeries::XdmfSeries(const std::filesystem::path& path) : file_(path, xdmf_head, xdmf_tail) {}
+
+void XdmfSeries::add(const std::vector<Variable>& variables, const std::vector<Frame>& frames) {
   const auto first = std::find_if(variables.begin(), variables.end(), lies_on_mesh);
-  if (first == variables.end()) return {};
+  if (first == variables.end() || frames.empty()) return;
   std::string grids;
   for (const Frame& frame : frames) grids += grid(frame, variables, first->axes[0], first->axes[1]);
-  return fmt::format(R"(<?xml version="1.0"?>
-<Xdmf Version="2.0">
-  <Domain>
-    <Grid Name="series" GridType="Collection" CollectionType="Temporal">
-{}    </Grid>
-  </Domain>
-</Xdmf>
-)",
-                     grids);
+  file_.append(grids);
+}
+
+bool is_xdmf_series(const std::filesystem::path& path) {
+  std::string start(std::string_view(xdmf_head).size(), ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start == xdmf_head;
 }
 
 }  // namespace miniapp::io

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "core/variable.hpp"
+#include "io/atomic_file.hpp"
 
 namespace miniapp::io {
 
@@ -13,7 +15,19 @@ struct Frame {
   double time = 0;
 };
 
-/// The XDMF text for those variables that lie on a mesh; empty if none does.
-std::string xdmf_series(const std::vector<Variable>& variables, const std::vector<Frame>& frames);
+/// The XDMF file of a time series. It is valid at every moment, and written on this rank alone.
+class XdmfSeries {
+public:
+  explicit XdmfSeries(const std::filesystem::path& path);
+
+  /// Lists those variables that lie on a mesh. If none does, there is no file.
+  void add(const std::vector<Variable>& variables, const std::vector<Frame>& frames);
+
+private:
+  GrowingFile file_;
+};
+
+/// Whether the file starts as those of XdmfSeries do.
+bool is_xdmf_series(const std::filesystem::path& path);
 
 }  // namespace miniapp::io
