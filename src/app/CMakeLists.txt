@@ -1,7 +1,7 @@
 miniapp_add_layer(app
-  SOURCES banner.cpp case.cpp command_line.cpp fingerprint.cpp folder_claim.cpp layout.cpp main.cpp
-          output.cpp parallel.cpp program.cpp progress.cpp resume.cpp run.cpp run_folder.cpp
-          stepping.cpp stopping.cpp)
+  SOURCES banner.cpp case.cpp command_line.cpp fingerprint.cpp folder_claim.cpp held_file.cpp
+          inputs.cpp layout.cpp main.cpp output.cpp parallel.cpp program.cpp progress.cpp resume.cpp
+          run.cpp run_folder.cpp stepping.cpp stopping.cpp)
 
 add_executable(miniapp)
 target_link_libraries(miniapp PRIVATE miniapp_framework)

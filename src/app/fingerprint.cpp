@@ -11,25 +11,15 @@ namespace {
 
 using Kind = Setting::Kind;
 
-void replace_path(Setting& path) {
-  for (Setting& item : path.children) replace_path(item);
-  if (path.kind != Kind::value) return;
-  path.text = std::filesystem::is_regular_file(path.text)
-                  ? "a file with the checksum " + io::checksum_of_file(path.text)
-                  : std::filesystem::path(path.text).lexically_normal().string();
+void replace_path(Setting& path, const std::function<std::string(const std::string&)>& replace) {
+  for (Setting& item : path.children) replace_path(item, replace);
+  if (path.kind == Kind::value) path.text = replace(path.text);
 }
 
-void replace_paths(const Schema& schema, Setting& section) {
-  for (const Key& key : schema) {
-    const Setting* given = section.find(key.name);
-    if (given == nullptr || key.is_adjustable) continue;
-    Setting replaced = *given;
-    if (key.type == Key::Type::path) replace_path(replaced);
-    if (key.type == Key::Type::records) {
-      for (Setting& record : replaced.children) replace_paths(key.members, record);
-    }
-    section.set(key.name, replaced);
-  }
+std::string as_in_first_fingerprints(const std::string& path) {
+  return std::filesystem::is_regular_file(path)
+             ? "a file with the checksum " + io::checksum_of_file(path)
+             : std::filesystem::path(path).lexically_normal().string();
 }
 
 std::string shown(const Key& key, const Setting* setting) {
@@ -64,22 +54,43 @@ void refuse_changes(const Schema& schema, const Setting& now, const Setting& sav
 
 }  // namespace
 
-std::string fingerprint_of(const Case& loaded, const Communicator& comm) {
-  std::string text;
-  comm.on_root([&] {
-    Setting tree = loaded.parameters.tree();
-    replace_paths(loaded.plugin.schema, tree);
-    text = to_yaml(tree);
-  });
-  comm.broadcast(text);
-  return text;
+Setting with_paths_replaced(const Schema& schema, Setting tree,
+                            const std::function<std::string(const std::string&)>& replace) {
+  for (const Key& key : schema) {
+    const Setting* given = tree.find(key.name);
+    if (given == nullptr || key.is_adjustable) continue;
+    Setting replaced = *given;
+    if (key.type == Key::Type::path) replace_path(replaced, replace);
+    if (key.type == Key::Type::records) {
+      for (Setting& record : replaced.children) {
+        record = with_paths_replaced(key.members, record, replace);
+      }
+    }
+    tree.set(key.name, replaced);
+  }
+  return tree;
+}
+
+void refuse_changed_keys(const Case& loaded, const Setting& now, const Setting& saved,
+                         const std::string& checkpoint_name) {
+  refuse_changes(full_schema(loaded.plugin), now, saved, "", loaded.parameters, checkpoint_name);
 }
 
 void refuse_changed_case(const Case& loaded, const std::string& saved_fingerprint,
                          const std::string& checkpoint_path, const Communicator& comm) {
-  refuse_changes(
-      full_schema(loaded.plugin), parse_yaml(fingerprint_of(loaded, comm), checkpoint_path),
-      parse_yaml(saved_fingerprint, checkpoint_path), "", loaded.parameters, checkpoint_path);
+  comm.on_root([&] {
+    const Schema& schema = loaded.plugin.schema;
+    Setting now = loaded.parameters.tree();
+    Setting saved = parse_yaml(saved_fingerprint, checkpoint_path);
+    if (saved.find(other_inputs) == nullptr) {
+      now = with_paths_replaced(schema, now, as_in_first_fingerprints);
+    } else {
+      const auto any_path = [](const std::string& /*path*/) { return "set"; };
+      now = with_paths_replaced(schema, now, any_path);
+      saved = with_paths_replaced(schema, saved, any_path);
+    }
+    refuse_changed_keys(loaded, now, saved, checkpoint_path);
+  });
 }
 
 }  // namespace miniapp::app

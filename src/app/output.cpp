@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "app/fingerprint.hpp"
 #include "core/log.hpp"
 #include "core/yaml.hpp"
 #include "io/atomic_file.hpp"
@@ -42,10 +41,11 @@ std::vector<Variable> variables_for(Simulation& simulation, Variable::Use use) {
   return variables;
 }
 
-Output::Output(const Case& loaded, Communicator comm, const io::Summary& summary)
+Output::Output(const Case& loaded, Communicator comm, const io::Summary& summary, Inputs& inputs)
     : case_(loaded),
       comm_(std::move(comm)),
       summary_(summary),
+      inputs_(inputs),
       folder_(loaded.output_folder),
       snapshot_every_(loaded.writes_fields ? loaded.parameters.integer("output.every") : 0),
       checkpoint_every_(loaded.parameters.integer("checkpoint.every")) {
@@ -133,7 +133,7 @@ void Output::write_checkpoint(Simulation& simulation) {
   const Timed in_io("io");
   const Timed timed("checkpoint");
   if (!owns_folder_) take_folder();
-  if (fingerprint_.empty()) fingerprint_ = fingerprint_of(case_, comm_);
+  if (fingerprint_.empty()) fingerprint_ = inputs_.fingerprint();
   const Stopwatch watch;
   require_claim();
   io::write_checkpoint(comm_, folder_ / RunFolder::checkpoint(summary_.steps),

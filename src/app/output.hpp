@@ -7,6 +7,7 @@
 
 #include "app/case.hpp"
 #include "app/folder_claim.hpp"
+#include "app/inputs.hpp"
 #include "app/run_folder.hpp"
 #include "io/summary.hpp"
 #include "io/variable_file.hpp"
@@ -20,7 +21,7 @@ class Output {
 public:
   /// Claims the folder, if the run is sure to use it. Collective, as is every call that changes
   /// the object.
-  Output(const Case& loaded, Communicator comm, const io::Summary& summary);
+  Output(const Case& loaded, Communicator comm, const io::Summary& summary, Inputs& inputs);
 
   /// Takes the folder over from any earlier run. Bad input up to here leaves that run untouched.
   void begin(Simulation& simulation);
@@ -47,6 +48,7 @@ private:
   const Case& case_;
   Communicator comm_;
   const io::Summary& summary_;
+  Inputs& inputs_;
   RunFolder folder_;
   bool owns_folder_ = false;
   Index snapshot_every_;

@@ -11,10 +11,14 @@ namespace miniapp::app {
 namespace {
 
 std::unique_ptr<Simulation> set_up(const Case& loaded, const Decomposition& decomposition,
-                                   std::unique_ptr<io::Checkpoint> checkpoint) {
+                                   std::unique_ptr<io::Checkpoint> checkpoint, Inputs& inputs) {
   const Timed timed("setup");
-  auto simulation = loaded.plugin.create(loaded.parameters, decomposition);
-  if (checkpoint) simulation->restore(*checkpoint);
+  std::unique_ptr<Simulation> simulation;
+  inputs.watch([&] { simulation = loaded.plugin.create(loaded.parameters, decomposition); });
+  if (checkpoint) {
+    inputs.refuse_changes(checkpoint->fingerprint());
+    simulation->restore(*checkpoint);
+  }
   device::fence();
   decomposition.comm.barrier();
   return simulation;
@@ -53,12 +57,13 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
                       .placements = runtime.placements(),
                       .threads = device::concurrency(),
                       .planned_bytes_per_rank = layout.bytes_per_rank};
-  Output output(loaded, world, summary);
+  Inputs inputs(loaded, world);
+  Output output(loaded, world, summary, inputs);
   auto checkpoint = find_starting_point(loaded, world);
   if (checkpoint) summary.resumed_from = summary.steps = checkpoint->step();
   try {
     const auto simulation = set_up(loaded, {world, layout.partition, loaded.plan.periodic, options},
-                                   std::move(checkpoint));
+                                   std::move(checkpoint), inputs);
     output.begin(*simulation);
     const StopRule rule(parameters, since_start, summary.steps);
     summary.stopped_by =

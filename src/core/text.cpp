@@ -10,6 +10,8 @@
 #include <numeric>
 
 #include "core/communicator.hpp"
+#include "core/files_read.hpp"
+#include "core/hash.hpp"
 
 namespace miniapp {
 namespace {
@@ -93,6 +95,7 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size))) {
     throw InputError(origin, fmt::format("cannot be read: {}", std::strerror(errno)));
   }
+  note_file_read({path, checksum_of_bytes(bytes)});
   return bytes;
 }
 

@@ -1,32 +1,13 @@
 #include "io/checksum.hpp"
 
-#include <cstring>
 #include <fstream>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/hash.hpp"
 
 namespace miniapp::io {
 namespace {
-
-/// The output function of SplitMix64. It is one-to-one, so one changed value always shows.
-constexpr std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-  return bits ^ (bits >> 31U);
-}
-
-template <class Word>
-std::uint64_t sum_of_words(const void* first, std::uint64_t position, std::size_t count) {
-  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-  std::uint64_t sum = 0;
-  for (std::size_t k = 0; k < count; ++k) {
-    Word word{};
-    std::memcpy(&word, static_cast<const std::byte*>(first) + k * sizeof(Word), sizeof(Word));
-    sum += scramble(word + (position + k + 1) * golden_ratio);
-  }
-  return sum;
-}
 
 std::uint64_t sum_of_bytes(std::string_view bytes, std::uint64_t position = 0) {
   return sum_of_words<std::uint8_t>(bytes.data(), position, bytes.size());

@@ -25,7 +25,7 @@ private:
   std::uint64_t sum_ = 0;
 };
 
-/// Of a file's bytes, on this rank alone.
+/// Of a file's bytes, one by one, as the first fingerprints have it. On this rank alone.
 std::string checksum_of_file(const std::filesystem::path& path);
 
 }  // namespace miniapp::io

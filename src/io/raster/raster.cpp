@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/files_read.hpp"
 #include "io/raster/formats.hpp"
 
 namespace miniapp::io {
@@ -118,6 +119,7 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   close(file);
   if (start == MAP_FAILED) throw refusal(std::strerror(failure));
   start_.reset(static_cast<char*>(start), [size = size_](char* first) { munmap(first, size); });
+  note_file_read({path});
 }
 
 }  // namespace miniapp::io

@@ -35,6 +35,7 @@ Schema spectroscopy_keys() {
       Key::flag("continua.n2", "Include the N2 continuum").by_default(true),
       Key::flag("continua.o2", "Include the O2 continuum").by_default(true),
       Key::path("continua.folder", "Holds their coefficients; by default, $MINIAPP_CONTINUA")
+          .adjustable()
           .optional(),
       Key::real("continua.n2_scale", "A factor on the N2 coefficients; 1e6 corrects JURASSIC's")
           .above(0)
