@@ -2,6 +2,7 @@
 
 #include "core/device.hpp"
 #include "core/field_layout.hpp"
+#include "core/host_memory.hpp"
 #include "core/text.hpp"
 
 namespace miniapp::app {
@@ -34,22 +35,36 @@ Layout lay_out(const Case& loaded, int ranks) {
   const Extent largest = partition.largest_box();
   const Index stored = plan.halo > 0 ? FieldLayout(largest, plan.halo, sizeof(double)).elements
                                      : largest.x * largest.y;
-  return {partition, plan.bytes_per_rank + plan.bytes_per_cell * static_cast<double>(stored)};
+  const double on_device = plan.bytes_per_rank + plan.optional_bytes_per_rank +
+                           plan.bytes_per_cell * static_cast<double>(stored);
+  const double on_host = plan.host_bytes_per_rank +
+                         plan.host_bytes_per_cell * static_cast<double>(largest.x * largest.y);
+  if (device::is_gpu()) return {partition, on_device, plan.optional_bytes_per_rank, on_host};
+  return {partition, on_device + on_host, plan.optional_bytes_per_rank};
 }
 
 void require_memory(const Case& loaded, const Layout& layout, const Runtime& runtime,
                     const Communicator& comm) {
-  comm.share_failure([&] {
-    const Placement& mine = runtime.placements().at(comm.rank());
-    const double needed = layout.bytes_per_rank * mine.ranks_on_device;
-    const double free = device::free_memory();
+  const int ranks_on_node = comm.node().size();
+  const Placement& mine = runtime.placements().at(comm.rank());
+  const auto require = [&](double needed, double free, const std::string& where,
+                           const char* remedy) {
     if (needed <= free) return;
     throw InputError(
         loaded.parameters.origin(),
-        fmt::format("the case does not fit in memory: it needs {} on {} ({}, {} rank(s)), where "
-                    "{} is free. Use more {}; --dry-run --ranks N shows what each rank would need",
-                    format_bytes(needed), mine.host, mine.device_name, mine.ranks_on_device,
-                    format_bytes(free), device::is_gpu() ? "GPUs" : "nodes"));
+        fmt::format("the case does not fit in memory: it needs {} on {} ({}), where {} "
+                    "is free. {}; --dry-run --ranks N shows what each rank would need",
+                    format_bytes(needed), mine.host, where, format_bytes(free), remedy));
+  };
+  comm.share_failure([&] {
+    const double on_device = layout.bytes_per_rank - layout.optional_bytes_per_rank;
+    require(on_device * mine.ranks_on_device, device::free_memory(),
+            fmt::format("{}, {} rank(s)", mine.device_name, mine.ranks_on_device),
+            device::is_gpu() ? "Use more GPUs" : "Use more nodes");
+    require(layout.host_bytes_per_rank * ranks_on_node, available_host_memory(),
+            fmt::format("host memory, {} rank(s)", ranks_on_node), "Use more nodes");
+    require(device::is_gpu() ? layout.host_bytes_per_rank : on_device, available_process_memory(),
+            "one rank, under its ulimit", "Raise ulimit -v and ulimit -d, or use more ranks");
   });
 }
 

@@ -1,10 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+
 namespace miniapp {
 
-/// Bytes that this node can still give, within the job's control group if it has one.
-double available_host_memory();
+/// Bytes that this node can still give, within the job's control group if it has one. The ranks
+/// of the node share them. `root` is where /proc and /sys are found.
+double available_host_memory(const std::filesystem::path& root = "/");
+
+/// Bytes that this process may still map under `ulimit -v` and `ulimit -d`; infinite without them.
+double available_process_memory();
 
 /// The most bytes that this process has had resident.
 double peak_host_memory();
