@@ -78,6 +78,9 @@ struct Variable {
   Slab slab;
   unsigned uses = output;
   Attributes attributes{};
+  /// For a result of doubles that is too large to hold: `slab.first` is null, and this fills whole
+  /// rows of `slab.box`, about a megabyte at a time. It does not communicate.
+  std::function<void(const Box& rows, double* values)> make_rows{};
 };
 
 }  // namespace miniapp

@@ -25,17 +25,25 @@ struct Piece {
   std::byte* first = nullptr;
 };
 
+/// The part of a box that lies in those rows of the array which a stripe touches.
+Box rows_in_stripe(const StoredSlab& array, const Box& box, Index stripe) {
+  const Index row_bytes = array.shape.x * static_cast<Index>(array.slab.element_bytes());
+  const Index start = stripe * stripe_bytes - array.offset;
+  return box.clipped_to({0, array.shape.x, floor_divide(start, row_bytes),
+                         ceil_divide(start + stripe_bytes, row_bytes)});
+}
+
 /// Calls visit(offset, bytes, row, skipped) for what lies within a stripe of each row of a box.
 /// `row` counts from the box's first, and `skipped` is the bytes of it before the stripe.
 template <class Visit>
 void for_each_row_part(const StoredSlab& array, const Box& box, Index stripe, const Visit& visit) {
-  if (box.empty()) return;
+  const Box rows = rows_in_stripe(array, box, stripe);
+  if (rows.empty()) return;
   const auto element = static_cast<Index>(array.slab.element_bytes());
   const Index row_bytes = array.shape.x * element;
   const Index start = stripe * stripe_bytes;
   const Index end = start + stripe_bytes;
-  const Index last = std::min(box.y1, ceil_divide(end - array.offset, row_bytes));
-  for (Index y = std::max(box.y0, (start - array.offset) / row_bytes); y < last; ++y) {
+  for (Index y = rows.y0; y < rows.y1; ++y) {
     const Index row_start = array.offset + y * row_bytes + box.x0 * element;
     const Index from = std::max(row_start, start);
     const Index to = std::min(row_start + box.width() * element, end);
@@ -43,8 +51,16 @@ void for_each_row_part(const StoredSlab& array, const Box& box, Index stripe, co
   }
 }
 
-std::vector<Piece> own_pieces(const StoredSlab& array, Index stripe) {
-  const Slab& slab = array.slab;
+/// This rank's pieces of a stripe. Rows that are made on demand are put into `made`.
+std::vector<Piece> own_pieces(const StoredSlab& array, Index stripe, std::vector<double>& made) {
+  Slab slab = array.slab;
+  if (array.make_rows) {
+    slab.box = rows_in_stripe(array, slab.box, stripe);
+    if (slab.box.empty()) return {};
+    made.assign(slab.box.cells(), 0);
+    array.make_rows(slab.box, made.data());
+    slab = Slab::of(slab.box, made.data(), slab.box.width());
+  }
   std::vector<Piece> pieces;
   for_each_row_part(array, slab.box, stripe, [&](Index offset, Index bytes, Index row, Index skip) {
     auto* first = static_cast<std::byte*>(slab.first) + row * slab.pitch * slab.element_bytes();
@@ -128,7 +144,7 @@ private:
     Transfers& sent = sent_.at(round % 2);
     for (int aggregator = 0; aggregator < aggregators_; ++aggregator) {
       if (aggregator == mine_) continue;
-      const std::vector<Piece> pieces = own_pieces(array, round * aggregators_ + aggregator);
+      const std::vector<Piece> pieces = own_pieces(array, round * aggregators_ + aggregator, made_);
       Index bytes = 0;
       for (const Piece& piece : pieces) bytes += piece.bytes;
       if (bytes == 0) continue;
@@ -142,7 +158,7 @@ private:
 
   /// All ranks' pieces of a stripe, in the order of the file.
   std::vector<Piece> collect(const StoredSlab& array, const std::vector<Box>& boxes, Index stripe) {
-    std::vector<Piece> pieces = own_pieces(array, stripe);
+    std::vector<Piece> pieces = own_pieces(array, stripe, made_);
     for (int rank = 0; rank < comm_.size(); ++rank) {
       if (rank == comm_.rank()) continue;
       const std::size_t earlier = pieces.size();
@@ -190,6 +206,7 @@ private:
   std::exception_ptr failure_;
   std::array<Transfers, 2> sent_;
   Transfers received_;
+  std::vector<double> made_;
 };
 
 }  // namespace
@@ -199,7 +216,7 @@ void write_slabs(const Communicator& comm, const std::filesystem::path& path,
   TwoPhaseWriter writer(comm, path);
   for (const StoredSlab& stored : slabs) {
     HostCopy copy(stored.slab);
-    writer.write({copy.slab(), stored.shape, stored.offset});
+    writer.write({copy.slab(), stored.shape, stored.offset, stored.make_rows});
   }
   writer.finish(durable);
 }

@@ -13,6 +13,7 @@ struct StoredSlab {
   Slab slab;
   Extent shape;      ///< Of the whole array.
   Index offset = 0;  ///< Of the array's first byte in the file.
+  decltype(Variable::make_rows) make_rows{};
 };
 
 /// Writes every rank's slabs into the existing temporary file of `path`, by two-phase I/O: a few

@@ -103,7 +103,7 @@ StoredSlab stored_at(Index offset, const Variable& variable) {
   if (!box.empty() && box.clipped_to(box_of(shape_of(variable))) != box) {
     throw std::logic_error(fmt::format("the slab of '{}' reaches beyond its axes", variable.name));
   }
-  return {variable.slab, shape_of(variable), offset};
+  return {variable.slab, shape_of(variable), offset, variable.make_rows};
 }
 
 }  // namespace
