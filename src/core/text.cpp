@@ -132,16 +132,19 @@ std::string read_text(const Communicator& comm, const std::filesystem::path& pat
   return text;
 }
 
+std::string_view take_first_line(std::string_view& text) {
+  const std::string_view line(text.begin(), std::find_if(text.begin(), text.end(), [](char c) {
+                                return c == '\n' || c == '\r';
+                              }));
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const auto* end =
-        std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-    lines.emplace_back(text.begin(), end);
-    text.remove_prefix(lines.back().size());
-    if (text.starts_with('\r')) text.remove_prefix(1);
-    if (text.starts_with('\n')) text.remove_prefix(1);
-  }
+  while (!text.empty()) lines.push_back(take_first_line(text));
   return lines;
 }
 

@@ -30,6 +30,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 std::string plain_punctuation(std::string_view text);
 /// Lines end in LF, CRLF or CR. Line n of the file is element n − 1.
 std::vector<std::string_view> split_lines(std::string_view text);
+/// Removes the first line from the text, and returns it without its end.
+std::string_view take_first_line(std::string_view& text);
 std::vector<std::string_view> split_words(std::string_view line, std::string_view blanks = " \t");
 std::string_view trimmed(std::string_view text, std::string_view blanks = " \t");
 std::string lower_case(std::string_view text);

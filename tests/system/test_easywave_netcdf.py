@@ -62,5 +62,13 @@ def test_one_of_several_variables_must_be_named(run_on, world):
 def test_bad_grids_are_refused(run_on, world):
     assert "cut short" in run_on(world, length=-9, status=2).stderr
     assert "not evenly spaced" in run_on(world.drop_sel(lat=0.5), status=2).stderr
+
+
+def test_nan_is_land_where_the_file_declares_it(run_on, world):
     holed = world.where((world.lon != -179.5) | (world.lat != 30.5))
-    assert "longitude -179.5, latitude 30.5 is NaN" in run_on(holed, status=2).stderr
+    run = run_on(holed)
+    assert "1 blank node(s) are taken as land" in run.stderr
+    assert np.argwhere(np.isnan(run.field("depth"))).tolist() == [[10, 15]]
+    message = run_on(holed, encoding={"elevation": {"_FillValue": None}}, status=2).stderr
+    assert "longitude -179.5, latitude 30.5 is NaN" in message
+    assert "grid.nan_is_land" in message

@@ -2,7 +2,8 @@
 
 // The readers behind `parse_raster`.
 
-#include <span>
+#include <algorithm>
+#include <limits>
 
 #include "io/raster/raster.hpp"
 
@@ -11,6 +12,7 @@ namespace miniapp::io {
 std::unique_ptr<Raster> parse_surfer6(std::string_view bytes, const std::string& name);
 std::unique_ptr<Raster> parse_surfer7(std::string_view bytes, const std::string& name);
 std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name);
+std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name);
 std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& name,
                                      const std::string& variable);
 
@@ -20,8 +22,18 @@ Extent checked_shape(double columns, double rows, const Origin& origin);
 /// From the coordinates of the outermost nodes.
 Lattice lattice_between(const Extent& nodes, double west, double east, double south, double north);
 
-/// Coordinates that were rounded for storage may be this many cells from their place.
-inline constexpr double coordinate_tolerance = 0.05;
+/// How far from its place a coordinate between `first` and `last` may lie, having been rounded to a
+/// few decimals or to single precision. A missing node moves some by half a step.
+inline double coordinate_tolerance(double first, double last, double step) {
+  const double single_precision =
+      std::numeric_limits<float>::epsilon() * std::max(std::abs(first), std::abs(last));
+  return std::min(0.05 * std::abs(step) + single_precision, 0.4 * std::abs(step));
+}
+
+/// The same meridian within half a turn of `previous`, for longitudes that cross a seam.
+inline double unwrapped(double longitude, double previous) {
+  return longitude - 360 * std::round((longitude - previous) / 360);
+}
 
 /// A value as `Raster::read` gives it.
 inline float height_or_blank(double value) {

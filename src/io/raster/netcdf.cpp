@@ -5,35 +5,55 @@
 
 #include "core/text.hpp"
 #include "io/raster/formats.hpp"
-#include "io/raster/netcdf_file.hpp"
+#include "io/raster/netcdf_encoding.hpp"
+#include "io/raster/units.hpp"
 
 namespace miniapp::io {
 namespace {
 
 using Array = NetcdfFile::Array;
 
-double metres_upward(const NetcdfFile& file, const Array& array) {
-  const std::string units = file.text(array, "units");
-  double metres = 1;
-  if (units == "km" || units.starts_with("kilomet")) metres = 1000;
-  if (units == "cm" || units.starts_with("centimet")) metres = 0.01;
-  if (units == "ft" || units == "feet" || units == "foot") metres = 0.3048;
-  const bool is_depth = file.text(array, "positive") == "down" ||
-                        file.text(array, "standard_name").starts_with("sea_floor_depth");
-  return is_depth ? -metres : metres;
+/// Empty for the words that GMT writes when it was given no unit.
+std::string unit_of(const NetcdfFile& file, const Array& array) {
+  const std::string unit = file.text(array, "units");
+  const bool is_placeholder =
+      unit == "x" || unit == "y" || unit == "z" || unit.starts_with("user_");
+  return is_placeholder ? "" : unit;
+}
+
+/// Heights without a unit are in metres, as GMT and GDAL write them.
+double metres_upward(const NetcdfFile& file, const Array& array, const std::string& units) {
+  const Origin origin{file.name()};
+  const std::string_view bracketed = unit_in_brackets(units);
+  const HeightUnit unit =
+      units.empty() ? HeightUnit{}
+                    : require_height_unit(parse_height_unit(bracketed) ? bracketed : units,
+                                          array.name, origin);
+  const std::string positive = file.text(array, "positive");
+  if (!positive.empty() && positive != "up" && positive != "down") {
+    throw InputError(origin, fmt::format("{}:positive must be 'up' or 'down', not '{:.60}'",
+                                         array.name, positive));
+  }
+  const std::string standard_name = file.text(array, "standard_name");
+  const bool is_depth = unit.is_downward || standard_name.starts_with("sea_floor_depth") ||
+                        standard_name.starts_with("depth");
+  if (is_depth && positive == "up") {
+    throw InputError(origin, fmt::format("{}:positive is 'up', but its standard_name or units say "
+                                         "that it is a depth; correct one of them",
+                                         array.name));
+  }
+  return is_depth || positive == "down" ? -unit.metres : unit.metres;
 }
 
 class NetcdfRaster : public Raster {
 public:
-  NetcdfRaster(const NetcdfFile& file, Array array, const Lattice& lattice, const Order& order)
+  NetcdfRaster(const NetcdfFile& file, Array array, const std::string& units,
+               const Lattice& lattice, const Order& order)
       : Raster(file.name(), lattice, order),
         file_(file),
         array_(std::move(array)),
-        fill_(file.fill_value(array_)),
-        missing_(file.number(array_, "missing_value")),
-        scale_(file.number(array_, "scale_factor").value_or(1)),
-        offset_(file.number(array_, "add_offset").value_or(0)),
-        unit_(metres_upward(file, array_)) {
+        encoding_(file, array_),
+        unit_(metres_upward(file, array_, units)) {
     file_.cache_chunks(array_);
     // A file that is cut short is refused now, whichever part of it is wanted.
     const Extent shape = stored_shape();
@@ -59,9 +79,9 @@ private:
     std::vector<float> heights;
     heights.reserve(part.cells());
     for (Index y = part.y0; y < part.y1; y += rows) {
-      for (const double value : read_rows(Box{part.x0, part.x1, y, y + rows}.clipped_to(part))) {
-        const bool is_missing = value == fill_ || value == missing_;
-        heights.push_back(is_missing ? blank : height_or_blank(unit_ * (value * scale_ + offset_)));
+      for (const double stored : read_rows(Box{part.x0, part.x1, y, y + rows}.clipped_to(part))) {
+        const std::optional<double> value = encoding_.decode(stored);
+        heights.push_back(value ? height_or_blank(unit_ * *value) : blank);
       }
     }
     return heights;
@@ -71,10 +91,7 @@ private:
 
   NetcdfFile file_;
   Array array_;
-  std::optional<double> fill_;
-  std::optional<double> missing_;
-  double scale_;
-  double offset_;
+  NetcdfEncoding encoding_;
   double unit_;
 };
 
@@ -83,24 +100,73 @@ std::vector<double> read_list(const NetcdfFile& file, const std::string& name, I
   if (array == nullptr || array->dimensions.size() != 1 || array->dimensions[0].size != size) {
     throw InputError({file.name()}, fmt::format("has no list '{}' of {} numbers", name, size));
   }
-  return file.read(*array, {0}, {static_cast<std::size_t>(size)});
+  std::vector<double> values = file.read(*array, {0}, {static_cast<std::size_t>(size)});
+  // Coordinates are never missing, whatever their valid range claims.
+  const NetcdfEncoding encoding(file, *array);
+  for (double& value : values) value = encoding.unpack(value);
+  return values;
+}
+
+[[noreturn]] void refuse_axes(const NetcdfFile& file, const std::string& cause) {
+  throw InputError({file.name()},
+                   fmt::format("{}; a grid must be in degrees of true longitude and latitude, so "
+                               "resample it, for example with gdalwarp -t_srs EPSG:4326",
+                               cause));
+}
+
+/// An axis without a unit is taken to be in degrees.
+void require_degrees(const NetcdfFile& file, const Array& axis) {
+  const std::string unit = unit_of(file, axis);
+  if (!unit.empty() && !is_in_degrees(unit) && !unit.starts_with("lon") &&
+      !unit.starts_with("lat")) {
+    refuse_axes(file, fmt::format("the axis '{}' is in '{:.60}'", axis.name, unit));
+  }
+  const std::string kind = file.text(axis, "standard_name");
+  if (kind.starts_with("grid_l") || axis.name == "rlon" || axis.name == "rlat") {
+    refuse_axes(file, fmt::format("the axis '{}' is about a rotated pole", axis.name));
+  }
+  if (kind.starts_with("projection_")) {
+    refuse_axes(file, fmt::format("the axis '{}' is a {:.60}", axis.name, kind));
+  }
+}
+
+void require_geographic(const NetcdfFile& file, const Array& heights, const Array& lon,
+                        const Array& lat) {
+  const std::string projection = file.projection(heights);
+  if (!projection.empty() && projection != "latitude_longitude") {
+    refuse_axes(file, fmt::format("'{}' has the grid mapping {:.60}", heights.name, projection));
+  }
+  require_degrees(file, lon);
+  require_degrees(file, lat);
+  if (is_in_degrees(unit_of(file, lon))) return;
+  // The axes of a curvilinear grid only count its nodes, and auxiliary coordinates place them.
+  for (const std::string& name : file.references(heights, "coordinates")) {
+    const Array* other = file.find(name);
+    if (other == nullptr || other->dimensions.empty() || other == &lon || other == &lat) continue;
+    if (other->dimensions.size() < 2 && !is_in_degrees(unit_of(file, *other))) continue;
+    refuse_axes(file, fmt::format("the nodes are placed by '{}', not by the axes '{}' and '{}'",
+                                  name, lon.name, lat.name));
+  }
 }
 
 /// GMT before version 4: one flat array, from the north.
 std::unique_ptr<Raster> parse_old_gmt(const NetcdfFile& file, const Array& heights) {
   const std::vector<double> shape = read_list(file, "dimension", 2);
   const Extent nodes = checked_shape(shape[0], shape[1], {file.name()});
-  const bool has_pixels = file.number(heights, "node_offset") == 1;
+  const bool has_pixels = file.number(heights, "node_offset", 0) == 1;
   const auto ends = [&](const std::string& name, Index count) {
     const std::vector<double> range = read_list(file, name, 2);
+    require_degrees(file, *file.find(name));
     const double inset = has_pixels ? (range[1] - range[0]) / static_cast<double>(2 * count) : 0;
     return std::pair(range[0] + inset, range[1] - inset);
   };
   const auto [west, east] = ends("x_range", nodes.x);
   const auto [south, north] = ends("y_range", nodes.y);
-  return std::make_unique<NetcdfRaster>(file, heights,
-                                        lattice_between(nodes, west, east, south, north),
-                                        Raster::Order{.north_first = true});
+  const Array* z_range = file.find("z_range");
+  const bool has_own_unit = z_range == nullptr || !unit_of(file, heights).empty();
+  return std::make_unique<NetcdfRaster>(
+      file, heights, unit_of(file, has_own_unit ? heights : *z_range),
+      lattice_between(nodes, west, east, south, north), Raster::Order{.north_first = true});
 }
 
 /// Two axes with coordinates, after any that have a single entry, such as a time.
@@ -130,8 +196,9 @@ bool is_longitude(const NetcdfFile& file, const std::string& axis) {
   const Array& array = *file.find(axis);
   const std::string units = file.text(array, "units");
   const std::string name = lower_case(axis);
-  return units.ends_with("east") || units.ends_with("_e") || file.text(array, "axis") == "x" ||
-         name.starts_with("lon") || name == "x";
+  return units.ends_with("east") || units.ends_with("_e") || units == "degreee" ||
+         units == "degreese" || file.text(array, "standard_name") == "longitude" ||
+         file.text(array, "axis") == "x" || name.starts_with("lon") || name == "x";
 }
 
 /// The first and the last. Longitudes may jump back by a turn where they cross a seam.
@@ -139,12 +206,13 @@ std::pair<double, double> even_coordinates(const NetcdfFile& file,
                                            const NetcdfFile::Dimension& axis, bool wraps) {
   std::vector<double> values = read_list(file, axis.name, axis.size);
   for (Index k = 1; wraps && k < axis.size; ++k) {
-    values[k] -= 360 * std::round((values[k] - values[k - 1]) / 360);
+    values[k] = unwrapped(values[k], values[k - 1]);
   }
   const double step = (values.back() - values.front()) / static_cast<double>(axis.size - 1);
+  const double tolerance = coordinate_tolerance(values.front(), values.back(), step);
   for (Index k = 0; k < axis.size; ++k) {
     const double error = values[k] - values.front() - static_cast<double>(k) * step;
-    if (std::abs(error) <= coordinate_tolerance * std::abs(step)) continue;
+    if (std::abs(error) <= tolerance) continue;
     throw InputError({file.name()},
                      fmt::format("'{}' is not evenly spaced, at {:g}", axis.name, values[k]));
   }
@@ -165,12 +233,13 @@ std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& 
   const auto& lon = heights.dimensions.end()[by_columns ? -2 : -1];
   const auto& lat = heights.dimensions.end()[by_columns ? -1 : -2];
   const Extent nodes = checked_shape(lon.size, lat.size, {name});
-  const bool in_metres = file.text(*file.find(lon.name), "units").starts_with('m');
-  const auto [lon0, lon1] = even_coordinates(file, lon, !in_metres);
+  require_geographic(file, heights, *file.find(lon.name), *file.find(lat.name));
   const auto [lat0, lat1] = even_coordinates(file, lat, false);
+  // Metres that do not say so must reach the lattice's check as they are.
+  const auto [lon0, lon1] = even_coordinates(file, lon, /*wraps=*/std::abs(lat1) < 180);
   const Lattice lattice = lattice_between(nodes, std::min(lon0, lon1), std::max(lon0, lon1),
                                           std::min(lat0, lat1), std::max(lat0, lat1));
-  return std::make_unique<NetcdfRaster>(file, heights, lattice,
+  return std::make_unique<NetcdfRaster>(file, heights, unit_of(file, heights), lattice,
                                         Raster::Order{lon0 > lon1, lat0 > lat1, by_columns});
 }
 

@@ -12,6 +12,24 @@
 #include "core/text.hpp"
 
 namespace miniapp::io {
+namespace {
+
+NetcdfFile::Type type_of(nc_type type) {
+  switch (type) {
+    case NC_BYTE: return {.bits = 8};
+    case NC_SHORT: return {.bits = 16};
+    case NC_INT: return {.bits = 32};
+    case NC_INT64: return {.bits = 64};
+    case NC_UBYTE: return {.bits = 8, .is_signed = false};
+    case NC_USHORT: return {.bits = 16, .is_signed = false};
+    case NC_UINT: return {.bits = 32, .is_signed = false};
+    case NC_UINT64: return {.bits = 64, .is_signed = false};
+    case NC_FLOAT: return {.bits = 32, .is_real = true};
+    default: return {.bits = 64, .is_real = true};
+  }
+}
+
+}  // namespace
 
 NetcdfFile::NetcdfFile(std::string_view bytes, std::string name) : name_(std::move(name)) {
   int id = 0;
@@ -39,8 +57,9 @@ void NetcdfFile::check(int status) const {
 NetcdfFile::Array NetcdfFile::describe(int id) const {
   char name[NC_MAX_NAME + 1]{};
   int rank = 0;
-  check(nc_inq_var(*id_, id, name, nullptr, &rank, nullptr, nullptr));
-  Array array{id, name, {}};
+  nc_type type = NC_NAT;
+  check(nc_inq_var(*id_, id, name, &type, &rank, nullptr, nullptr));
+  Array array{id, name, type_of(type), {}};
   std::vector<int> dimensions(rank);
   check(nc_inq_vardimid(*id_, id, dimensions.data()));
   for (const int dimension : dimensions) {
@@ -57,42 +76,73 @@ const NetcdfFile::Array* NetcdfFile::find(std::string_view array_name) const {
   return found == arrays_.end() ? nullptr : &*found;
 }
 
-std::string NetcdfFile::text(const Array& array, const char* attribute) const {
+std::string NetcdfFile::exact_text(int variable, const char* attribute) const {
   nc_type type = NC_NAT;
   std::size_t length = 0;
-  if (nc_inq_att(*id_, array.id, attribute, &type, &length) != NC_NOERR) return {};
+  if (nc_inq_att(*id_, variable, attribute, &type, &length) != NC_NOERR) return {};
   std::string value;
   if (type == NC_CHAR) {
     value.resize(length);
-    check(nc_get_att_text(*id_, array.id, attribute, value.data()));
+    check(nc_get_att_text(*id_, variable, attribute, value.data()));
   } else if (type == NC_STRING && length == 1) {
     char* held = nullptr;
-    check(nc_get_att_string(*id_, array.id, attribute, &held));
+    check(nc_get_att_string(*id_, variable, attribute, &held));
     if (held != nullptr) value = held;
     nc_free_string(1, &held);
   }
-  return lower_case(value.substr(0, value.find('\0')));
+  return std::string(trimmed(value.substr(0, value.find('\0'))));
 }
 
-std::optional<double> NetcdfFile::number(const Array& array, const char* attribute) const {
-  std::size_t length = 0;
-  double value = 0;
-  const bool found = nc_inq_attlen(*id_, array.id, attribute, &length) == NC_NOERR && length == 1 &&
-                     nc_get_att_double(*id_, array.id, attribute, &value) == NC_NOERR;
-  return found ? std::optional(value) : std::nullopt;
+std::string NetcdfFile::text(const Array& array, const char* attribute) const {
+  return lower_case(exact_text(array.id, attribute));
 }
 
-std::optional<double> NetcdfFile::fill_value(const Array& array) const {
-  if (const auto declared = number(array, "_FillValue")) return declared;
+std::vector<std::string> NetcdfFile::references(const Array& array, const char* attribute) const {
+  const std::string list = exact_text(array.id, attribute);
+  const std::vector<std::string_view> names = split_words(list, " :,");
+  return {names.begin(), names.end()};
+}
+
+std::string NetcdfFile::projection(const Array& array) const {
+  const std::vector<std::string> names = references(array, "grid_mapping");
+  int mapping = 0;
+  if (names.empty() || nc_inq_varid(*id_, names[0].c_str(), &mapping) != NC_NOERR) return {};
+  return lower_case(exact_text(mapping, "grid_mapping_name"));
+}
+
+NetcdfFile::Numbers NetcdfFile::numbers(const Array& array, const char* attribute) const {
   nc_type type = NC_NAT;
-  check(nc_inq_vartype(*id_, array.id, &type));
-  switch (type) {
-    case NC_SHORT: return NC_FILL_SHORT;
-    case NC_INT: return NC_FILL_INT;
-    case NC_FLOAT:
-    case NC_DOUBLE: return NC_FILL_DOUBLE;
-    default: return std::nullopt;
+  std::size_t length = 0;
+  if (nc_inq_att(*id_, array.id, attribute, &type, &length) != NC_NOERR) return {};
+  if (type != NC_CHAR && type != NC_STRING) {
+    Numbers stored{type_of(type), std::vector<double>(length)};
+    check(nc_get_att_double(*id_, array.id, attribute, stored.values.data()));
+    return stored;
   }
+  Numbers parsed{array.type, {}};
+  const std::string list = text(array, attribute);
+  for (const std::string_view word : split_words(list, " ,")) {
+    const std::optional<double> value = parse_real(word);
+    if (!value) {
+      throw InputError({name_}, fmt::format("{}:{} must hold numbers, not '{:.60}'", array.name,
+                                            attribute, list));
+    }
+    parsed.values.push_back(*value);
+  }
+  return parsed;
+}
+
+NetcdfFile::Numbers NetcdfFile::numbers(const Array& array, const char* attribute,
+                                        std::size_t count) const {
+  Numbers found = numbers(array, attribute);
+  if (found.values.empty() || found.values.size() == count) return found;
+  throw InputError({name_}, fmt::format("{}:{} must hold {} number(s), not {}", array.name,
+                                        attribute, count, found.values.size()));
+}
+
+double NetcdfFile::number(const Array& array, const char* attribute, double otherwise) const {
+  const std::vector<double> values = numbers(array, attribute, 1).values;
+  return values.empty() ? otherwise : values[0];
 }
 
 std::vector<double> NetcdfFile::read(const Array& array, const std::vector<std::size_t>& start,

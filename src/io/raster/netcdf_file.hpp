@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,9 +17,21 @@ public:
     std::string name;
     Index size = 0;
   };
+  struct Type {
+    int bits = 0;
+    bool is_real = false;
+    bool is_signed = true;
+
+    bool operator==(const Type&) const = default;
+  };
+  struct Numbers {
+    Type type;
+    std::vector<double> values;
+  };
   struct Array {
     int id = 0;
     std::string name;
+    Type type;
     std::vector<Dimension> dimensions;
   };
 
@@ -33,9 +44,16 @@ public:
 
   /// An attribute in lower case; empty if there is none.
   [[nodiscard]] std::string text(const Array& array, const char* attribute) const;
-  [[nodiscard]] std::optional<double> number(const Array& array, const char* attribute) const;
-  /// What stands where nothing was written.
-  [[nodiscard]] std::optional<double> fill_value(const Array& array) const;
+  /// The names of the variables that an attribute refers to.
+  [[nodiscard]] std::vector<std::string> references(const Array& array,
+                                                    const char* attribute) const;
+  /// The `grid_mapping_name` of the array's map projection; empty if it declares none.
+  [[nodiscard]] std::string projection(const Array& array) const;
+  /// No values if there is no such attribute. Numbers that were stored as text are parsed.
+  [[nodiscard]] Numbers numbers(const Array& array, const char* attribute) const;
+  /// The same, refusing an attribute that has another count of them.
+  [[nodiscard]] Numbers numbers(const Array& array, const char* attribute, std::size_t count) const;
+  [[nodiscard]] double number(const Array& array, const char* attribute, double otherwise) const;
 
   [[nodiscard]] std::vector<double> read(const Array& array, const std::vector<std::size_t>& start,
                                          const std::vector<std::size_t>& count) const;
@@ -45,6 +63,7 @@ public:
 private:
   void check(int status) const;
   [[nodiscard]] Array describe(int id) const;
+  [[nodiscard]] std::string exact_text(int variable, const char* attribute) const;
 
   std::string name_;
   std::shared_ptr<const int> id_;

@@ -26,6 +26,8 @@ public:
     return taken;
   }
 
+  [[nodiscard]] std::size_t left() const { return rest_.size(); }
+
   template <class Number>
   Number number() {
     Number value;
@@ -79,7 +81,12 @@ std::unique_ptr<Raster> parse_surfer6(std::string_view bytes, const std::string&
   for (double& limit : limits) limit = file.number<double>();
   const Lattice lattice = lattice_between(checked_shape(columns, rows, {name}), limits[0],
                                           limits[1], limits[2], limits[3]);
-  return std::make_unique<BinaryRaster<float>>(name, lattice, file, blank);
+  auto raster = std::make_unique<BinaryRaster<float>>(name, lattice, file, blank);
+  // Less than a row or a column can only be padding.
+  if (file.left() < std::min(columns, rows) * sizeof(float)) return raster;
+  throw InputError(
+      {name}, fmt::format("has {} bytes more than its header's {} × {} values in single precision",
+                          file.left(), columns, rows));
 }
 
 std::unique_ptr<Raster> parse_surfer7(std::string_view bytes, const std::string& name) {

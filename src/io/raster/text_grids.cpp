@@ -1,13 +1,11 @@
-// Surfer 6 text, ESRI ASCII and XYZ. These are parsed whole.
+// Surfer 6 text and ESRI ASCII: a header, and then the heights.
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
-#include <optional>
-#include <utility>
 
-#include "core/text.hpp"
-#include "io/raster/formats.hpp"
+#include "io/raster/text_raster.hpp"
 
 namespace miniapp::io {
 namespace {
@@ -54,54 +52,16 @@ private:
   Origin origin_;
 };
 
-/// Heights in the file's order.
-struct Heights {
-  void add(std::string_view word, const Origin& origin, std::optional<double> missing = {}) {
-    const std::optional<double> parsed = parse_real(word);
-    const double value = parsed ? *parsed : require_real(word, "a height", origin);
-    const bool is_new_line = nan_lines.empty() || nan_lines.rbegin()->second != origin.line;
-    if (!std::isfinite(value) && is_new_line) nan_lines[std::ssize(values)] = origin.line;
-    values.push_back(value == missing ? blank : height_or_blank(value));
-  }
-
-  std::vector<float> values;
-  /// By the position of a line's first value that is not finite.
-  std::map<Index, std::size_t> nan_lines;
-};
-
-class TextRaster : public Raster {
-public:
-  TextRaster(const std::string& name, const Lattice& lattice, const Order& order, Heights heights)
-      : Raster(name, lattice, order), heights_(std::move(heights)) {}
-
-private:
-  [[nodiscard]] std::vector<float> read_stored(const Box& part) const override {
-    std::vector<float> values;
-    values.reserve(part.cells());
-    for (Index y = part.y0; y < part.y1; ++y) {
-      const auto row = heights_.values.begin() + y * stored_shape().x;
-      values.insert(values.end(), row + part.x0, row + part.x1);
-    }
-    return values;
-  }
-
-  [[nodiscard]] std::size_t line_of_nan(Index position) const override {
-    const auto after = heights_.nan_lines.upper_bound(position);
-    return after == heights_.nan_lines.begin() ? 0 : std::prev(after)->second;
-  }
-
-  Heights heights_;
-};
-
-Heights read_heights(Words& words, const Extent& nodes, std::optional<double> missing = {}) {
+TextHeights read_heights(Words& words, const Extent& nodes, float missing = blank) {
   const Index count = box_of(nodes).cells();
-  Heights heights;
+  TextHeights heights;
+  heights.missing = missing;
   for (auto word = words.take(); !word.empty(); word = words.take()) {
     if (std::ssize(heights.values) == count) {
       throw InputError(words.origin(),
                        fmt::format("has more values than its header's {} × {}", nodes.x, nodes.y));
     }
-    heights.add(word, words.origin(), missing);
+    heights.add(word, words.origin());
   }
   if (std::ssize(heights.values) == count) return heights;
   throw InputError(words.origin(), fmt::format("is cut short after {} of {} × {} values",
@@ -120,10 +80,44 @@ std::unique_ptr<Raster> parse_surfer_text(Words& words) {
       Raster::Order{}, read_heights(words, nodes));
 }
 
+const std::vector<std::string>& esri_keys() {
+  static const std::vector<std::string> keys{"ncols",     "nrows",       "xllcorner", "yllcorner",
+                                             "xllcenter", "yllcenter",   "cellsize",  "dx",
+                                             "dy",        "nodata_value"};
+  return keys;
+}
+
 bool is_esri_key(std::string_view word) {
-  static const std::array keys{"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
-                               "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
-  return std::find(keys.begin(), keys.end(), lower_case(word)) != keys.end();
+  return std::ranges::find(esri_keys(), lower_case(word)) != esri_keys().end();
+}
+
+bool is_surfer_tag(std::string_view word) { return word == "DSAA"; }
+
+std::map<std::string, double> read_esri_header(Words& words) {
+  std::map<std::string, double> header;
+  while (!words.peek().empty() && std::isalpha(static_cast<unsigned char>(words.peek()[0])) != 0 &&
+         !parse_real(words.peek())) {
+    const std::string key = lower_case(words.take());
+    if (!is_esri_key(key)) {
+      throw InputError(words.origin(),
+                       fmt::format("unknown key '{:.60}'; the nearest valid key is '{}'", key,
+                                   nearest(key, esri_keys())));
+    }
+    // GDAL declares NaN as a marker too.
+    const bool is_marker = key == "nodata_value" && parse_real(words.peek());
+    const double value = is_marker ? *parse_real(words.take()) : words.number(key);
+    if (!header.emplace(key, value).second) {
+      throw InputError(words.origin(), fmt::format("'{}' is given twice", key));
+    }
+  }
+  for (const std::string axis : {"x", "y"}) {
+    if (!header.contains(axis + "llcorner") || !header.contains(axis + "llcenter")) continue;
+    throw InputError(words.origin(),
+                     fmt::format("the header has both {0}llcorner and {0}llcenter", axis));
+  }
+  constexpr double default_marker = -9999;
+  header.emplace("nodata_value", default_marker);
+  return header;
 }
 
 /// Takes 0.166666666667 for the ten minutes that it means, since a step's error adds up.
@@ -134,15 +128,7 @@ double without_rounding(double degrees) {
 }
 
 std::unique_ptr<Raster> parse_esri(Words& words) {
-  std::map<std::string, double> header;
-  while (is_esri_key(words.peek())) {
-    const std::string key = lower_case(words.take());
-    if (key == "nodata_value" && lower_case(words.peek()) == "nan") {
-      words.take();
-    } else {
-      header[key] = words.number(key);
-    }
-  }
+  const std::map<std::string, double> header = read_esri_header(words);
   const auto value = [&](const std::string& key) {
     if (header.contains(key)) return header.at(key);
     throw InputError(words.origin(), fmt::format("the header lacks '{}'", key));
@@ -157,84 +143,26 @@ std::unique_ptr<Raster> parse_esri(Words& words) {
   };
   const Lattice lattice{checked_shape(value("ncols"), value("nrows"), words.origin()), first("x"),
                         first("y"), step("x"), step("y")};
-  const double missing = header.contains("nodata_value") ? value("nodata_value") : blank;
+  const float missing = height_or_blank(value("nodata_value"));
   return std::make_unique<TextRaster>(words.origin().source, lattice,
                                       Raster::Order{.north_first = true},
                                       read_heights(words, lattice.nodes, missing));
 }
 
-struct Point {
-  double lon;
-  double lat;
-  std::size_t line;
-};
-
-std::vector<Point> read_points(Words& words, Heights& heights) {
-  std::vector<Point> points;
-  for (bool is_first = true; !words.peek().empty(); is_first = false) {
-    const std::string_view line = words.take_line();
-    const auto columns = split_words(line.substr(0, line.find('#')), " \t,;");
-    const Origin& origin = words.origin();
-    if (columns.size() != 3) {
-      throw InputError(origin,
-                       fmt::format("{}expected longitude, latitude and height, with "
-                                   "decimal points and no decimal commas",
-                                   is_first ? "is no Surfer, ESRI or netCDF grid; as XYZ, " : ""));
-    }
-    const bool is_heading = is_first && std::none_of(columns.begin(), columns.end(), parse_real);
-    if (is_heading) continue;
-    points.push_back({require_real(columns[0], "a longitude", origin),
-                      require_real(columns[1], "a latitude", origin), origin.line});
-    heights.add(columns[2], origin);
+/// Whether the text starts with such a word. Unlike XYZ, these formats have no place for a title.
+template <class Predicate>
+bool has_header(Words words, Predicate is_start) {
+  words.peek();
+  const Origin top = words.origin();
+  constexpr int lines_looked_at = 20;
+  for (int line = 0; line < lines_looked_at; ++line, words.take_line()) {
+    if (!is_start(words.peek())) continue;
+    if (line == 0) return true;
+    throw InputError(top, fmt::format("this line is no part of the header that follows with '{}'; "
+                                      "correct it, or make it a comment with #",
+                                      words.peek()));
   }
-  return points;
-}
-
-void require_even_spacing(const std::vector<Point>& points, Index run, bool by_columns,
-                          const std::string& name) {
-  const Point& first = points.front();
-  const Index runs = std::ssize(points) / run;
-  const Extent nodes = by_columns ? Extent{runs, run} : Extent{run, runs};
-  const Lattice even =
-      lattice_between(nodes, first.lon, points.back().lon, first.lat, points.back().lat);
-  for (Index k = 0; k < std::ssize(points); ++k) {
-    const double lon = even.lon(static_cast<double>(by_columns ? k / run : k % run));
-    const double lat = even.lat(static_cast<double>(by_columns ? k % run : k / run));
-    if (std::abs(points[k].lon - lon) <= coordinate_tolerance * std::abs(even.lon_step) &&
-        std::abs(points[k].lat - lat) <= coordinate_tolerance * std::abs(even.lat_step)) {
-      continue;
-    }
-    throw InputError({name, points[k].line},
-                     fmt::format("an evenly spaced grid has {:g}, {:g} here", lon, lat));
-  }
-}
-
-std::unique_ptr<Raster> parse_xyz(Words& words) {
-  Heights heights;
-  const std::vector<Point> points = read_points(words, heights);
-  const Origin& end = words.origin();
-  if (points.size() < 4) throw InputError(end, "has too few points for a grid");
-  const Point& first = points.front();
-  const Point& last = points.back();
-  const bool by_columns = points[1].lon == first.lon;
-  const Index run =
-      std::find_if(points.begin(), points.end(),
-                   [&](const Point& point) {
-                     return by_columns ? point.lon != first.lon : point.lat != first.lat;
-                   }) -
-      points.begin();
-  if (std::ssize(points) % run != 0) {
-    throw InputError(end, fmt::format("is cut short, or has gaps: {} points are not rows of {}",
-                                      points.size(), run));
-  }
-  const Index runs = std::ssize(points) / run;
-  const Extent nodes = checked_shape(by_columns ? runs : run, by_columns ? run : runs, end);
-  require_even_spacing(points, run, by_columns, end.source);
-  const auto [west, east] = std::minmax(first.lon, last.lon);
-  const auto [south, north] = std::minmax(first.lat, last.lat);
-  return std::make_unique<TextRaster>(
-      end.source, lattice_between(nodes, west, east, south, north),
-      Raster::Order{first.lon > last.lon, first.lat > last.lat, by_columns}, std::move(heights));
+  return false;
 }
 
 }  // namespace
@@ -246,9 +174,16 @@ std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string
                      "is no Surfer or netCDF grid, nor UTF-8 text; convert a GeoTIFF or "
                      "unpack an archive first, and save UTF-16 as UTF-8");
   }
-  Words words(without_byte_order_mark(text), name);
-  if (words.peek() == "DSAA") return parse_surfer_text(words);
-  return is_esri_key(words.peek()) ? parse_esri(words) : parse_xyz(words);
+  // A grid may fill much of the memory, so it is copied only if it has to be.
+  std::string plain;
+  text = without_byte_order_mark(text);
+  if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; })) {
+    plain = plain_punctuation(text);
+    text = plain;
+  }
+  Words words(text, name);
+  if (has_header(words, is_surfer_tag)) return parse_surfer_text(words);
+  return has_header(words, is_esri_key) ? parse_esri(words) : parse_xyz(text, name);
 }
 
 }  // namespace miniapp::io

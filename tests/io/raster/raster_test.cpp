@@ -36,6 +36,12 @@ TEST(Raster, EveryFormGivesTheSameGrid) {
            ("NROWS 2\nNCOLS 3\nXLLCENTER 10\nYLLCENTER -1\nDX .5\nDY .5\nNODATA_value nan\n"
             "4 5 -6 1 2 3"),
            "# note\n10 -.5 4\n10.5 -.5 5\n11 -.5 -6\n10 -1 1\n10.5 -1 2\n11 -1 3\n",
+           ("Survey of 2011\nlon,lat,elevation (m)\n,,\n10,-.5,4,\n10.5,-.5,5,\n11,-.5,\u22126,\n"
+            "10,-1,1,\n10.5,-1,2,\n11,-1,\u00A03,\n,,\n"),
+           ("latitude;longitude;altitude\ndegrees_north;degrees_east;cm\n-1;10;100\n-1;10.5;200\n"
+            "-1;11;300\n-.5;10;400\n-.5;10.5;500\n\"-.5\";\"11\";\"-600\""),
+           ("# lon lat depth (m below sea level)\n10 -1 -1\n10.5 -1 -2\n11 -1 -3\n10 -.5 -4\n"
+            "10.5 -.5 -5\n11 -.5 6"),
            "x,y,z\r11,-1,3\r11,-.5,-6\r10.5,-1,2\r10.5,-.5,5\r10,-1,1\r10,-.5,4"}) {
     SCOPED_TRACE(bytes);
     const auto raster = parse_raster(bytes, "g");
@@ -50,7 +56,28 @@ TEST(Raster, MissingValuesAreBlank) {
   EXPECT_EQ(
       read_all("ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 1 nodata_value -9 1 2 -9 4")[0],
       blank);
-  EXPECT_EQ(read_all("DSAA 2 2 0 1 0 1 0 0 1 NaN 3 4", {.validity = {.nan_is_blank = true}})[1], blank);
+  EXPECT_EQ(read_all("DSAA 2 2 0 1 0 1 0 0 1 NaN 3 4", {.validity = {.nan_is_blank = true}})[1],
+            blank);
+}
+
+TEST(Raster, AnEsriGridHasAMarkerWhetherItSaysSoOrNot) {
+  const auto first = [](const std::string& marker, const std::string& value) {
+    return read_all("ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 1 " + marker + "\n1 2 " +
+                    value + " 4")[0];
+  };
+  EXPECT_EQ(first("", "-9999"), blank);
+  EXPECT_EQ(first("NODATA_value -32768", "-9999"), -9999);
+  EXPECT_EQ(first("NODATA_value -9999.900390625", "-9999.9"), blank);
+  EXPECT_EQ(first("NODATA_value nan", "nan"), blank);
+}
+
+TEST(Raster, XyzMayCrossTheDateLine) {
+  for (const char* text : {"179 0 1\n-180 0 2\n-179 0 3\n179 1 4\n-180 1 5\n-179 1 6",
+                           "179 0 1\n179 1 4\n-180 0 2\n-180 1 5\n-179 0 3\n-179 1 6"}) {
+    EXPECT_EQ(parse_raster(text, "g")->lattice().limits(),
+              "longitudes 179 to 181, latitudes 0 to 1");
+    EXPECT_THAT(read_all(text), ElementsAre(1, 2, 3, 4, 5, 6));
+  }
 }
 
 TEST(Raster, ABinaryGridThatIsCutAnywhereIsRefused) {
@@ -74,6 +101,17 @@ TEST(Raster, MistakesAreNamedWithTheirLine) {
            {"ncols 2\nnrows 2\ncellsize 1\n1 2 3 4", "lacks 'xllcorner'"},
            {"0 0 1\n1 0 1\n3 0 1\n0 1 1\n1 1 1\n3 1 1", "g:2: an evenly spaced grid has 1.5, 0"},
            {"0 0 1\n1 0 1\n0 1 1\n1 1 1\n0 2 1", "g:5: is cut short"},
+           {"ncols 2\nnrows 2\nnodata -1\n1 2 3 4", "g:3: unknown key 'nodata'"},
+           {"ncols 2\nnrows 2\nncols 2\n1 2 3 4", "g:3: 'ncols' is given twice"},
+           {"xllcorner 0\nxllcenter 0\n1", "both xllcorner and xllcenter"},
+           {"\nHawaii\nDSAA\n2 2", "g:2: this line is no part of the header"},
+           {surfer6 + bytes_of(7.F, 8.F), "8 bytes more than its header"},
+           {"lon lat z (cubits)\n0 0 1", "g:1: 'z' has the unknown unit 'cubits'"},
+           {"x (km),y (km),z\n0,0,1", "g:1: the column 'x' is in km"},
+           {"lon lat depth\n0 0 9\n1 0 9\n0 1 9\n1 1 -1",
+            "g:1: the column 'depth' is mostly positive"},
+           {"0 0 1\n1 0\n", "g:2: expected longitude, latitude and height, not 2"},
+           {"Dear reader,\n", "is no Surfer, ESRI or netCDF grid"},
            {"0,5 0,5 1\n", "no decimal commas"}}) {
     const std::string bytes = text;
     EXPECT_THAT([&] { read_all(bytes); }, ThrowsMessage<InputError>(HasSubstr(message)));

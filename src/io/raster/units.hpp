@@ -1,0 +1,29 @@
+#pragma once
+
+// Units as files spell them, in lower case.
+
+#include <optional>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace miniapp::io {
+
+struct HeightUnit {
+  double metres = 1;
+  /// As in "feet below sea level".
+  bool is_downward = false;
+
+  [[nodiscard]] double metres_upward() const { return is_downward ? -metres : metres; }
+};
+
+/// A unit of length, perhaps with its datum: "m", "us survey feet", "metres above msl".
+std::optional<HeightUnit> parse_height_unit(std::string_view unit);
+/// The same, or an InputError that names the unit of `owner`.
+HeightUnit require_height_unit(std::string_view unit, std::string_view owner, const Origin& origin);
+
+bool is_in_degrees(std::string_view unit);
+/// The "m" of "elevation (m)" or "z [m]"; empty for a label without brackets.
+std::string_view unit_in_brackets(std::string_view label);
+
+}  // namespace miniapp::io
