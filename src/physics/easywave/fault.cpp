@@ -11,8 +11,49 @@ namespace {
 
 constexpr double kilometre = 1000;
 constexpr double longest_side_km = 5000;
+constexpr double greatest_slip = 1000;
+constexpr double greatest_magnitude = 10.5;
+/// No earthquake has been seen below about 750 km.
+constexpr double greatest_depth_km = 800;
 
 double moment_of(double magnitude) { return std::pow(10, 1.5 * magnitude + 9.1); }
+
+double magnitude_of_moment(double moment) { return (std::log10(moment) - 9.1) / 1.5; }
+
+void require_possible_location(const Parameters& keys) {
+  const std::vector<double> location = keys.reals("location");
+  if (std::abs(location[0]) > 720) {
+    keys.refuse("location",
+                fmt::format("has the longitude {:g}, which must be in degrees", location[0]));
+  }
+  if (std::abs(location[1]) >= 90) {
+    keys.refuse("location",
+                fmt::format("has the latitude {:g}; longitude comes first", location[1]));
+  }
+  // Catalogues put some shallow earthquakes above sea level, though none above the mountains.
+  constexpr double least_depth_km = -9;
+  if (location[2] < least_depth_km || location[2] > greatest_depth_km) {
+    keys.refuse("location",
+                fmt::format("has the depth {:g}, which must be in km, downward, and at most {:g}",
+                            location[2], greatest_depth_km));
+  }
+}
+
+/// What was derived must keep to the limits of what may be given.
+void require_possible_size(const Fault& fault, double rigidity) {
+  const auto [shorter, longer] = std::minmax(fault.length, fault.width);
+  const double magnitude = magnitude_of_moment(rigidity * fault.length * fault.width * fault.slip);
+  constexpr double rounding = 0.01;
+  if (shorter >= 1e-3 && longer <= longest_side_km * kilometre && fault.slip <= greatest_slip &&
+      magnitude <= greatest_magnitude + rounding) {
+    return;
+  }
+  throw InputError(
+      fault.origin,
+      fmt::format("these keys make a fault of {:g} × {:g} km, with a slip of {:.4g} m and a "
+                  "magnitude of {:.1f}; sizes are in km, and slip is in m",
+                  fault.length / kilometre, fault.width / kilometre, fault.slip, magnitude));
+}
 
 /// Where nothing says otherwise, a fault is twice as long as it is wide.
 void complete_sides(Fault& fault, double area_or_zero) {
@@ -80,10 +121,7 @@ double Fault::slipped(double time) const {
 
 Schema fault_keys() {
   return {
-      Key::real("location", "Longitude, latitude and depth (km) of the reference point")
-          .list_of(3)
-          .at_least(-720)
-          .at_most(1000),
+      Key::real("location", "Longitude, latitude and depth (km) of the reference point").list_of(3),
       Key::choice("refpos", {"c", "mt", "mb", "bt", "bb"},
                   "That point: the centre, or the middle or beginning of the top or bottom edge")
           .by_default("c"),
@@ -100,9 +138,10 @@ Schema fault_keys() {
           .at_least(0)
           .at_most(longest_side_km)
           .by_default({0, 0}),
-      Key::real("slip", "Along the rake").in("m").at_least(0).at_most(1000).optional(),
-      Key::real("mw", "Moment magnitude").at_least(0).at_most(10.5).optional(),
-      Key::real("rigidity", "Of the rock").in("Pa").at_least(1e6).by_default(3.5e10),
+      Key::real("slip", "Along the rake").in("m").at_least(0).at_most(greatest_slip).optional(),
+      Key::real("mw", "Moment magnitude").at_least(0).at_most(greatest_magnitude).optional(),
+      // The upper bound is above the mantle's at any fault, and below the usual 3e11 dyn/cm².
+      Key::real("rigidity", "Of the rock").in("Pa").at_least(1e6).at_most(2e11).by_default(3.5e10),
       Key::flag("adjust_depth", "If the fault sticks out, lower it until it does not")
           .by_default(false),
       Key::real("start_time", "When it starts to slip")
@@ -119,6 +158,7 @@ Schema fault_keys() {
 }
 
 Fault complete_fault(const Parameters& keys, bool adjust_top) {
+  require_possible_location(keys);
   const std::vector<double> location = keys.reals("location");
   Fault fault{.lon = location[0],
               .lat = location[1],
@@ -129,15 +169,8 @@ Fault complete_fault(const Parameters& keys, bool adjust_top) {
               .rise = keys.real("rise_time"),
               .has_strike = keys.has("strike"),
               .origin = keys.origin()};
-  if (std::abs(fault.lat) >= 90) {
-    keys.refuse("location", fmt::format("has the latitude {:g}; longitude comes first", fault.lat));
-  }
   complete_size(fault, keys);
-  const auto [shorter, longer] = std::minmax(fault.length, fault.width);
-  if (shorter < 1e-3 || !(longer <= longest_side_km * kilometre)) {
-    throw InputError(fault.origin, fmt::format("these keys make a fault of {:g} × {:g} km",
-                                               fault.length / kilometre, fault.width / kilometre));
-  }
+  require_possible_size(fault, keys.real("rigidity"));
   complete_depth(fault, keys, adjust_top);
   return fault;
 }

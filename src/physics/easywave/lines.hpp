@@ -8,23 +8,28 @@ namespace miniapp::easywave {
 inline constexpr std::size_t list_file_limit = std::size_t{64} << 20;
 
 struct Line {
-  std::string_view text;
-  std::vector<std::string_view> words;
+  std::string_view typed;
+  /// With plain punctuation, and no blanks at its ends.
+  std::string text;
   Origin origin;
 };
 
-/// Leaves out comments, which start at a ; or with a word that starts with #, and blank lines.
-inline std::vector<Line> lines_with_words(std::string_view text, const std::string& name) {
+/// Leaves out comments, which start with ; or #, and lines of nothing but separators.
+inline std::vector<Line> lines_with_content(std::string_view text, const std::string& name) {
   std::vector<Line> lines;
-  std::size_t number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++number;
-    std::vector<std::string_view> words = split_words(line.substr(0, line.find(';')));
-    words.erase(std::find_if(words.begin(), words.end(), [](auto word) { return word[0] == '#'; }),
-                words.end());
-    if (!words.empty()) lines.push_back({line, std::move(words), {name, number}});
+  for (Origin origin{name, 1}; !text.empty(); ++origin.line) {
+    const std::string_view typed = take_first_line(text);
+    const std::string plain(trimmed(plain_punctuation(typed), " \t\f\x1A"));
+    if (trimmed(plain, " \t,\"").empty() || plain[0] == ';' || plain[0] == '#') continue;
+    lines.push_back({typed, plain, origin});
   }
   return lines;
+}
+
+/// Also one that is malformed, such as 19,5 or 19.5N.
+inline bool looks_like_number(std::string_view word) {
+  const std::size_t first = word.find_first_not_of("+-.");
+  return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';
 }
 
 }  // namespace miniapp::easywave
