@@ -34,7 +34,10 @@ void refuse_unknown_keys(const Schema& schema, const Setting& section, const std
     if (key->name == path) continue;
     if (child.kind != Kind::section) {
       throw InputError(child.origin,
-                       fmt::format("{} must be a section, with keys such as {}", path, key->name));
+                       fmt::format("{} must be a section, with keys such as {}{}", path, key->name,
+                                   child.text.find_first_of(":=") == std::string::npos
+                                       ? ""
+                                       : "; a colon and a space follow each key"));
     }
     refuse_unknown_keys(schema, child, path + ".");
   }

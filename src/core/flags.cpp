@@ -1,13 +1,17 @@
 #include "core/flags.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "core/log.hpp"
 #include "core/text.hpp"
 
 namespace miniapp {
 namespace {
 
-const Flag* find_flag(std::span<const Flag> flags, std::string_view name) {
+const Flag* find_flag(std::span<const Flag> flags, std::string_view word) {
+  // A command that is copied from a document may have dashes for its hyphens.
+  const std::string name(trimmed(plain_punctuation(word)));
   const auto found =
       std::find_if(flags.begin(), flags.end(), [&](const Flag& flag) { return flag.name == name; });
   return found == flags.end() ? nullptr : &*found;
@@ -25,6 +29,7 @@ const Flag* find_flag(std::span<const Flag> flags, std::string_view name) {
 
 void apply_flags(std::span<const Flag> flags, const std::vector<std::string>& arguments,
                  Setting& keys) {
+  std::map<const Flag*, std::string> given;
   for (std::size_t k = 1; k < arguments.size(); ++k) {
     const Origin origin{arguments[k]};
     const Flag* flag = find_flag(flags, origin.source);
@@ -35,6 +40,10 @@ void apply_flags(std::span<const Flag> flags, const std::vector<std::string>& ar
       throw InputError(origin, "needs a value");
     }
     const std::string value = is_valued ? arguments[k] : "true";
+    if (given.contains(flag) && given[flag] != value) {
+      log::warn(origin.say(fmt::format("is given twice; '{}' replaces '{}'", value, given[flag])));
+    }
+    given[flag] = value;
     if (!flag->key.empty()) {
       keys.set(flag->key, value, origin);
     } else if (is_valued) {

@@ -8,7 +8,11 @@
 namespace miniapp {
 namespace {
 
-std::vector<std::string_view> steps_of(std::string_view path) { return split_words(path, ".[]"); }
+std::vector<std::string_view> steps_of(std::string_view path) {
+  std::vector<std::string_view> steps = split_words(path, ".[]");
+  for (std::string_view& step : steps) step = trimmed(step);
+  return steps;
+}
 
 template <class MaybeConstSetting>
 MaybeConstSetting* child_of(MaybeConstSetting& parent, std::string_view name) {

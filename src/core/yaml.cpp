@@ -18,6 +18,79 @@ constexpr std::size_t most_nodes = 200'000;
 constexpr std::size_t most_keys_in_section = 1000;
 constexpr std::size_t longest_value = 4096;
 
+/// What the UTF-8 character at either end of a text stands for; itself, unless it is typographic.
+struct EndCharacter {
+  static EndCharacter first(std::string_view text) {
+    std::size_t size = 1;
+    while (size < text.size() && continues(text[size])) ++size;
+    return {size, plain_punctuation(text.substr(0, size))};
+  }
+  static EndCharacter last(std::string_view text) {
+    std::size_t start = text.size() - 1;
+    while (start > 0 && continues(text[start])) --start;
+    return {text.size() - start, plain_punctuation(text.substr(start))};
+  }
+  static bool continues(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+  [[nodiscard]] bool is_blank() const { return trimmed(plain).empty(); }
+  [[nodiscard]] bool is_curly_quote() const { return size > 1 && (plain == "'" || plain == "\""); }
+
+  std::size_t size;
+  std::string plain;
+};
+
+/// A word without the blanks of any kind, or the curly quotes, around it. Its inside stays as it
+/// is, since a file's name may hold such characters.
+std::string_view as_meant(std::string_view word) {
+  while (!word.empty() && EndCharacter::first(word).is_blank())
+    word.remove_prefix(EndCharacter::first(word).size);
+  while (!word.empty() && EndCharacter::last(word).is_blank())
+    word.remove_suffix(EndCharacter::last(word).size);
+  if (word.empty()) return word;
+  const EndCharacter first = EndCharacter::first(word);
+  const EndCharacter last = EndCharacter::last(word);
+  const bool is_quoted =
+      first.is_curly_quote() && last.is_curly_quote() && word.size() > first.size;
+  return is_quoted ? word.substr(first.size, word.size() - first.size - last.size) : word;
+}
+
+int count_of(std::string_view mark, std::string_view text) {
+  int count = 0;
+  for (auto at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1))
+    ++count;
+  return count;
+}
+
+/// Refuses what looks like YAML's indentation or marks, but would be read as part of a word.
+void require_plain_layout(std::string_view line, const Origin& origin) {
+  const auto indent = [](std::string_view text) { return text.find_first_not_of(" \t"); };
+  if (line.find('\t') < indent(line))
+    throw InputError(origin, "YAML is indented with spaces, not tabs");
+  const std::string_view typed = line.substr(0, line.find(" #"));
+  const std::string plain = plain_punctuation(typed);
+  const auto gains = [&](std::string_view mark) {
+    return count_of(mark, plain) > count_of(mark, typed);
+  };
+  if (indent(plain) != indent(typed) || gains(": ") || gains(" #") ||
+      (trimmed(plain).starts_with("- ") && !trimmed(typed).starts_with("- "))) {
+    throw InputError(origin,
+                     "has a no-break space or a typographic dash where YAML needs a plain one");
+  }
+}
+
+/// YAML takes `key = value` and `key:value` for one word, and then fails elsewhere or not at all.
+void refuse_malformed_pair(std::string_view text, const std::string& file_name) {
+  constexpr std::string_view key_letters = "abcdefghijklmnopqrstuvwxyz0123456789_.";
+  for (Origin origin{file_name, 1}; !text.empty(); ++origin.line) {
+    const std::string_view line = trimmed(take_first_line(text));
+    const std::string_view key = line.substr(0, line.find_first_not_of(key_letters));
+    const std::string_view rest = trimmed(line.substr(key.size()));
+    const bool lacks_space = rest.size() > 1 && rest[0] == ':' && rest[1] != ' ' && rest[1] != '\t';
+    if (key.size() < 2 || !(lacks_space || rest.starts_with('='))) continue;
+    throw InputError(origin, fmt::format("write '{:.60}: value', with a colon and a space", key));
+  }
+}
+
 /// yaml-cpp never gets past a stray comma: it finds empty documents there until memory runs out.
 class StallCheck : public YAML::EventHandler {
 public:
@@ -105,7 +178,8 @@ private:
     if (scalar.Scalar().size() > longest_value) {
       throw InputError(origin, fmt::format("past the limit of {} characters", longest_value));
     }
-    return scalar.Scalar();
+    const bool is_quoted = scalar.Tag() == "!";
+    return is_quoted ? scalar.Scalar() : std::string(as_meant(scalar.Scalar()));
   }
 
   Origin source_;
@@ -136,31 +210,33 @@ void emit(YAML::Emitter& out, const Setting& setting) {
 
 Setting parse_yaml(const std::string& text, const std::string& file_name) {
   std::string unix_text;
-  std::size_t number = 0;
+  Origin origin{file_name};
   for (const std::string_view line : split_lines(text)) {
-    ++number;
-    const std::size_t indent = line.find_first_not_of(" \t");
-    if (indent != std::string_view::npos && line[indent] != '#') {
-      // yaml-cpp would read such a line as part of the value before it.
-      if (line.find('\t') < indent) {
-        throw InputError({file_name, number}, "YAML is indented with spaces, not tabs");
-      }
-      // Text that is copied from a web page has them, and they look like spaces.
-      if (line.substr(indent).starts_with("\u00A0") ||
-          line.substr(0, line.find('#')).find(":\u00A0") != std::string_view::npos) {
-        throw InputError({file_name, number}, "has a no-break space where YAML needs a plain one");
-      }
+    ++origin.line;
+    const std::string visible(trimmed(plain_punctuation(line)));
+    if (!visible.empty() && visible[0] != '#') {
+      require_plain_layout(line, origin);
       unix_text += line;
     }
     unix_text += '\n';
   }
-  return Converter({file_name}, true).parse(unix_text);
+  Setting root;
+  try {
+    root = Converter({file_name}, true).parse(unix_text);
+  } catch (const InputError&) {
+    refuse_malformed_pair(unix_text, file_name);
+    throw;
+  }
+  if (root.kind == Setting::Kind::section) return root;
+  refuse_malformed_pair(unix_text, file_name);
+  throw InputError({file_name}, "is no case in YAML, which has lines of 'key: value'");
 }
 
 Setting parse_yaml_value(const std::string& text, const Origin& flag) {
   // Anything else is taken as typed, so that a file name may hold '#', '&' or ': '.
-  const bool is_structured = text.starts_with('[') || text.starts_with('{');
-  return is_structured ? Converter(flag, false).parse(text) : Setting::value(text, flag);
+  const std::string value(as_meant(text));
+  const bool is_structured = value.starts_with('[') || value.starts_with('{');
+  return is_structured ? Converter(flag, false).parse(value) : Setting::value(value, flag);
 }
 
 std::string to_yaml(const Setting& setting) {

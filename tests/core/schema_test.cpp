@@ -36,6 +36,23 @@ TEST(Schema, PrintsACaseThatReadsBackTheSame) {
   EXPECT_EQ(load(printed).real("time.step"), 1e-15);
 }
 
+TEST(Schema, ReadsWhatAWordProcessorHasTouched) {
+  const Parameters parameters = load(
+      "solver: \u201Cjacobi\u201D\n\u00A0\ntime.step\u200B: 1e\u22122\u00A0\n"
+      "mesh.cells: [1,\u00A02]\ngrid: \u2018Bob\u2019s\u00A0a\u2013b\u2019");
+  EXPECT_EQ(parameters.text("solver"), "jacobi");
+  EXPECT_EQ(parameters.real("time.step"), 0.01);
+  EXPECT_EQ(parameters.extent("mesh.cells"), (Extent{1, 2}));
+  EXPECT_EQ(parameters.path("grid"), "/cases/Bob\u2019s\u00A0a\u2013b");
+}
+
+TEST(Schema, AnAssignmentMayHaveBlanksAndCurlyQuotes) {
+  Setting written;
+  written.set("mesh.cells ", parse_yaml_value(" [1, 2]", {}));
+  written.set("solver", parse_yaml_value("\u201Ccg\u201D", {}));
+  EXPECT_EQ(to_yaml(written), "mesh:\n  cells: [1, 2]\nsolver: cg");
+}
+
 TEST(Schema, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"mesh:\n  cels: [1, 2]",
@@ -47,6 +64,15 @@ TEST(Schema, NamesTheLineAndTheCause) {
       {"time:\n  step: nan", "finite"},
       {"time:\n  step:", "has no value"},
       {"time:\n\tstep: 1", ":2: YAML is indented with spaces"},
+      {"time:\n\u2003step: 1", ":2: has a no-break space"},
+      {"time: {a: 1, step:\u00A01}", ":1: has a no-break space"},
+      {"grid: a.nc\u00A0# relief", ":1: has a no-break space"},
+      {"states:\n  \u2013 density: 1", ":2: has a no-break space or a typographic dash"},
+      {"solver:cg\nverbose: true", ":1: write 'solver: value'"},
+      {"solver = cg", ":1: write 'solver: value'"},
+      {"time:\n  step:1", "a colon and a space follow each key"},
+      {"time.step: 1\ntime:\n  step: 2", ":2: the key 'time' is repeated"},
+      {"- solver: cg", "is no case in YAML"},
       {"mesh.cells: [1.5, 2]", "whole number"},
       {"mesh.cells: [1, 2, 3]", "takes 2 values"},
       {"solver: jacobo", "the nearest is 'jacobi'"},
