@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from harness import EXAMPLES
+from tealeaf_cases import SOLVERS, exact_solution, rectangle
 
 TEA = EXAMPLES / "tea.yaml"
 SMALL = {"mesh.cells": [37, 53], "check.problem": 0, "time.max_steps": 3}
@@ -12,19 +13,6 @@ PUBLISHED = {
     2: (250, 106.27221178646569, 2227),
     3: (500, 99.955877498324000, 4484),
 }
-SOLVERS = [
-    "cg/none",
-    "cg/jac_diag",
-    "cg/jac_block",
-    "cg/multigrid",
-    "jacobi/none",
-    "chebyshev/none",
-    "chebyshev/jac_diag",
-    "chebyshev/jac_block",
-    "ppcg/none",
-    "ppcg/jac_diag",
-    "ppcg/jac_block",
-]
 
 
 def solver_keys(solver):
@@ -36,11 +24,6 @@ def solver_keys(solver):
         "solver.inner_steps": 5,
         "solver.tolerance": 1e-7 if method == "jacobi" else 1e-13,
     }
-
-
-def rectangle(density, energy, xmin, xmax, ymin, ymax):
-    bounds = {"xmin": xmin, "xmax": xmax, "ymin": ymin, "ymax": ymax}
-    return {"density": density, "energy": energy, "geometry": "rectangle", **bounds}
 
 
 def random_case(seed):
@@ -60,19 +43,6 @@ def random_case(seed):
     }
 
 
-def dense_matrix(case, density):
-    conductivity = (1 / density if case["coefficient"] == "density" else density).ravel()
-    number = np.arange(density.size).reshape(density.shape)
-    matrix = np.identity(density.size)
-    faces = {"x": (number[:, :-1], number[:, 1:]), "y": (number[:-1], number[1:])}
-    for (axis, (here, there)), cells in zip(faces.items(), case["mesh"]["cells"], strict=True):
-        width = np.ptp(case["mesh"][axis]) / cells
-        for p, q in zip(here.ravel(), there.ravel(), strict=True):
-            weight = (conductivity[p] + conductivity[q]) / 2 * case["time"]["step"] / width**2
-            matrix[np.ix_([p, q], [p, q])] += [[weight, -weight], [-weight, weight]]
-    return matrix
-
-
 @pytest.mark.parametrize("problem", PUBLISHED)
 def test_benchmarks_give_the_published_figures(miniapp, problem):
     side, temperature, iterations = PUBLISHED[problem]
@@ -88,11 +58,7 @@ def test_every_solver_agrees_with_a_dense_solve(miniapp, seed, solver):
     case = random_case(seed)
     run = miniapp(miniapp.write("case.yaml", case), ranks=1 + seed % 2, keys=solver_keys(solver))
     density = run.field("density")
-    matrix = dense_matrix(case, density)
-    expected = run.field("temperature", min(run.output.glob("snapshot_*.h5")).name).ravel()
-    for _ in range(2):
-        expected = np.linalg.solve(matrix, expected)
-    np.testing.assert_allclose(run.field("temperature").ravel(), expected, rtol=1e-9)
+    np.testing.assert_allclose(run.field("temperature"), exact_solution(case, run), rtol=1e-9)
     np.testing.assert_allclose(run.field("energy") * density, run.field("temperature"), rtol=1e-15)
     assert (run.field("spectrum")[0] > 0) == solver.startswith(("chebyshev", "ppcg"))
 
@@ -171,6 +137,64 @@ def test_shapes_paint_the_cells_that_tealeaf_does(miniapp):
     assert run.stderr.count("paints no cell") == 1
 
 
+def test_many_small_states_paint_their_own_cells(miniapp):
+    random = np.random.default_rng(3)
+    centres = np.arange(60) + 0.5
+    x, y = np.meshgrid(centres, centres)
+    states, expected, idle = [{"density": 1, "energy": 1}], np.ones((60, 60)), 0
+    for density in range(2, 1500):
+        left, bottom, size = random.uniform([-3, -3, 0.1], [62, 62, 2]).tolist()
+        if density % 2:
+            states.append(rectangle(density, 1, left, left + size, bottom, bottom + size))
+            covered = (x + 0.49 >= left) & (x - 0.49 < left + size)
+            covered &= (y + 0.49 >= bottom) & (y - 0.49 < bottom + size)
+        else:
+            circle = {"geometry": "circle", "xmin": left, "ymin": bottom, "radius": size}
+            states.append({"density": density, "energy": 1} | circle)
+            covered = np.hypot(x - left - 0.01, y - bottom - 0.01) <= size
+        expected[covered] = density
+        idle += not covered.any()
+    mesh = {"cells": [60, 60], "x": [0, 60], "y": [0, 60]}
+    case = {"physics": "tealeaf", "mesh": mesh, "states": states, "time": {"max_steps": 1}}
+    run = miniapp(miniapp.write("case.yaml", case), ranks=4)
+    assert np.array_equal(run.field("density"), expected)
+    assert run.stderr.count("paints no cell") == idle > 0
+
+
+@pytest.mark.parametrize(
+    ("asked", "ran", "warning"),
+    [
+        ("ppcg/multigrid", "cg/multigrid", "CG, which takes the place of ppcg"),
+        ("chebyshev/multigrid", "cg/multigrid", "CG, which takes the place of chebyshev"),
+        ("jacobi/multigrid", "cg/multigrid", "CG, which takes the place of jacobi"),
+        ("jacobi/jac_diag", "jacobi/none", "jac_diag is ignored"),
+        ("ppcg/jac_diag", "ppcg/jac_diag", ""),
+    ],
+)
+def test_the_solver_that_ran_is_named(miniapp, asked, ran, warning):
+    run = miniapp(TEA, keys=SMALL | solver_keys(asked) | {"report.tea_out": True})
+    method, preconditioner = ran.split("/")
+    assert (run.results["solver"], run.results["preconditioner"]) == (method, preconditioner)
+    log = (miniapp.folder / "tea.out").read_text()
+    assert f"Solver {method}, preconditioner {preconditioner}" in log
+    assert warning in run.stderr
+    assert run.stderr.count("warning") == bool(warning)
+
+
+def test_a_dry_run_warns_of_keys_that_do_nothing(miniapp):
+    keys = {"states.0.xmax": 5, "states.1.radius": 1, "states.2.geometry": "circle"}
+    keys |= {"states.2.radius": 1, "states.3.xmax": 4, "solver.tolerance": 1e10}
+    errors = miniapp(TEA, "--dry-run", keys=keys, output=False).stderr
+    for message in (
+        "tea.yaml:5: the first state fills the mesh",
+        "tea.yaml:6: a rectangle's radius is ignored",
+        "tea.yaml:7: a circle's xmax and ymax are ignored",
+        "tea.yaml:8: this state paints no cell",
+        "asks for no solve",
+    ):
+        assert message in errors
+
+
 @pytest.mark.parametrize(("step", "end", "steps"), [(0.25, 2, 9), (0.25, 0.5, 2), (0.1, 1, 11)])
 def test_a_uniform_field_needs_no_iteration(miniapp, step, end, steps):
     keys = {"states": [{"density": 3, "energy": 2}], "time": {"step": step, "end": end}}
@@ -185,6 +209,9 @@ def test_a_uniform_field_needs_no_iteration(miniapp, step, end, steps):
         ({"solver.max_iterations": 3}, 1, "not converged after 3 iterations"),
         ({"states.1.energy": 1e300}, 1, "NaN or an overflow"),
         ({"check.problem": 2}, 3, "expects 106.27"),
+        ({"states.0.energy": 1e307}, 2, "beyond the range of double precision"),
+        ({"states.0.density": 1e308}, 2, "no inverse"),
+        ({"time.step": 1e307}, 2, "the matrix overflows"),
         ({"mesh.x": [4, 4]}, 2, "must rise"),
         ({"states.2.geometry": "everywhere"}, 2, "rectangle, circle or point"),
     ],

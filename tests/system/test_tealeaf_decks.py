@@ -94,9 +94,9 @@ def test_a_deck_may_be_typed_in_many_ways(miniapp):
         *reversed(states[1:5]),
         "STATE 1 Energy = 1.0D-4, \\",
         "\tDENSITY\t100 ; a comment",
-        "xmax=3, xmax 1e1, ymax=+10. initial_timestep",
+        "xmax=3,\u00a0xmax 1e1, ymax=+10. initial_timestep",
         "",
-        ".004 end_step=10 tl_use_ppcg tl_use_cg #tl_use_jacobi tl_eps=1e-15",
+        ".004 end_step=10 tl_use_ppcg tl_use_cg #tl_use_jacobi tl_eps=1e\u221215",
     ]
     assert case_of(miniapp, miniapp.write("typed & é.IN", "\r\n".join(lines))) == clean
 
@@ -134,6 +134,74 @@ def test_what_is_skipped_gets_a_warning_with_its_line(miniapp):
     assert errors.count("tea.in:11: this state paints no cell") == 1
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("x_cells=20; y_cells=20", "9: 'y_cells' is skipped: it follows a ';'"),
+        ("*endtea\nx_cells=20\nThe end.", "10: 'x_cells' is skipped: it lies outside"),
+        ("end_step=3", "9: end_step replaces the value '10' from line 7"),
+        ("reflective_boundary=false", "9: reflective_boundary takes no value"),
+        ("preconditioner_on", "9: preconditioner_on has no effect"),
+        ("tl_epsilon=1.0e-5", "9: unknown word 'tl_epsilon'"),
+    ],
+)
+def test_no_setting_is_skipped_in_silence(miniapp, line, message):
+    errors = miniapp(deck(miniapp, line), "--dry-run", output=False).stderr
+    assert f"tea.in:{message}" in errors
+    assert errors.count("warning") == 1
+
+
+def test_every_row_of_the_problems_is_read(miniapp):
+    path = miniapp.write("tea.in", STATES)
+    for rows, status, message in [
+        ("20 20 10 1.0\n", 0, "tea.problems: no row has the deck's"),
+        ("10 10 10 1.0\n10 10 10 2.0\n", 0, "tea.problems:2: this row is skipped"),
+        ("10 10 10 1.0\n20 2O 10 2.0\n", 2, "tea.problems:2: y cells"),
+    ]:
+        miniapp.write("tea.problems", rows)
+        assert message in miniapp(path, "--dry-run", status=status, output=False).stderr
+
+
+def test_with_no_argument_the_deck_in_the_working_folder_runs(miniapp):
+    deck(miniapp, "test_problem 1")
+    assert "considered PASSED" in miniapp(ranks=2, output=False).stdout
+    assert "Calculation complete" in tea_out(miniapp)
+
+
+def test_uob_flags_replace_the_decks_settings(miniapp):
+    miniapp.write(
+        "my deck", STATES + "x_cells=7\nuse_jacobi\npresteps 3\neps 1e-12\nvisit_frequency 10"
+    )
+    miniapp.write("rows", "10 10 10 157.55084183279294\n")
+    flags = ["--file", "my deck", "-s", "cheby", "-x", 10, "-y", 10, "-o", "log", "-p", "rows"]
+    run = miniapp(*flags, "--device", 0, "--staging-buffer", "true", ranks=2, output=False)
+    assert "considered PASSED" in run.stdout
+    assert "set by parallel.transport" in run.stdout
+    assert "Solver chebyshev" in (miniapp.folder / "log").read_text()
+    assert not (miniapp.folder / "tea.out").exists()
+    assert (miniapp.folder / "out" / "my deck" / "result.h5").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["-s", "gmres"], 2, "-s: solver.method must be"),
+        (["-x"], 2, "-x: needs a value"),
+        (["tea.in", "-f", "other.in"], 2, "-f: repeats"),
+        (["tea.in", "-solve", "cg"], 2, "the nearest valid flag is '-solver'"),
+        (["--staging-buffer", "yes"], 2, "true, false or auto"),
+        (["-o", "./tea.in"], 2, "would overwrite the input"),
+        (["-o", "absent/log"], 1, "cannot write absent/log: No such file"),
+        (["-o", "/dev/full"], 1, "cannot write /dev/full: No space left"),
+    ],
+)
+def test_bad_flags_and_logs_end_the_run_before_its_first_step(miniapp, arguments, status, message):
+    deck(miniapp)
+    errors = miniapp(*arguments, ranks=2, status=status, output=False).stderr
+    assert errors.count(message) == 1
+    assert "Iteration count" not in errors
+
+
 @pytest.mark.parametrize(("solver", "warnings"), [("tl_use_ppcg", 1), ("tl_use_cg", 0)])
 def test_a_depth_of_1_gets_a_warning_where_it_costs_time(miniapp, solver, warnings):
     run = miniapp(deck(miniapp, "halo_depth=1", solver), "--print-case", output=False)
@@ -154,6 +222,8 @@ def test_a_depth_of_1_gets_a_warning_where_it_costs_time(miniapp, solver, warnin
         ("state 2 density=1 energy=1", "defined twice"),
         ("state 6 density=0 energy=1 geometry=point", "density must be above 0"),
         ("end_step", "needs a value"),
+        ("z_cells=8", "3-D deck"),
+        ("state 6 density=1 energy=1 geometry=cuboid", "3-D deck"),
     ],
 )
 def test_bad_values_are_refused_with_their_line(miniapp, line, message):

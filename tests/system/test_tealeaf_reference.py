@@ -56,6 +56,7 @@ def test_no_deck_is_left_out(cases, expected):
 @pytest.mark.parametrize("deck", DECKS)
 def test_decks_give_their_figures(miniapp, cases, expected, deck, ranks):
     run = miniapp(cases / f"{deck}.in", ranks=ranks)
+    assert "may be wrong" not in run.stderr
     check_sums(run, expected[deck])
     check_counts(run, expected[deck])
 
@@ -65,6 +66,7 @@ def test_the_largest_decks_give_their_figures(miniapp, cases, expected, deck):
     if not miniapp.on_gpu:
         pytest.skip("needs a GPU")
     run = miniapp(cases / f"{deck}.in")
+    assert "may be wrong" not in run.stderr
     check_sums(run, expected[deck])
     check_counts(run, expected[deck])
 
@@ -74,5 +76,6 @@ def test_multigrid_gives_the_benchmarks_figures(miniapp, cases, expected, deck):
     if deck in GPU_DECKS and not miniapp.on_gpu:
         pytest.skip("needs a GPU")
     run = miniapp(cases / f"{deck}.in", keys={"solver.preconditioner": "multigrid"})
+    assert "may be wrong" not in run.stderr
     check_sums(run, expected[deck])
     assert run.results["iterations"] <= 170

@@ -11,10 +11,8 @@ namespace {
 /// error is the residual from before its step, and is looked at only when it may be small enough.
 class Chebyshev : public Iteration {
 public:
-  Chebyshev(const SolverSettings& settings, System& system, Field<double> f,
-            const Spectrum& spectrum)
+  Chebyshev(const SolverSettings& settings, System& system, const Spectrum& spectrum)
       : system_(system),
-        f_(std::move(f)),
         spectrum_(spectrum),
         tolerance_(settings.tolerance),
         polynomial_(Polynomial::make(settings, system)) {}
@@ -25,13 +23,13 @@ public:
     Index steps = 0;
     const auto step_until = [&](Index end) {
       system_.update_u(
-          [&](DoubleBuffer<double>& u) { polynomial_->advance(u, f_, steps, end - steps); });
+          [&](DoubleBuffer<double>& u) { polynomial_->advance(u, system_.f, steps, end - steps); });
       steps = end;
     };
     const auto test_in = [&](Index pass) {
       step_until(pass - cg_passes);
       solve.passes = pass - 1;
-      solve.record(system_.residual_norm(f_, system_.u));
+      solve.record(system_.residual_norm());
     };
 
     test_in(cg_passes + 1);
@@ -47,12 +45,12 @@ private:
   static constexpr Index test_every = 10;
 
   [[nodiscard]] Index predicted_passes(double residual, Index limit) const {
-    const double length = chebyshev_length(spectrum_, tolerance_ * system_.norm(f_) / residual);
+    const double length =
+        chebyshev_length(spectrum_, tolerance_ * system_.norm(system_.f) / residual);
     return length > 0 ? std::llround(std::min(length, static_cast<double>(limit))) : 0;
   }
 
   System& system_;
-  Field<double> f_;
   const Spectrum& spectrum_;
   double tolerance_;
   std::unique_ptr<Polynomial> polynomial_;
@@ -62,8 +60,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Iteration> make_chebyshev(const SolverSettings& settings, System& system,
-                                          const Field<double>& f, const Spectrum& spectrum) {
-  return std::make_unique<Chebyshev>(settings, system, f, spectrum);
+                                          const Spectrum& spectrum) {
+  return std::make_unique<Chebyshev>(settings, system, spectrum);
 }
 
 }  // namespace miniapp::tealeaf

@@ -9,6 +9,6 @@ namespace miniapp::tealeaf {
 
 /// It keeps a reference to the spectrum, which must be known when it first runs.
 std::unique_ptr<Iteration> make_chebyshev(const SolverSettings& settings, System& system,
-                                          const Field<double>& f, const Spectrum& spectrum);
+                                          const Spectrum& spectrum);
 
 }  // namespace miniapp::tealeaf

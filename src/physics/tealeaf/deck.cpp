@@ -5,87 +5,36 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "physics/tealeaf/deck_keywords.hpp"
 #include "physics/tealeaf/deck_words.hpp"
 #include "sweep/kernel.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
-enum class Takes { nothing, real, integer, word };
-
-struct Keyword {
-  std::string_view name;
-  Takes takes;
-  /// Empty for a keyword that has no effect here.
-  std::string_view key{};
-  /// What it sets the key to, if it takes nothing.
-  std::string_view value = "true";
-};
-
-/// UoB-HPC spells those that start with "tl_" without it, and its presteps and epslim without
-/// "tl_ch_cg_".
-constexpr auto keywords = std::to_array<Keyword>({
-    {"x_cells", Takes::integer, "mesh.cells.0"},
-    {"y_cells", Takes::integer, "mesh.cells.1"},
-    {"xmin", Takes::real, "mesh.x.0"},
-    {"xmax", Takes::real, "mesh.x.1"},
-    {"ymin", Takes::real, "mesh.y.0"},
-    {"ymax", Takes::real, "mesh.y.1"},
-    {"initial_timestep", Takes::real, "time.step"},
-    {"end_time", Takes::real, "time.end"},
-    {"end_step", Takes::integer, "time.max_steps"},
-    {"tl_use_jacobi", Takes::nothing, "solver.method", "jacobi"},
-    {"tl_use_cg", Takes::nothing, "solver.method", "cg"},
-    {"tl_use_chebyshev", Takes::nothing, "solver.method", "chebyshev"},
-    {"tl_use_ppcg", Takes::nothing, "solver.method", "ppcg"},
-    {"tl_max_iters", Takes::integer, "solver.max_iterations"},
-    {"tl_eps", Takes::real, "solver.tolerance"},
-    {"tl_coefficient_density", Takes::nothing, "coefficient", "density"},
-    {"tl_coefficient_inverse_density", Takes::nothing, "coefficient", "inverse_density"},
-    {"tl_preconditioner_type", Takes::word, "solver.preconditioner"},
-    {"tl_ch_cg_presteps", Takes::integer, "solver.presteps"},
-    {"tl_ch_cg_epslim", Takes::real, "solver.switch_below"},
-    {"tl_ppcg_inner_steps", Takes::integer, "solver.inner_steps"},
-    {"halo_depth", Takes::integer, "sweep.depth"},
-    {"reflective_boundary", Takes::nothing, "solver.mirror_walls"},
-    {"tl_check_result", Takes::nothing, "solver.recompute_residual"},
-    {"summary_frequency", Takes::integer, "report.summary_every"},
-    {"visit_frequency", Takes::integer, "output.every"},
-    {"test_problem", Takes::integer, "check.problem"},
-    {"profiler_on", Takes::nothing, "report.profile"},
-    {"verbose_on", Takes::nothing, "report.residuals"},
-    {"tl_ch_cg_errswitch", Takes::nothing},
-    {"preconditioner_on", Takes::nothing},
-    {"use_fortran_kernels", Takes::nothing},
-    {"use_cuda_kernels", Takes::nothing},
-    {"use_c_kernels", Takes::nothing},
-    {"cuda_device", Takes::integer},
-    {"tiles_per_task", Takes::integer},
-    {"tiles_per_problem", Takes::integer},
-    {"sub_tiles_per_tile", Takes::integer},
-    {"num_chunks_per_rank", Takes::integer},
-});
-
-const Keyword* find_keyword(const std::string& word) {
-  for (const char* prefix : {"", "tl_", "tl_ch_cg_"}) {
-    const std::string name = prefix + word;
-    for (const Keyword& keyword : keywords) {
-      if (keyword.name == name) return &keyword;
-    }
-  }
-  return nullptr;
+bool is_setting(const Word& word) {
+  return word.text == "state" || find_keyword(word.text) != nullptr;
 }
 
-std::vector<std::string> keyword_names() {
-  std::vector<std::string> names{"state"};
-  for (const Keyword& keyword : keywords) names.emplace_back(keyword.name);
-  return names;
+/// A 2-D run of a deck for TeaLeaf3D would solve another problem.
+void refuse_third_dimension(const std::vector<Word>& words, const std::string& source) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"z_cells", "zmin", "zmax", "cuboid", "sphere"});
+  for (const Word& word : words) {
+    if (std::ranges::find(names, word.text) == names.end()) continue;
+    throw InputError(
+        {source, word.line},
+        fmt::format("'{}' makes this a 3-D deck, but only 2-D decks can be run", word.text));
+  }
 }
 
 class DeckReader {
 public:
   DeckReader(DeckWords deck, const std::string& source)
       : words_(std::move(deck.words)), has_block_(deck.has_block), deck_{{.origin = {source}}, {}} {
+    refuse_third_dimension(words_, source);
+    warn_of_skipped(deck.outside, "lies outside *tea and *endtea");
+    warn_of_skipped(deck.after_semicolons, "follows a ';', which starts a comment");
     keys().set("mesh.cells", Setting::list({"10", "10"}, whole()));
     keys().set("mesh.x", Setting::list({"0", "100"}, whole()));
     keys().set("mesh.y", Setting::list({"0", "100"}, whole()));
@@ -114,7 +63,30 @@ private:
     deck_.warnings.push_back(at(word).say(message));
   }
 
+  void warn_of_skipped(const std::vector<Word>& words, std::string_view reason) {
+    for (const Word& word : words) {
+      if (is_setting(word)) warn(word, fmt::format("'{}' is skipped: it {}", word.text, reason));
+    }
+  }
+
+  /// The next word, if it is on the same line.
+  [[nodiscard]] const Word* next_on_line() const {
+    return next_ < words_.size() && !words_[next_].starts_line ? &words_[next_] : nullptr;
+  }
+
+  /// The last value counts, as in TeaLeaf.
+  void set_anew(Setting& section, std::string_view key, const Word& word, const Setting& value) {
+    const Setting* earlier = section.find(key);
+    if (earlier != nullptr && earlier->origin.line > 0 && earlier->text != value.text) {
+      warn(word, fmt::format("{} replaces the value '{:.60}' from line {}", word.text,
+                             earlier->text, earlier->origin.line));
+    }
+    section.set(key, value);
+  }
+
   void skip_unknown(const Word& word, const std::vector<std::string>& known) {
+    // Its value needs no warning of its own.
+    if (next_on_line() != nullptr && parse_real(next_on_line()->text)) ++next_;
     if (++unknown_words_ == most_warnings + 1) warn(word, "further unknown words are not listed");
     if (unknown_words_ > most_warnings) return;
     const std::string start = word.text.substr(0, 60);
@@ -141,8 +113,20 @@ private:
                         ? Setting::value(std::string(keyword->value), at(word))
                         : value_of(word, keyword->takes);
     if (keyword->name == "halo_depth") value.text = depth_of(value);
-    if (!keyword->key.empty()) keys().set(keyword->key, value);
+    if (keyword->takes == Takes::nothing) skip_value_of_switch(word);
+    if (!keyword->key.empty()) set_anew(keys(), keyword->key, word, value);
+    if (!keyword->warning.empty()) warn(word, fmt::format("{} {}", word.text, keyword->warning));
     if (keyword->key.starts_with("mesh.")) blame_list(keyword->key, at(word));
+  }
+
+  void skip_value_of_switch(const Word& word) {
+    constexpr auto values = std::to_array<std::string_view>(
+        {"0", "1", "true", "false", ".true.", ".false.", "on", "off", "yes", "no"});
+    const Word* value = next_on_line();
+    if (value == nullptr || std::ranges::find(values, value->text) == values.end()) return;
+    ++next_;
+    warn(word, fmt::format("{} takes no value, so '{}' is skipped; to turn it off, leave it out",
+                           word.text, value->text));
   }
 
   static std::string depth_of(const Setting& value) {
@@ -169,13 +153,13 @@ private:
     }
     const std::vector<std::string> known{"density", "energy", "geometry", "xmin",
                                          "xmax",    "ymin",   "ymax",     "radius"};
-    while (next_ < words_.size() && !words_[next_].starts_line) {
+    while (next_on_line() != nullptr) {
       const Word& key = words_[next_++];
       if (std::find(known.begin(), known.end(), key.text) == known.end()) {
         skip_unknown(key, known);
       } else {
-        entry->second.set(key.text,
-                          value_of(key, key.text == "geometry" ? Takes::word : Takes::real));
+        set_anew(entry->second, key.text, key,
+                 value_of(key, key.text == "geometry" ? Takes::word : Takes::real));
       }
     }
   }
@@ -199,7 +183,12 @@ private:
                        "the deck has no state 1, which fills the mesh; a deck is "
                        "written between a line '*tea' and a line '*endtea'");
     }
-    states_.at(1).set("geometry", "everywhere", states_.at(1).origin);
+    Setting& first = states_.at(1);
+    if (first.find("geometry") != nullptr) {
+      deck_.warnings.push_back(
+          first.origin.say("state 1 fills the mesh, so its geometry is ignored"));
+    }
+    first.set("geometry", "everywhere", first.origin);
     Setting list{.kind = Setting::Kind::list, .origin = whole()};
     for (auto& [number, state] : states_) {
       if (number == 1 || settle_geometry(state)) list.children.push_back(std::move(state));
@@ -213,6 +202,7 @@ private:
     };
     by_default("report.tea_out", true);
     by_default("solver.at_limit", "warn");
+    by_default("solver.at_false_convergence", "warn");
     if (deck_.is_uob) return;
     const Setting* preconditioner = keys().find("solver.preconditioner");
     const bool has_multigrid = preconditioner != nullptr && preconditioner->text == "multigrid";
@@ -248,47 +238,10 @@ private:
   std::map<Index, Setting> states_;
 };
 
-std::optional<Index> integer_at(const Setting& keys, std::string_view path) {
-  const Setting* setting = keys.find(path);
-  return setting == nullptr ? std::nullopt : parse_integer(setting->text);
-}
-
-/// UoB-HPC's decks carry a test_problem that nothing reads, and which is often not theirs.
-void drop_foreign_problem(Deck& deck) {
-  constexpr std::array sides{10, 250, 500, 1000, 4000, 8000};
-  const Index problem = integer_at(deck.keys, "check.problem").value_or(0);
-  if (problem < 1 || problem > std::ssize(sides)) return;
-  if (integer_at(deck.keys, "mesh.cells.0") == sides.at(problem - 1)) return;
-  const Origin origin = deck.keys.find("check.problem")->origin;
-  deck.warnings.push_back(origin.say(fmt::format(
-      "test_problem {} has another mesh, and is ignored as UoB-HPC's TeaLeaf would", problem)));
-  deck.keys.set("check.problem", "0", origin);
-}
-
 }  // namespace
 
 Deck parse_deck(std::string_view text, const std::string& source) {
   return DeckReader(split_deck(text), source).read();
-}
-
-void look_up_problem(Deck& deck, std::string_view problems, const std::string& source) {
-  Origin origin{source};
-  for (const std::string_view line : split_lines(problems)) {
-    ++origin.line;
-    const std::vector<std::string_view> words =
-        split_words(line.substr(0, line.find_first_of("#!")));
-    if (words.empty()) continue;
-    if (words.size() != 4)
-      throw InputError(origin, "expected x cells, y cells, steps, temperature");
-    const auto matches = [&](std::size_t column, std::string_view key) {
-      return require_integer(words[column], "a count", origin) == integer_at(deck.keys, key);
-    };
-    if (matches(0, "mesh.cells.0") && matches(1, "mesh.cells.1") && matches(2, "time.max_steps")) {
-      deck.keys.set("check.temperature", std::string(words[3]), origin);
-      return;
-    }
-  }
-  drop_foreign_problem(deck);
 }
 
 }  // namespace miniapp::tealeaf

@@ -4,7 +4,7 @@
 
 namespace miniapp::tealeaf {
 
-/// `miniapp tea.in`.
+/// `miniapp DECK.in`, `miniapp` beside a tea.in, and either with UoB-HPC's flags.
 OriginalForm deck_form();
 
 }  // namespace miniapp::tealeaf

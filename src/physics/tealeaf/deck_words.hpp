@@ -15,11 +15,15 @@ struct Word {
 
 struct DeckWords {
   std::vector<Word> words;
-  bool has_block;
+  bool has_block = false;
+  /// Where a setting would go unread: the first word of each line outside the block, and the first
+  /// after a `;` that follows other words.
+  std::vector<Word> outside;
+  std::vector<Word> after_semicolons;
 };
 
 /// The words between `*tea` and `*endtea`, without comments. A deck that has no `*tea` is
 /// UoB-HPC's: all of it counts, and `#` starts a comment too.
-DeckWords split_deck(std::string_view text);
+DeckWords split_deck(std::string_view typed);
 
 }  // namespace miniapp::tealeaf

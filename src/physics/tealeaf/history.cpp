@@ -1,8 +1,19 @@
 #include "physics/tealeaf/history.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace miniapp::tealeaf {
+
+double History::bytes(const Settings& settings) {
+  // The benchmarks take 13 tests a step with multigrid, and with CG 20 times the diagonal's root.
+  const SolverSettings& solver = settings.solver;
+  const double diagonal = settings.greatest_diagonal;
+  double tests = 20 * (solver.method == Method::jacobi ? diagonal : std::sqrt(diagonal));
+  if (solver.preconditioning == Preconditioning::multigrid) tests = 13;
+  tests = settings.steps() * std::min(tests, static_cast<double>(solver.max_iterations));
+  return sizeof(double) * (2 * settings.steps() + 3 * std::min<double>(tests, most_tests));
+}
 
 void History::add(const Solve& solve) {
   iterations_.push_back(solve.iterations());

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/plugin.hpp"
+#include "physics/tealeaf/settings.hpp"
 #include "physics/tealeaf/solve.hpp"
 
 namespace miniapp::tealeaf {
@@ -10,6 +11,9 @@ namespace miniapp::tealeaf {
 /// What the solves of a run did, for the result file and for checkpoints.
 class History {
 public:
+  /// An estimate of what the history of this case will take.
+  static double bytes(const Settings& settings);
+
   void add(const Solve& solve);
 
   [[nodiscard]] Index steps() const { return std::ssize(iterations_); }

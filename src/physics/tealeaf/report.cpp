@@ -8,8 +8,6 @@
 namespace miniapp::tealeaf {
 namespace {
 
-constexpr const char* file_name = "tea.out";
-
 /// As Fortran's E format: 0.1234567E+01.
 std::string fortran(double value, int width, int digits) {
   std::string text = fmt::format("{:.{}E}", std::abs(value), digits - 1);
@@ -44,7 +42,11 @@ std::string profile(double solves, double total) {
 }  // namespace
 
 Report::Report(const Settings& settings, Communicator comm)
-    : settings_(settings), comm_(std::move(comm)) {}
+    : settings_(settings), comm_(std::move(comm)) {
+  if (!settings.report.is_wanted) return;
+  open_file(std::ios::app);
+  close_file();
+}
 
 bool Report::wants_summary(Index step) const {
   return is_open_ && settings_.report.summary_every > 0 &&
@@ -53,8 +55,10 @@ bool Report::wants_summary(Index step) const {
 
 void Report::open(Index steps_made, const FieldSummary& sums) {
   is_open_ = true;
-  if (comm_.is_root()) file_.open(file_name, steps_made > 0 ? std::ios::app : std::ios::out);
+  open_file(steps_made > 0 ? std::ios::app : std::ios::out);
   announce(fmt::format(" miniapp: TeaLeaf\n   Task Count {:6}\n", comm_.size()));
+  write(fmt::format("   Solver {}, preconditioner {}\n", name_of(settings_.solver.method),
+                    name_of(settings_.solver.preconditioning)));
   if (steps_made > 0) {
     write(fmt::format("\n Resuming after step {}\n", steps_made));
   } else {
@@ -72,13 +76,13 @@ void Report::begin_step(Index step, double time) {
   step_clock_ = {};
 }
 
-void Report::end_step(const Solve& solve) {
+void Report::end_step(const Solve& solve, double true_residual) {
   if (!is_open_) return;
   const double seconds = step_clock_.seconds();
   solve_seconds_ += seconds;
   if (++steps_ == 1) first_step_seconds_ = seconds;
   if (steps_ == 2) first_step_overhead_ = first_step_seconds_ - seconds;
-  std::string lines = describe(solve);
+  std::string lines = describe(solve, true_residual);
   lines += fmt::format("All-reduces {:12}\n", traffic().allreduces - allreduces_before_step_);
   if (settings_.report.has_profile) {
     lines +=
@@ -92,7 +96,7 @@ void Report::end_step(const Solve& solve) {
            timing("Step time per cell   ", seconds / cells));
 }
 
-std::string Report::describe(const Solve& solve) const {
+std::string Report::describe(const Solve& solve, double true_residual) const {
   std::string lines;
   if (settings_.report.lists_residuals) {
     for (const Solve::Test& test : solve.tests) {
@@ -109,9 +113,9 @@ std::string Report::describe(const Solve& solve) const {
                          fortran(error, 14, 6));
   }
   lines += fmt::format("Conduction error {}\n", fortran(solve.relative(solve.error()), 14, 7));
-  if (solve.true_residual) {
-    lines += fmt::format("EXACT error calculated as{}\n",
-                         fortran(solve.relative(*solve.true_residual), 14, 7));
+  if (settings_.solver.recomputes_residual) {
+    lines +=
+        fmt::format("EXACT error calculated as{}\n", fortran(solve.relative(true_residual), 14, 7));
   }
   lines += fmt::format("Iteration count {:8}\n", solve.iterations());
   if (settings_.solver.method == Method::ppcg) {
@@ -119,6 +123,11 @@ std::string Report::describe(const Solve& solve) const {
                          solve.inner_steps + solve.iterations());
   }
   return lines;
+}
+
+void Report::warn(const std::string& message) {
+  log::warn(message);
+  if (is_open_) write(fmt::format(" Warning: {}\n", message));
 }
 
 void Report::add_summary(Index step, const FieldSummary& sums) {
@@ -148,13 +157,33 @@ void Report::close(Index step, const FieldSummary& sums, const std::optional<Che
   const double wall_clock = run_clock_.seconds();
   announce(timing("First step overhead", first_step_overhead_) + timing("Wall clock", wall_clock));
   if (settings_.report.has_profile) write(profile(solve_seconds_, wall_clock));
+  close_file();
+}
+
+void Report::open_file(std::ios::openmode mode) {
+  comm_.on_root([&] {
+    file_.open(settings_.report.file, mode);
+    require_success();
+  });
+}
+
+/// A network file system may report a full disk no sooner than this.
+void Report::close_file() {
+  comm_.on_root([&] {
+    file_.close();
+    require_success();
+  });
+}
+
+void Report::require_success() const {
+  if (file_) return;
+  throw RunError(fmt::format("cannot write {}: {}", settings_.report.file, std::strerror(errno)));
 }
 
 void Report::write(const std::string& lines) {
   comm_.on_root([&] {
-    if (!(file_ << lines << std::flush)) {
-      throw RunError(fmt::format("cannot write {}: {}", file_name, std::strerror(errno)));
-    }
+    file_ << lines << std::flush;
+    require_success();
   });
 }
 

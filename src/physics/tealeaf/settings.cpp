@@ -39,28 +39,43 @@ Spacing spacing_of(const Parameters& parameters, const std::string& key, Index c
   return {ends[0], width};
 }
 
-State state_of(const Parameters& record, bool is_first) {
+Material material_of(const Parameters& record, bool inverts_density) {
+  const double density = record.real("density");
+  const double energy = record.real("energy");
+  if (!std::isnormal(density) || !std::isnormal(1 / density)) {
+    record.refuse("density",
+                  fmt::format("is {}, which has no inverse in double precision", density));
+  }
+  if (energy > 0 && !std::isnormal(density * energy)) {
+    record.refuse("energy", "times the density is beyond the range of double precision");
+  }
+  return {density, inverts_density ? density : 1 / density, density * energy};
+}
+
+State state_of(const Parameters& record, bool is_first, bool inverts_density) {
   const auto geometry = chosen<Geometry>(geometries(), record.text("geometry"));
   if (!is_first && geometry == Geometry::everywhere) {
     record.refuse("geometry", "must be rectangle, circle or point in every state but the first");
   }
-  return {record.real("density"),
-          record.real("energy"),
+  return {material_of(record, inverts_density),
           {is_first ? Geometry::everywhere : geometry, record.real("xmin"), record.real("xmax"),
            record.real("ymin"), record.real("ymax"), record.real("radius")},
           record.origin()};
 }
 
 SolverSettings solver_of(const Parameters& parameters) {
-  const auto preconditioning =
+  auto preconditioning =
       chosen<Preconditioning>(preconditioners(), parameters.text("solver.preconditioner"));
-  const auto method = chosen<Method>(methods(), parameters.text("solver.method"));
+  auto method = chosen<Method>(methods(), parameters.text("solver.method"));
+  if (preconditioning == Preconditioning::multigrid) method = Method::cg;
+  if (method == Method::jacobi) preconditioning = Preconditioning::none;
   const auto cells = static_cast<double>(box_of(parameters.extent("mesh.cells")).cells());
-  return {.method = preconditioning == Preconditioning::multigrid ? Method::cg : method,
+  return {.method = method,
           .preconditioning = preconditioning,
           .tolerance = parameters.real("solver.tolerance"),
           .max_iterations = parameters.integer("solver.max_iterations"),
           .fails_at_limit = parameters.text("solver.at_limit") == "fail",
+          .restarts = parameters.text("solver.at_false_convergence") == "restart",
           .presteps = parameters.integer("solver.presteps"),
           .switch_below = parameters.real("solver.switch_below"),
           .inner_steps = parameters.has("solver.inner_steps")
@@ -97,21 +112,41 @@ Settings::Settings(const Parameters& parameters)
       time_step(parameters.real("time.step")),
       end_time(parameters.real("time.end")),
       end_step(parameters.integer("time.max_steps")),
-      inverts_density(parameters.text("coefficient") == "inverse_density"),
       solver(solver_of(parameters)),
-      report{parameters.flag("report.tea_out"), parameters.integer("report.summary_every"),
-             parameters.flag("report.residuals"), parameters.flag("report.profile"),
-             parameters.flag("output.quiet")},
+      report{parameters.flag("report.tea_out"),          parameters.text("report.file"),
+             parameters.integer("report.summary_every"), parameters.flag("report.residuals"),
+             parameters.flag("report.profile"),          parameters.flag("output.quiet")},
       test_problem(parameters.integer("check.problem")) {
+  const bool inverts_density = parameters.text("coefficient") == "inverse_density";
+  const double faces = 2 * (time_step / (x.width * x.width) + time_step / (y.width * y.width));
   for (const Parameters& record : parameters.records("states")) {
-    states.push_back(state_of(record, states.empty()));
+    states.push_back(state_of(record, states.empty(), inverts_density));
+    greatest_diagonal =
+        std::max(greatest_diagonal, 1 + faces * states.back().material.conductivity);
   }
   if (states.empty()) parameters.refuse("states", "needs at least one state");
+  if (states.size() > most_states) {
+    parameters.refuse("states", fmt::format("may hold {} states at most", most_states));
+  }
+  if (!std::isfinite(greatest_diagonal)) {
+    parameters.refuse("time.step",
+                      "is so long for these cells and densities that the matrix overflows");
+  }
   if (parameters.has("check.temperature")) {
     expected_temperature = parameters.real("check.temperature");
   } else if (test_problem > 0) {
     expected_temperature = published_temperatures.at(test_problem - 1);
   }
+}
+
+double Settings::steps() const {
+  return std::max(std::min(static_cast<double>(end_step), std::ceil(end_time / time_step)), 1.0);
+}
+
+std::string name_of(Method method) { return methods().at(static_cast<std::size_t>(method)); }
+
+std::string name_of(Preconditioning preconditioning) {
+  return preconditioners().at(static_cast<std::size_t>(preconditioning));
 }
 
 Schema schema() {
@@ -147,6 +182,10 @@ Schema schema() {
       Key::choice("solver.at_limit", {"fail", "warn"}, "When a solve has not converged by then")
           .by_default("fail")
           .adjustable(),
+      Key::choice("solver.at_false_convergence", {"restart", "warn"},
+                  "When a solve meets its tolerance, but its true residual or heat balance is off")
+          .by_default("restart")
+          .adjustable(),
       Key::integer("solver.presteps", "Chebyshev and PPCG take over from CG no sooner than this")
           .at_least(0)
           .by_default(25),
@@ -162,11 +201,14 @@ Schema schema() {
           .by_default("auto"),
       Key::flag("solver.mirror_walls", "Count wall faces in the diagonal of jac_diag and jac_block")
           .by_default(false),
-      Key::flag("solver.recompute_residual", "Work out the true residual after each solve")
+      Key::flag("solver.recompute_residual", "Add each solve's true residual to tea.out")
           .by_default(false),
       sweep::depth_key(),
       Key::flag("report.tea_out", "Write TeaLeaf's log, tea.out, in the working folder")
           .by_default(false)
+          .adjustable(),
+      Key::text("report.file", "Another name for it, relative to the working folder")
+          .by_default("tea.out")
           .adjustable(),
       Key::integer("report.summary_every", "Steps between its field summaries; 0 for none")
           .at_least(0)

@@ -12,6 +12,7 @@ struct Spacing {
   [[nodiscard]] constexpr double vertex(Index k) const {
     return first + width * static_cast<double>(k);
   }
+  [[nodiscard]] constexpr double centre(Index k) const { return (vertex(k) + vertex(k + 1)) / 2; }
 
   double first;
   double width;
@@ -28,9 +29,18 @@ struct Shape {
   double radius;
 };
 
-struct State {
+struct Material {
   double density;
-  double energy;
+  double conductivity;
+  /// At the start: the density times the specific energy.
+  double temperature;
+};
+
+/// More than a case file or a deck of the greatest size can hold.
+inline constexpr std::size_t most_states = 65536;
+
+struct State {
+  Material material;
   Shape shape;
   Origin origin;
 };
@@ -44,6 +54,8 @@ struct SolverSettings {
   double tolerance;
   Index max_iterations;
   bool fails_at_limit;
+  /// Whether a solve goes on when it meets its tolerance but fails its audit.
+  bool restarts;
   Index presteps;
   double switch_below;
   Index inner_steps;
@@ -55,6 +67,7 @@ struct SolverSettings {
 
 struct ReportSettings {
   bool is_wanted;
+  std::string file;
   Index summary_every;
   bool lists_residuals;
   bool has_profile;
@@ -66,14 +79,18 @@ struct Settings {
   /// Refuses what the schema cannot see.
   explicit Settings(const Parameters& parameters);
 
+  /// How many steps the run makes, give or take one.
+  [[nodiscard]] double steps() const;
+
   Extent cells;
   Spacing x;
   Spacing y;
   double time_step;
   double end_time;
   Index end_step;
-  bool inverts_density;
   std::vector<State> states;
+  /// A bound on the diagonal of A, and so a measure of its stiffness.
+  double greatest_diagonal = 1;
   SolverSettings solver;
   ReportSettings report;
   Index test_problem;
@@ -81,6 +98,8 @@ struct Settings {
 };
 
 Schema schema();
+std::string name_of(Method method);
+std::string name_of(Preconditioning preconditioning);
 
 /// More cells of the same size, so that the condition number stays as it is.
 void enlarge(const Parameters& parameters, Index factor, Setting& keys);

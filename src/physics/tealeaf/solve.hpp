@@ -71,7 +71,6 @@ struct Solve {
   std::vector<CgCoefficients> coefficients;
   /// Where CG handed over to Chebyshev or PPCG.
   std::optional<HandOver> hand_over;
-  std::optional<double> true_residual;
 };
 
 /// Something that improves the system's u until the goal ends it, and records its passes.

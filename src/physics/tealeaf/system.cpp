@@ -1,67 +1,20 @@
 #include "physics/tealeaf/system.hpp"
 
-#include "core/log.hpp"
 #include "core/reduce.hpp"
 #include "core/timers.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
-/// Decides as TeaLeaf does which cells a state paints.
-class Stamp {
-public:
-  /// The bounds move inwards by a hundredth of a cell, so that a shared edge does not count.
-  Stamp(const Shape& shape, const Spacing& x, const Spacing& y)
-      : shape_{shape.geometry,
-               shape.xmin + x.width / 100,
-               shape.xmax - x.width / 100,
-               shape.ymin + y.width / 100,
-               shape.ymax - y.width / 100,
-               shape.radius},
-        x_(x),
-        y_(y) {}
-
-  [[nodiscard]] KOKKOS_FUNCTION bool covers(Index i, Index j) const {
-    const double left = x_.vertex(i);
-    const double right = x_.vertex(i + 1);
-    const double bottom = y_.vertex(j);
-    const double top = y_.vertex(j + 1);
-    const double dx = (left + right) / 2 - shape_.xmin;
-    const double dy = (bottom + top) / 2 - shape_.ymin;
-    switch (shape_.geometry) {
-      case Geometry::rectangle:
-        return right >= shape_.xmin && left < shape_.xmax && top >= shape_.ymin &&
-               bottom < shape_.ymax;
-      case Geometry::circle: return math::sqrt(dx * dx + dy * dy) <= shape_.radius;
-      case Geometry::point: return left == shape_.xmin && bottom == shape_.ymin;
-      default: return true;
-    }
-  }
-
-private:
-  Shape shape_;
-  Spacing x_;
-  Spacing y_;
-};
-
-void paint(const State& state, const Settings& settings, const System& system) {
-  const Stamp stamp(state.shape, settings.x, settings.y);
-  const Box owned = system.mesh.owned();
-  const double rho = state.density;
-  const double temperature = rho * state.energy;
-  const double c = settings.inverts_density ? rho : 1 / rho;
-  const Field<double> density = system.density;
+void set_initial_state(const System& system) {
+  const Materials materials = system.materials;
   const Field<double> conductivity = system.matrix.conductivity;
   const Field<double> u = system.u;
-  const double painted = max_over_cells(
-      "tealeaf: paint", system.mesh, KOKKOS_LAMBDA(int i, int j) {
-        if (!stamp.covers(owned.x0 + i, owned.y0 + j)) return 0.0;
-        density(i, j) = rho;
-        conductivity(i, j) = c;
-        u(i, j) = temperature;
-        return 1.0;
+  for_each_cell(
+      "tealeaf: initial state", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
+        conductivity(i, j) = materials(i, j).conductivity;
+        u(i, j) = materials(i, j).temperature;
       });
-  if (painted == 0) log::warn(state.origin.say("this state paints no cell"));
 }
 
 Operator operator_of(const Settings& settings) {
@@ -73,14 +26,16 @@ Operator operator_of(const Settings& settings) {
 }
 
 template <bool Stores>
-double residual_of(System& system, const Field<double>& f, const Field<double>& v) {
-  system.exchange({v});
+double residual_of(System& system) {
+  const Field<double> f = system.f;
+  const Field<double> u = system.u;
+  system.exchange({u});
   system.count_bytes_per_cell(Stores ? 32 : 24);
   const Matrix a = system.matrix;
   const Field<double> r = system.r.current;
   return std::sqrt(sum_over_cells<1>(
       "tealeaf: residual", system.mesh, KOKKOS_LAMBDA(int i, int j) {
-        const double residual = a.row(i, j).residual(f(i, j), cross_at<double>(v, i, j));
+        const double residual = a.row(i, j).residual(f(i, j), cross_at<double>(u, i, j));
         if (Stores) r(i, j) = residual;
         return Terms<1>{residual * residual};
       })[0]);
@@ -91,13 +46,14 @@ double residual_of(System& system, const Field<double>& f, const Field<double>& 
 System::System(const Settings& settings, const Decomposition& decomposition, int halo_width)
     : mesh(decomposition),
       halo(halo_width),
-      density(new_field("density")),
+      materials(settings, mesh),
       matrix{operator_of(settings), new_field("conductivity"), sweep::walls_of(mesh)},
       u(new_field("temperature")),
+      f(new_field("right-hand side")),
       r("residual", mesh, halo),
       exchange(mesh, 1, halo::Corners::without),
       cell_volume_(settings.x.width * settings.y.width) {
-  for (const State& state : settings.states) paint(state, settings, *this);
+  set_initial_state(*this);
   halo::Exchange<double>(mesh, halo, halo::Corners::with)({matrix.conductivity});
 }
 
@@ -105,12 +61,28 @@ void System::count_bytes_per_cell(double bytes) const {
   traffic().memory_bytes += bytes * static_cast<double>(mesh.owned().cells());
 }
 
-double System::update_residual(const Field<double>& f, const Field<double>& v) {
-  return residual_of<true>(*this, f, v);
-}
+double System::update_residual() { return residual_of<true>(*this); }
 
-double System::residual_norm(const Field<double>& f, const Field<double>& v) {
-  return residual_of<false>(*this, f, v);
+double System::residual_norm() { return residual_of<false>(*this); }
+
+Audit System::audit(double heat) {
+  exchange({u});
+  count_bytes_per_cell(32);
+  const Matrix a = matrix;
+  const Field<double> before = f;
+  const Field<double> after = u;
+  const Field<double> next = r.current;
+  const auto [residual, field, gain, next_residual] = sum_over_cells<4>(
+      "tealeaf: audit", mesh, KOKKOS_LAMBDA(int i, int j) {
+        const Cross<double> v = cross_at<double>(after, i, j);
+        const double inflow = a.row(i, j).inflow(v);
+        const double change = v.centre - before(i, j);
+        next(i, j) = inflow;
+        return Terms<4>{(inflow - change) * (inflow - change), v.centre * v.centre, change,
+                        inflow * inflow};
+      });
+  return {std::sqrt(residual), std::sqrt(field), gain == 0 ? 0 : gain / heat,
+          std::sqrt(next_residual)};
 }
 
 double System::norm(const Field<double>& v) const {
@@ -119,24 +91,48 @@ double System::norm(const Field<double>& v) const {
       KOKKOS_LAMBDA(int i, int j) { return Terms<1>{v(i, j) * v(i, j)}; })[0]);
 }
 
+double System::heat() const {
+  const Field<double> temperature = u;
+  return sum_over_cells<1>(
+      "tealeaf: heat", mesh,
+      KOKKOS_LAMBDA(int i, int j) { return Terms<1>{temperature(i, j)}; })[0];
+}
+
+void System::scale_u(double factor) const {
+  const Field<double> temperature = u;
+  count_bytes_per_cell(16);
+  for_each_cell(
+      "tealeaf: scale", mesh.local(), KOKKOS_LAMBDA(int i, int j) { temperature(i, j) *= factor; });
+}
+
 FieldSummary System::summarise() const {
-  const Field<double> rho = density;
+  const Materials material = materials;
   const Field<double> temperature = u;
   const auto [mass, energy, weighted] = sum_over_cells<3>(
       "tealeaf: field summary", mesh, KOKKOS_LAMBDA(int i, int j) {
-        return Terms<3>{rho(i, j), temperature(i, j), rho(i, j) * temperature(i, j)};
+        const double rho = material(i, j).density;
+        return Terms<3>{rho, temperature(i, j), rho * temperature(i, j)};
       });
   return {cell_volume_ * static_cast<double>(box_of(mesh.cells()).cells()), cell_volume_ * mass,
           cell_volume_ * energy, cell_volume_ * weighted};
 }
 
+const Field<double>& System::density() const {
+  const Materials material = materials;
+  const Field<double> rho = f;
+  for_each_cell(
+      "tealeaf: density", mesh.local(),
+      KOKKOS_LAMBDA(int i, int j) { rho(i, j) = material(i, j).density; });
+  return f;
+}
+
 const Field<double>& System::specific_energy() const {
-  const Field<double> rho = density;
+  const Materials material = materials;
   const Field<double> temperature = u;
   const Field<double> energy = r.spare;
   for_each_cell(
       "tealeaf: energy", mesh.local(),
-      KOKKOS_LAMBDA(int i, int j) { energy(i, j) = temperature(i, j) / rho(i, j); });
+      KOKKOS_LAMBDA(int i, int j) { energy(i, j) = temperature(i, j) / material(i, j).density; });
   return r.spare;
 }
 

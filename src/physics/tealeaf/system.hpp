@@ -1,7 +1,9 @@
 #pragma once
 
 #include "halo/exchange.hpp"
+#include "physics/tealeaf/audit.hpp"
 #include "physics/tealeaf/field_summary.hpp"
+#include "physics/tealeaf/materials.hpp"
 #include "physics/tealeaf/operator.hpp"
 #include "physics/tealeaf/settings.hpp"
 
@@ -10,9 +12,8 @@ namespace miniapp::tealeaf {
 /// The linear system A u = f of a step. All its fields have one halo width.
 class System {
 public:
-  static constexpr double bytes_per_cell = 5 * sizeof(double);
+  static constexpr double bytes_per_cell = 5 * sizeof(double) + sizeof(Materials::Number);
 
-  /// Paints the states, and warns of any that covers no cell.
   System(const Settings& settings, const Decomposition& decomposition, int halo_width);
 
   [[nodiscard]] Field<double> new_field(const std::string& name) const {
@@ -21,11 +22,16 @@ public:
   /// Adds to the traffic that the run summary reports.
   void count_bytes_per_cell(double bytes) const;
 
-  /// Sets r = f − A v, and returns ‖r‖.
-  double update_residual(const Field<double>& f, const Field<double>& v);
-  /// ‖f − A v‖, without storing the residual.
-  double residual_norm(const Field<double>& f, const Field<double>& v);
+  /// Sets r = f − A u, and returns ‖r‖.
+  double update_residual();
+  /// ‖f − A u‖, without storing the residual.
+  double residual_norm();
+  /// Audits u, and in the same pass sets r = u − A u for the next step. `heat` is Σ f.
+  Audit audit(double heat);
   [[nodiscard]] double norm(const Field<double>& v) const;
+  /// Σ u.
+  [[nodiscard]] double heat() const;
+  void scale_u(double factor) const;
 
   /// Hands u to a sweep as a double buffer. It borrows the residual's memory, which is lost.
   template <class Update>
@@ -36,15 +42,18 @@ public:
   }
 
   [[nodiscard]] FieldSummary summarise() const;
-  /// u / ρ, valid until the next solve.
+  /// ρ and u / ρ. They borrow the memory of f and of r's spare, until the next solve.
+  [[nodiscard]] const Field<double>& density() const;
   [[nodiscard]] const Field<double>& specific_energy() const;
 
   Decomposition mesh;
   int halo;
-  Field<double> density;
+  Materials materials;
   Matrix matrix;
   /// The temperature, ρe.
   Field<double> u;
+  /// The temperature before the step.
+  Field<double> f;
   DoubleBuffer<double> r;
   /// Fills the ghost cells that one product with A needs.
   halo::Exchange<double> exchange;

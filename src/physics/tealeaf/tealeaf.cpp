@@ -6,30 +6,27 @@
 #include "physics/tealeaf/history.hpp"
 #include "physics/tealeaf/report.hpp"
 #include "physics/tealeaf/solver.hpp"
+#include "physics/tealeaf/warnings.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
 Plan plan(const Parameters& parameters, const Communicator& /*comm*/) {
   const Settings settings(parameters);
+  warn_of_unused_keys(parameters, settings);
   return {.cells = settings.cells,
           .halo = Solver::halo(settings.solver),
-          .bytes_per_cell = System::bytes_per_cell + Solver::bytes_per_cell(settings)};
+          .bytes_per_cell = System::bytes_per_cell + Solver::bytes_per_cell(settings),
+          .host_bytes_per_rank = History::bytes(settings)};
 }
 
 class TeaLeaf : public Simulation {
 public:
   TeaLeaf(const Parameters& parameters, const Decomposition& mesh)
       : settings_(parameters),
+        report_(settings_, mesh.comm),
         system_(settings_, mesh, Solver::halo(settings_.solver)),
-        solver_(settings_.solver, system_),
-        report_(settings_, mesh.comm) {
-    if (settings_.solver.method == Method::cg && parameters.text("solver.method") != "cg") {
-      log::warn(parameters.origin("solver.preconditioner")
-                    .say("multigrid runs inside CG, which takes the place of " +
-                         parameters.text("solver.method")));
-    }
-  }
+        solver_(settings_, system_) {}
 
   Index advance(Index most) override {
     open_report();
@@ -55,7 +52,7 @@ public:
     std::vector<Variable> all{
         {"temperature", "1", "Density times specific energy", axes, system_.u.slab(),
          Variable::output | Variable::checkpoint},
-        {"density", "1", "Density", axes, system_.density.slab()},
+        {"density", "1", "Density", axes, system_.density().slab()},
         {"energy", "1", "Specific energy", axes, system_.specific_energy().slab()}};
     const std::vector<Variable> lists = history_.variables(system_.mesh.comm.is_root());
     all.insert(all.end(), lists.begin(), lists.end());
@@ -80,12 +77,20 @@ public:
                        {"internal_energy", sums.internal_energy},
                        {"temperature", sums.temperature},
                        {"iterations", history_.iterations()},
-                       {"inner_iterations", history_.inner_iterations()}},
+                       {"inner_iterations", history_.inner_iterations()},
+                       {"solver", name_of(method_that_ran())},
+                       {"preconditioner", name_of(settings_.solver.preconditioning)}},
             .failed_check = check && !check->passes() ? check->complaint() : ""};
   }
 
 private:
   [[nodiscard]] Index step() const { return history_.steps(); }
+
+  /// CG may finish every solve before Chebyshev or PPCG is due to take over.
+  [[nodiscard]] Method method_that_ran() const {
+    const Method method = settings_.solver.method;
+    return method == Method::jacobi || history_.spectrum().is_known() ? method : Method::cg;
+  }
 
   /// Not in the constructor, which cannot know whether the run is a resumed one.
   void open_report() {
@@ -94,36 +99,74 @@ private:
 
   void make_step() {
     report_.begin_step(step() + 1, time_);
-    const Solve solve = solver_.solve();
-    history_.add(solve);
+    const Outcome outcome = solver_.solve();
+    history_.add(outcome.solve);
     time_ += settings_.time_step;
-    report_.end_step(solve);
-    if (!solve.converged) complain_of(solve);
+    report_.end_step(outcome.solve, outcome.audit.residual);
+    judge(outcome);
     if (report_.wants_summary(step())) report_.add_summary(step(), system_.summarise());
   }
 
-  void complain_of(const Solve& solve) const {
-    if (!std::isfinite(solve.error())) {
-      throw RunError(
-          fmt::format("step {}: the solve broke down with a NaN or an overflow after {} "
-                      "iterations",
-                      step(), solve.passes));
+  void judge(const Outcome& outcome) {
+    const Solve& solve = outcome.solve;
+    if (!std::isfinite(solve.error()) || !std::isfinite(outcome.audit.residual)) {
+      throw RunError(at_step(fmt::format(
+          "the solve broke down with a NaN or an overflow after {} iterations", solve.passes)));
     }
-    const std::string message = fmt::format(
-        "step {}: the solve has not converged after {} iterations (error {:.3g}, tolerance {:.3g})",
-        step(), solve.passes, solve.relative(solve.error()), settings_.solver.tolerance);
-    if (settings_.solver.fails_at_limit) {
-      throw RunError(message + "; raise solver.max_iterations, or set solver.at_limit to warn");
+    if (!solve.converged) {
+      complain_of_limit(outcome);
+    } else if (!outcome.is_accepted) {
+      complain_of_audit(outcome);
+    } else if (outcome.added_passes > 0 && !std::exchange(has_restarted_, true)) {
+      log::info(at_step(fmt::format(
+          "the tolerance was met too early, so the solve went on for {} iterations; later steps "
+          "may too",
+          outcome.added_passes)));
     }
-    log::warn(message);
   }
 
+  void complain_of_limit(const Outcome& outcome) {
+    const Solve& solve = outcome.solve;
+    const double steps_left = settings_.steps() - static_cast<double>(step());
+    const std::string message = at_step(fmt::format(
+        "the solve has not converged after {} iterations (error {:.3g}, tolerance {:.3g}); {}",
+        solve.passes, solve.relative(solve.error()), settings_.solver.tolerance,
+        solver_.auditor().advice_at_limit(solve, outcome.audit, steps_left)));
+    if (settings_.solver.fails_at_limit) throw RunError(message + go_on_advice);
+    report_.warn(message);
+  }
+
+  void complain_of_audit(const Outcome& outcome) {
+    const SolverSettings& solver = settings_.solver;
+    const std::string message =
+        at_step(Auditor::complaint(outcome.audit, outcome.solve.first_residual()));
+    if (!solver.restarts) {
+      report_.warn(message +
+                   "; lower the tolerance, or add --set solver.at_false_convergence=restart");
+    } else if (outcome.solve.passes < solver.max_iterations) {
+      throw RunError(message +
+                     "; restarts did not mend it, so shorten time.step or use another solver");
+    } else if (solver.fails_at_limit) {
+      throw RunError(message + "; raise solver.max_iterations" + go_on_advice);
+    } else {
+      report_.warn(message + "; raise solver.max_iterations");
+    }
+  }
+
+  [[nodiscard]] std::string at_step(const std::string& message) const {
+    return fmt::format("step {}: {}", step(), message);
+  }
+
+  static constexpr const char* go_on_advice = "; with solver.at_limit set to warn, the run goes on";
+
   Settings settings_;
+  /// Before the fields, so that a log that cannot be written is found at once.
+  Report report_;
   System system_;
   Solver solver_;
-  Report report_;
   History history_;
   double time_ = 0;
+  bool has_restarted_ = false;
 };
 
 const Registration registration({

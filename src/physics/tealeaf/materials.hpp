@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/field.hpp"
+#include "physics/tealeaf/settings.hpp"
+
+namespace miniapp::tealeaf {
+
+/// The state that painted each cell last. Its number takes a quarter of a density's memory.
+class Materials {
+public:
+  using Number = std::uint16_t;
+  static_assert(most_states - 1 <= std::numeric_limits<Number>::max());
+
+  /// Each state visits only its own box, and nothing waits for the device.
+  Materials(const Settings& settings, const Decomposition& mesh);
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Material& operator()(int i, int j) const {
+    return table_(numbers_(i, j));
+  }
+
+private:
+  Field<Number> numbers_;
+  Kokkos::View<Material*, MemorySpace> table_;
+};
+
+}  // namespace miniapp::tealeaf
