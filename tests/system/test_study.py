@@ -1,6 +1,7 @@
 """miniapp-study, with real runs."""
 
 import base64
+import contextlib
 import csv
 import html
 import json
@@ -11,6 +12,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -123,6 +125,61 @@ def test_an_interrupted_run_is_repeated_and_one_that_is_too_long_fails(study, mi
     assert rows_of(miniapp)[0]["status"] == "unfinished"
     study("strong", *options, "--timeout=0.5", status=1)
     assert rows_of(miniapp)[0]["reason"] == "status 124: ran past --timeout"
+
+
+def test_sigterm_ends_the_ranks_too_and_a_second_study_is_refused_until_then(study, miniapp):
+    options = [str(miniapp.write("endless.yaml", ENDLESS)), "--ranks=2", "--timeout=60", *QUICK]
+    command = [sys.executable, TOOLS / "miniapp-study", "strong", *where_and_how(miniapp), *options]
+    folder = miniapp.folder / "study/runs/case/2_ranks/1"
+
+    def processes_of_the_run():
+        count = 0
+        for arguments in Path("/proc").glob("[0-9]*/cmdline"):
+            with contextlib.suppress(OSError):
+                count += bytes(folder.parents[1] / "case.yaml") in arguments.read_bytes()
+        return count
+
+    with subprocess.Popen(command, cwd=miniapp.folder, env=ENVIRONMENT) as tool:
+        try:
+            wait_until((folder / "summary.json").exists)
+            assert "in use by another" in study("strong", *options, status=2).stderr
+            assert processes_of_the_run() > 3
+        finally:
+            tool.terminate()
+    assert tool.returncode == 128 + signal.SIGTERM
+    wait_until(lambda: processes_of_the_run() == 0, seconds=10)
+    assert not (folder / "exit_status").exists()
+
+
+def test_a_study_is_not_continued_with_another_program_launcher_or_input(study, miniapp):
+    inputs = shutil.copytree(EXAMPLES / "tohoku", miniapp.folder / 'my: "é" #1' / "tohoku")
+    case = shutil.copy(EXAMPLES / "tohoku.yaml", inputs.parent)
+    program = Path(shutil.copy(miniapp.program, miniapp.folder / "moved"))
+    command = ["strong", case, "--set=time.minutes=1", *QUICK]
+    study(*command, "--ranks=1", "--launcher=false", status=1)
+    study(*command, "--ranks=1", "--retry-failed")
+    study(*command, "--ranks=1", f"--miniapp={program}", "--timeout=100")
+
+    def refusal(*options):
+        return study(*command, "--ranks=1,2", *options, status=2).stderr
+
+    program.write_bytes(program.read_bytes() + b"rebuilt")
+    assert "the program is" in refusal(f"--miniapp={program}")
+    assert "the launcher is" in refusal(f"--launcher={shlex.join(['nice', *miniapp.launcher])}")
+    with (inputs / "dart.poi").open("a") as points:
+        points.write("Another 150 35\n")
+    assert f"the input {inputs / 'dart.poi'} is" in refusal()
+    assert not (miniapp.folder / "study/runs/case/2_ranks").exists()
+
+
+def test_a_program_that_is_rebuilt_during_a_study_makes_no_more_runs(study, miniapp, case):
+    program = shutil.copy(miniapp.program, miniapp.folder / "rebuilt")
+    rebuild = f'"$@" && echo >> {shlex.quote(str(program))}'
+    launcher = shlex.join(["sh", "-c", rebuild, "sh", *miniapp.launcher])
+    options = [f"--miniapp={program}", f"--launcher={launcher}", *QUICK]
+    study("strong", case, "--ranks=1,2", *options, status=1)
+    first, second = rows_of(miniapp)
+    assert first["status"] == "done" and "has changed since the study began" in second["reason"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 FAILED = 1
 BAD_INPUT = 2
-INTERRUPTED = 130
+# As in the shell, a signal gives this status plus its number.
+SIGNALLED = 128
 
 
 class InputError(Exception):
@@ -11,3 +12,7 @@ class InputError(Exception):
 
 class RunError(Exception):
     """Something that the tool relies on has failed."""
+
+
+class Signalled(BaseException):
+    """A signal, whose number is the argument, has asked the tool to end."""

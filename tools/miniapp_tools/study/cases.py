@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import BAD_INPUT, InputError, RunError
+from .conditions import Conditions, record, refuse_changes
 from .definition import FILE_NAME, Study
+from .files import publish
 
 
 def find_program(given: str | None) -> Path:
@@ -29,7 +31,7 @@ def complete_case(program: Path, arguments: Sequence[str], assignments: Sequence
     raise InputError(message) if done.returncode == BAD_INPUT else RunError(message)
 
 
-def prepare(study: Study, cases: dict[Path, bytes]) -> None:
+def prepare(study: Study, cases: dict[Path, bytes], conditions: Conditions) -> None:
     """Writes the study's folder, unless that would mix the runs of two different studies."""
     advice = "to start another study, give another --output"
     if (study.folder / FILE_NAME).exists() and Study.load(study.folder).kind != study.kind:
@@ -37,8 +39,15 @@ def prepare(study: Study, cases: dict[Path, bytes]) -> None:
     for path, text in cases.items():
         if path.exists() and path.read_bytes() != text:
             raise InputError(f"the case differs from {path}, which earlier runs used; {advice}")
+    shared = {study.folder: conditions.of_launch | conditions.of_inputs}
+    if study.probe_case_file:
+        shared.setdefault(study.probe_case_file.parent.resolve(), conditions.of_launch)
+    for folder, values in shared.items():
+        refuse_changes(folder, values, advice)
+    for folder, values in shared.items():
+        record(folder, values)
     for path, text in cases.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
-            path.write_bytes(text)
+            publish(path, text)
+    publish(study.checklist, conditions.checklist())
     study.save()

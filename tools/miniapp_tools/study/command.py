@@ -12,7 +12,9 @@ from pathlib import Path
 from ..errors import FAILED, InputError
 from . import options, slurm
 from .cases import complete_case, find_program, prepare
+from .conditions import Conditions
 from .definition import Study
+from .files import claim
 from .machine import Given, read_machine
 from .outcome import State
 from .report import write_report
@@ -30,8 +32,17 @@ def main(arguments: Sequence[str]) -> int:
         return report(Study.load(wanted.folder), given)
 
     study = _define(wanted, shlex.join(["miniapp-study", *arguments]))
-    planner = Planner(study, find_program(wanted.miniapp), _launcher(wanted), wanted.retry_failed)
-    prepare(study, _cases(study, planner.program, wanted))
+    program, launcher = find_program(wanted.miniapp), _launcher(wanted)
+    cases = _cases(study, program, wanted)
+    conditions = Conditions.of(program, launcher, wanted.ranks_per_node, cases.values())
+    limit = ["timeout", "--foreground", str(wanted.timeout)] if wanted.timeout else []
+    with claim(study.folder):
+        prepare(study, cases, conditions)
+        return _run(Planner(study, program, limit + launcher, wanted.retry_failed), wanted, given)
+
+
+def _run(planner: Planner, wanted: Namespace, given: Given) -> int:
+    study = planner.study
     if not wanted.slurm:
         run_here(planner)
         return report(study, given)
@@ -82,8 +93,7 @@ def _launcher(wanted: Namespace) -> list[str]:
     name, *flags = wanted.launcher or ["srun" if wanted.slurm else "mpirun"]
     if not (found := shutil.which(name)):
         raise InputError(f"cannot find the launcher {name}; give one with --launcher")
-    limit = ["timeout", "--foreground", str(wanted.timeout)] if wanted.timeout else []
-    return [*limit, os.path.abspath(found), *flags]
+    return [os.path.abspath(found), *flags]
 
 
 def _cases(study: Study, program: Path, wanted: Namespace) -> dict[Path, bytes]:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from ..errors import InputError
 from ..summary import FORMAT, require_known_format
+from .files import publish
 
 FILE_NAME = "study.json"
 
@@ -52,6 +53,11 @@ class Study:
             for values in itertools.product(*self.sweeps.values())
         ]
 
+    @property
+    def checklist(self) -> Path:
+        """The checksums of the program and the input files, which each run checks first."""
+        return self.folder / "checksums"
+
     def case_file(self, variant: Variant) -> Path:
         return self.folder / "runs" / variant.folder_name / "case.yaml"
 
@@ -71,7 +77,7 @@ class Study:
     def save(self) -> None:
         content = {"format": FORMAT} | asdict(self)
         del content["folder"]
-        (self.folder / FILE_NAME).write_text(json.dumps(content, indent=2) + "\n")
+        publish(self.folder / FILE_NAME, (json.dumps(content, indent=2) + "\n").encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Study":

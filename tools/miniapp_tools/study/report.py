@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import charts
 from .definition import Study
+from .files import publish
 from .machine import Machine
 from .model import Model, model_of
 from .outcome import Outcome, State
@@ -39,7 +40,7 @@ def write_report(path: Path, study: Study, all_series: list[Series], machine: Ma
         body += _projections(measured, machine)
     body += _provenance(study, all_series)
     text = document(f"{study.kind.capitalize()} scaling of {study.name}", body)
-    path.write_text(text, "utf-8", "replace")
+    publish(path, text.encode("utf-8", "replace"))
 
 
 def _missing_runs(study: Study, all_series: list[Series], machine: Machine) -> Iterator[Html]:

@@ -6,17 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..errors import BAD_INPUT
 from .definition import Study
 from .outcome import EXIT_STATUS, LOG, State, read_outcome
 
-# The trap keeps an interrupted run from being recorded as a failed one.
+# The launcher runs in the background, since a shell puts its traps off while a command is in the
+# foreground. The trap ends the launcher, and keeps the run from being recorded as a failed one.
+# A requeued job must start its run again: a resumed one would time only the rest.
 SCRIPT_HEAD = f"""#!/bin/sh
-trap 'exit 130' INT TERM
+trap 'trap "" INT TERM HUP; kill $! 2> /dev/null; wait; exit 130' INT TERM HUP
+unset SLURM_RESTART_COUNT
 run() {{
-  mkdir -p "$1" && cd "$1" && shift || exit 1
+  checklist=$1
+  mkdir -p "$2" && cd "$2" && shift 2 || exit 1
   rm -f {EXIT_STATUS}
-  "$@" --output . --overwrite < /dev/null > {LOG} 2>&1
-  echo $? > {EXIT_STATUS}
+  if sha256sum --check --quiet "$checklist" > {LOG} 2>&1; then
+    "$@" --output . --overwrite < /dev/null > {LOG} 2>&1 &
+    wait $!
+    echo $? > {EXIT_STATUS}
+  else
+    echo "error: the program or an input file has changed since the study began" >> {LOG}
+    echo {BAD_INPUT} > {EXIT_STATUS}
+  fi
   rm -f ./*.h5 ./*.xdmf
 }}
 """
@@ -59,8 +70,9 @@ class Planner:
         return self.retry_failed if state is State.FAILED else state is not State.DONE
 
 
-def script_for(runs: Sequence[Run]) -> str:
-    lines = [shlex.join(["run", str(run.folder), *run.command]) + "\n" for run in runs]
+def script_for(study: Study, runs: Sequence[Run]) -> str:
+    start = ["run", str(study.checklist)]
+    lines = [shlex.join([*start, str(run.folder), *run.command]) + "\n" for run in runs]
     return SCRIPT_HEAD + "".join(lines)
 
 
@@ -68,7 +80,12 @@ def run_here(planner: Planner) -> None:
     runs = [run for ranks in planner.study.ranks for run in planner.missing_runs(ranks)]
     for number, run in enumerate(runs, 1):
         print(f"[{number}/{len(runs)}] {run.title}: ", end="", flush=True)
-        subprocess.run(["sh", "-c", script_for([run])])
+        shell = subprocess.Popen(["sh", "-c", script_for(planner.study, [run])])
+        try:
+            shell.wait()
+        finally:
+            shell.terminate()
+            shell.wait()
         outcome = read_outcome(run.folder)
         if outcome.summary:
             print(f"{outcome.summary.loop_seconds:.3f} s", flush=True)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import RunError
+from .files import publish
 from .runs import Planner, script_for
 
 LONGEST_PAUSE = 30
@@ -28,11 +29,11 @@ class Slurm:
             if record.exists() and (job := record.read_text()) in queued:
                 print(f"{ranks} rank(s): job {job} is still in the queue", flush=True)
             elif runs := planner.missing_runs(ranks):
-                script.write_bytes(os.fsencode(script_for(runs)))
+                publish(script, os.fsencode(script_for(planner.study, runs)))
                 placing = [f"--chdir={folder}", "--job-name=miniapp-study", *self._size(ranks)]
                 reply = _ask(["sbatch", "--parsable", *placing, *self.options, str(script)])
                 job = reply.strip().partition(";")[0]
-                record.write_text(job)
+                publish(record, job.encode())
                 print(f"{ranks} rank(s): submitted job {job}", flush=True)
             else:
                 continue

@@ -1,9 +1,11 @@
 """Writes study.csv: a row for every run, failed ones too."""
 
 import csv
+import io
 from pathlib import Path
 
 from ..summary import Summary
+from .files import publish
 from .machine import Machine
 from .series import Series
 
@@ -20,10 +22,11 @@ def write_table(path: Path, all_series: list[Series], machine: Machine) -> None:
                 if outcome.summary:
                     row |= _figures(outcome.summary, series, machine)
                 rows.append(row | {"reason": _as_text(outcome.reason)})
-    with path.open("w", newline="", encoding="utf-8", errors="replace") as file:
-        writer = csv.DictWriter(file, list(max(rows, key=len).keys()), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(max(rows, key=len).keys()), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    publish(path, text.getvalue().encode("utf-8", "replace"))
 
 
 def _figures(run: Summary, series: Series, machine: Machine) -> Row:
