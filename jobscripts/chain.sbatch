@@ -1,5 +1,6 @@
 #!/bin/bash
 #SBATCH --job-name=miniapp-chain
+#SBATCH --open-mode=append
 # One job of a run that outlasts the time limit: submit --chain cpu|gpu CASE [MINIAPP OPTION]...
 # It gets its number in the chain, a count of sbatch options, those options, and then the rest.
 set -e

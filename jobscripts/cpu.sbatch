@@ -1,5 +1,6 @@
 #!/bin/bash
 #SBATCH --job-name=miniapp
+#SBATCH --open-mode=append
 # A run on CPU nodes: submit --nodes=2 cpu CASE [MINIAPP OPTION]...
 set -e
 

@@ -1,5 +1,6 @@
 #!/bin/bash
 #SBATCH --job-name=miniapp
+#SBATCH --open-mode=append
 # A run with one rank to each GPU: submit --nodes=2 gpu CASE [MINIAPP OPTION]...
 # Every rank sees all the GPUs of its node, and takes the one with its local rank's number.
 set -e

@@ -107,6 +107,26 @@ def test_a_chain_stops_before_the_time_limit_and_on_a_signal(slurm, script, mini
     assert "unfinished after 2 jobs" in (miniapp.folder / f"slurm-{second}.out").read_text()
 
 
+@pytest.mark.parametrize(("chain", "options"), [([], []), (["--chain"], ["--overwrite"])])
+def test_a_requeued_job_resumes(slurm, script, miniapp, chain, options):
+    case, folder = miniapp.write("endless.yaml", ENDLESS), miniapp.folder / "out/endless"
+    run = [*chain, "--ntasks=2", "cpu", case, "--set=checkpoint.every=2000", *options]
+    job = job_number(script("submit", *run, site="longest_chain=1"))
+    wait_until(lambda: folder.exists() and checkpoint_steps(folder))
+    slurm("scontrol", "requeue", job)
+    wait_until(lambda: slurm.job(job)["JobState"] == "PENDING")
+    saved = checkpoint_steps(folder)[-1]
+    # SLURM would otherwise hold the job back for two minutes.
+    slurm("scontrol", "update", f"JobId={job}", "StartTime=now")
+    wait_until(lambda: "resumed_from" in summary_in(folder))
+    slurm("scancel", "--signal=USR1", job)
+    slurm.wait()
+    summary = summary_in(folder)
+    assert (summary["resumed_from"], summary["provenance"]["job_id"]) == (saved, str(job))
+    log = (miniapp.folder / f"slurm-{job}.out").read_text()
+    assert log.index("DUE TO JOB REQUEUE") < log.index("resuming from")
+
+
 def test_a_chain_ends_at_a_failure(slurm, script, miniapp):
     job = job_number(script("submit", "--chain", "--ntasks=2", "cpu", "missing.yaml"))
     slurm.wait()
