@@ -2,13 +2,15 @@
 
 find_package(MPI REQUIRED COMPONENTS C)
 
+find_package(Threads REQUIRED)
+
+# A serial HDF5 would do, but a cluster's netCDF is usually built on the parallel one.
 set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
-if(NOT HDF5_IS_PARALLEL)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+if(HDF5_VERSION MATCHES "^1\\.12\\.0")
   message(FATAL_ERROR
-    "miniapp needs a parallel HDF5, but the one in ${HDF5_INCLUDE_DIRS} is serial. Load your "
-    "site's parallel HDF5 module, set HDF5_ROOT, or install libhdf5-openmpi-dev; then configure "
-    "again in an empty build folder.")
+    "HDF5 1.12.0 cannot open files without locks. Load another version from 1.10.7 on, or set "
+    "HDF5_ROOT; then configure again in an empty build folder.")
 endif()
 
 find_package(Kokkos REQUIRED)
@@ -40,6 +42,7 @@ endif()
 
 add_library(miniapp_dependencies INTERFACE)
 target_link_libraries(miniapp_dependencies INTERFACE
-  MPI::MPI_C hdf5::hdf5_hl hdf5::hdf5 fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
+  MPI::MPI_C Threads::Threads hdf5::hdf5_hl hdf5::hdf5 fmt::fmt CLI11::CLI11
+  nlohmann_json::nlohmann_json
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> ${CMAKE_DL_LIBS})
 target_compile_definitions(miniapp_dependencies INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

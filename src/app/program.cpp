@@ -1,7 +1,5 @@
 #include "app/program.hpp"
 
-#include <cstdlib>
-
 #include "app/banner.hpp"
 #include "app/case.hpp"
 #include "app/command_line.hpp"
@@ -22,7 +20,27 @@ void print_versions() {
   for (const auto& [name, version] : versions) log::print(fmt::format("  {:9} {}", name, version));
 }
 
+void make_dry_run(const Case& loaded, int ranks) {
+  const Layout layout = lay_out(loaded, ranks);
+  const auto notes = loaded.plan.rehearse ? loaded.plan.rehearse() : std::vector<std::string>{};
+  print_dry_run(loaded, layout);
+  for (const std::string& line : notes) log::print(line);
+}
+
+/// An original program's form may also report a failure in that program's way.
+ExitStatus load_and_run(const CommandLine& command, Runtime& runtime,
+                        const Stopwatch& since_start) try {
+  return run_case(load_case(command, Communicator::world()), runtime, since_start);
+} catch (const std::exception& error) {
+  const OriginalForm* form = original_form_of(command.arguments);
+  if (form != nullptr && form->report_failure && Communicator::world().is_root()) {
+    form->report_failure(error);
+  }
+  throw;
+}
+
 ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& since_start) {
+  const Communicator world = Communicator::world();
   if (command.help) {
     log::print(*command.help);
   } else if (command.version) {
@@ -35,16 +53,12 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
     const Plugin& plugin = find_plugin(*command.describe, {"--describe"});
     log::print(
         fmt::format("{}: {}\n\n{}", plugin.name, plugin.summary, describe(full_schema(plugin))));
+  } else if (command.print_case) {
+    log::print(to_yaml(load_case(command, world).parameters.tree()));
+  } else if (command.dry_run) {
+    make_dry_run(load_case(command, world), command.ranks.value_or(world.size()));
   } else {
-    const Communicator world = Communicator::world();
-    const Case loaded = load_case(command, world);
-    if (command.print_case) {
-      log::print(to_yaml(loaded.parameters.tree()));
-    } else if (command.dry_run) {
-      print_dry_run(loaded, lay_out(loaded, command.ranks.value_or(world.size())));
-    } else {
-      return run_case(loaded, runtime, since_start);
-    }
+    return load_and_run(command, runtime, since_start);
   }
   return ExitStatus::done;
 }
@@ -54,14 +68,11 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
 int run_program(int argc, char** argv) {
   const Stopwatch since_start;
   handle_signals();
-  // Open MPI's default takes a semaphore named after each file. A rank killed while holding it
-  // would make every later write of that name on the node wait for ever.
-  setenv("OMPI_MCA_sharedfp", "^sm", /*replace=*/0);
-  // It would also rewrite the gaps between a rank's pieces, undoing other ranks' writes.
-  setenv("OMPI_MCA_fbtl_posix_write_datasieving", "0", /*replace=*/0);
   Runtime runtime(argc, argv);
   try {
-    return static_cast<int>(obey(parse_command_line(argc, argv), runtime, since_start));
+    const ExitStatus status = obey(parse_command_line(argc, argv), runtime, since_start);
+    Communicator::world().on_root(log::require_written);
+    return static_cast<int>(status);
   } catch (const std::exception& error) {
     return static_cast<int>(runtime.fail(error));
   }
