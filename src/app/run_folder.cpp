@@ -148,7 +148,11 @@ void RunFolder::set_aside(const Names& files) const {
   if (previous.holds_good_run() && !holds_good_run()) previous = RunFolder(previous / "failed");
   previous.refuse_foreign_files();
   previous.create();
-  previous.remove_earlier_run();
+  // If a job was killed while it moved this run, what lies there is the first part of it.
+  const bool is_half_moved = !previous.holds(summary) &&
+                             std::none_of(files.begin(), files.end(),
+                                          [&](const auto& name) { return previous.holds(name); });
+  if (!is_half_moved) previous.remove_earlier_run();
   for (const std::string& name : files) move(path_ / name, previous / name);
   log::info(fmt::format("the earlier run's files are now in {}", previous.path().string()));
 }

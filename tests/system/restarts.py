@@ -64,7 +64,7 @@ class Job:
 
 
 @contextmanager
-def running(miniapp, *arguments, ranks):
+def running(miniapp, *arguments, ranks, env=None):
     """Starts a job whose ranks note their process ids."""
     notes = miniapp.folder / "process_ids"
     notes.mkdir(exist_ok=True)
@@ -73,7 +73,7 @@ def running(miniapp, *arguments, ranks):
     with subprocess.Popen(
         [str(word) for word in (*start, *arguments)],
         cwd=miniapp.folder,
-        env=ENVIRONMENT,
+        env=ENVIRONMENT | (env or {}),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -83,3 +83,11 @@ def running(miniapp, *arguments, ranks):
             yield Job(launcher, notes)
         finally:
             launcher.terminate()
+
+
+def failing_disk(miniapp, file, **fault):
+    """The environment for a network file system on which these files fail; see failing_disk.cpp."""
+    library = miniapp.program.parent / "tests" / "libfailing_disk.so"
+    assert library.exists()
+    settings = {f"FAULT_{name.upper()}": str(value) for name, value in fault.items()}
+    return {"LD_PRELOAD": str(library), "FAULT_FILE": file, **settings}

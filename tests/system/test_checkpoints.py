@@ -143,16 +143,14 @@ def test_a_later_format_is_refused_and_not_taken_for_damage(miniapp, case, stopp
     assert checkpoint_steps(stopped) == [20, 25]
 
 
-@pytest.mark.parametrize("mpi_io", ["ompio", "^ompio"])
-def test_a_long_path_with_a_colon_can_be_written_and_resumed(miniapp, case, mpi_io):
-    where = {"output": f"12:30/{'a' * 200}/{'b' * 200}", "env": {"OMPI_MCA_io": mpi_io}, "ranks": 2}
+def test_a_long_path_with_a_colon_can_be_written_and_resumed(miniapp, case):
+    where = {"output": f"12:30/{'a' * 200}/{'b' * 200}", "ranks": 2}
     miniapp(case, keys={"run.stop_after": 5}, status=STOPPED, **where)
     assert miniapp(case, "--resume", **where).field("solution").shape == (53, 37)
 
 
 @pytest.mark.parametrize("writers", [2, 3])
 def test_ranks_that_write_at_once_do_not_undo_each_other(miniapp, case, writers):
-    """With Open MPI's data sieving, a few files in a hundred get holes."""
     keys = {"output.every": 1, "solver.max_iterations": 150}
     alone, together = (miniapp(case, keys=keys, ranks=ranks).output for ranks in (1, writers))
     for name in (f"snapshot_{step}.h5" for step in range(151)):

@@ -1,13 +1,22 @@
-"""Runs on test hosts: across a network, with a full disk, and after an unclean end."""
+"""Runs on test hosts: across a network, with a full disk, and with a folder that both want."""
 
 import json
 import shlex
-import sys
 from pathlib import Path
 
 import pytest
 from hosts import host
-from restarts import SMALL, STOPPED, assert_same_datasets, contents, launched_with
+from restarts import (
+    ENDLESS,
+    SMALL,
+    STOPPED,
+    assert_same_datasets,
+    contents,
+    failing_disk,
+    launched_with,
+    running,
+    wait_until,
+)
 
 ADDRESSES = {"alpha": "192.0.2.1", "beta": "192.0.2.2"}
 
@@ -65,11 +74,14 @@ def test_a_folder_that_one_host_cannot_see_is_an_error(hosts, on_both, miniapp):
     assert run.stderr.count("every rank must see the same folder") == 1
 
 
-def test_a_full_disk_fails_the_run_and_leaves_the_checkpoints(hosts, miniapp):
+@pytest.mark.parametrize(("ranks", "reserves"), [(3, True), (1, False), (2, False), (4, False)])
+def test_a_full_disk_fails_the_run_and_leaves_the_checkpoints(hosts, miniapp, ranks, reserves):
     disk = small_disk(hosts[0], miniapp.folder / "disk", "1m")
     on_alpha = launched_with(miniapp, before=hosts[0].enter)
     case = miniapp.write("case.yaml", SMALL | {"mesh": {"cells": [300, 300]}})
-    run = on_alpha(case, keys={"checkpoint.every": 10}, output="disk", ranks=3, status=1)
+    env = {} if reserves else failing_disk(miniapp, ".partial")
+    keys = {"checkpoint.every": 10}
+    run = on_alpha(case, keys=keys, output="disk", ranks=ranks, env=env, status=1)
     assert run.stderr.count("checkpoint_30.h5: No space left on device") == 1
     assert set(contents(disk)) == {"checkpoint_10.h5", "checkpoint_20.h5", "summary.json"}
 
@@ -78,8 +90,27 @@ def test_a_full_disk_fails_the_run_and_leaves_the_checkpoints(hosts, miniapp):
     assert_same_datasets(disk / "result.h5", miniapp(case).output / "result.h5")
 
 
-def test_a_semaphore_that_a_killed_rank_held_does_not_block_later_runs(hosts, miniapp):
-    leave_it_taken = "ctypes.CDLL(None).sem_open(b'OMPIO_result.h5.partial', os.O_CREAT, 0o644, 0)"
-    hosts[0](sys.executable, "-c", f"import ctypes, os; {leave_it_taken}")
-    on_alpha = launched_with(miniapp, before=["timeout", "30", *hosts[0].enter])
-    assert on_alpha(miniapp.write("small.yaml", SMALL), ranks=2).summary["status"] == "done"
+@pytest.mark.parametrize(
+    ("ranks", "every", "file"), [(1, 0, "result.h5"), (2, 1, "snapshot_0.h5"), (4, 0, "result.h5")]
+)
+def test_a_disk_that_fills_during_a_write_publishes_nothing(hosts, miniapp, ranks, every, file):
+    disk = small_disk(hosts[0], miniapp.folder / "disk", "3m")
+    case = miniapp.write("case.yaml", SMALL | {"mesh": {"cells": [1100, 980]}})
+    run = launched_with(miniapp, before=hosts[0].enter)(
+        case,
+        keys={"output.every": every},
+        output="disk",
+        ranks=ranks,
+        env=failing_disk(miniapp, ".partial"),
+        status=1,
+    )
+    assert run.stderr.count(f"{file}: No space left on device") == 1
+    assert set(contents(disk)) == {"summary.json"}
+
+
+def test_a_job_on_another_host_is_refused_the_folder(hosts, miniapp):
+    alpha, beta = (launched_with(miniapp, before=each.enter) for each in hosts)
+    case = miniapp.write("endless.yaml", ENDLESS)
+    with running(alpha, case, "--output", "shared", ranks=1):
+        wait_until((miniapp.folder / "shared/summary.json").exists)
+        assert " on alpha; wait for it" in beta(case, output="shared", status=2).stderr

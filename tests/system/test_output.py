@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import h5py
 import numpy as np
@@ -76,11 +77,30 @@ def test_the_summary_accounts_for_the_run(run):
     assert {"commit", "compiler", "kokkos", "mpi", "hdf5"} <= set(summary["provenance"])
 
 
-@pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="this kernel counts no writes")
+counts_writes = pytest.mark.skipif(
+    not Path("/proc/self/io").exists(), reason="this kernel counts no writes"
+)
+
+
+def counted_run(miniapp, keys, ranks=1):
+    """The run, and the kernel's counts of its input and output."""
+    counted = launched_with(miniapp, before=["sh", "-c", '"$@" && cat /proc/$$/io >&2', "sh"])
+    run = counted(EXAMPLES / "jacobi.yaml", keys=keys, ranks=ranks)
+    return run, {name: int(count) for name, count in re.findall(r"(\w+): (\d+)", run.stderr)}
+
+
+@counts_writes
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_ranks_side_by_side_do_not_write_row_by_row(miniapp, ranks):
     rows = 5000
     keys = {"mesh.cells": [96, rows], "parallel.ranks": [ranks, 1], "solver.max_iterations": 1}
-    counted = launched_with(miniapp, before=["sh", "-c", '"$@" && cat /proc/$$/io >&2', "sh"])
-    run = counted(EXAMPLES / "jacobi.yaml", keys=keys, ranks=ranks)
-    assert int(re.search(r"syscw: (\d+)", run.stderr)[1]) < rows
+    assert counted_run(miniapp, keys, ranks)[1]["syscw"] < rows
+
+
+@counts_writes
+def test_many_snapshots_write_little_more_than_they_keep(miniapp):
+    keys = {"mesh.cells": [4, 4], "solver.max_iterations": 2000, "solver.tolerance": 0}
+    run, counts = counted_run(miniapp, keys | {"output.every": 1, "solver.check_every": 10**9})
+    assert counts["wchar"] < 2 * sum(path.stat().st_size for path in run.output.iterdir())
+    frames = ElementTree.parse(run.output / "snapshots.xdmf").findall(".//Attribute/DataItem")
+    assert [item.text for item in frames] == [f"snapshot_{k}.h5:/solution" for k in range(2001)]

@@ -5,6 +5,7 @@ import json
 import random
 import signal
 import time
+from xml.etree import ElementTree
 
 import pytest
 from restarts import (
@@ -62,6 +63,26 @@ def test_the_end_of_the_slurm_job_stops_the_run(miniapp, case):
 def test_a_job_without_an_end_does_not_stop_the_run(miniapp, case, end):
     run = miniapp(case, keys={"solver.max_iterations": 200}, env={"SLURM_JOB_END_TIME": end})
     assert run.summary["steps"] == 200
+
+
+def test_the_index_of_snapshots_is_whole_at_any_moment_and_after_sigkill(miniapp, case):
+    folder = miniapp.folder / "killed"
+    options = ["--output", folder, "--set=output.every=1", "--set=mesh.cells=[4,4]"]
+
+    def listed():
+        return len(ElementTree.parse(folder / "snapshots.xdmf").findall(".//Time"))
+
+    with running(miniapp, case, *options, ranks=1) as job:
+        wait_until((folder / "snapshots.xdmf").exists)
+        for _ in range(20):
+            job.signal(0, signal.SIGSTOP)
+            time.sleep(0.02)
+            assert listed() > 0
+            job.signal(0, signal.SIGCONT)
+            time.sleep(0.005)
+        job.signal(0, signal.SIGKILL)
+        job.finish()
+    assert len(list(folder.glob("snapshot_*.h5"))) - listed() in (0, 1)
 
 
 def test_sigkill_at_any_moment_loses_no_complete_checkpoint(miniapp, case, request):
