@@ -1,6 +1,8 @@
 // XYZ: a line for each node, perhaps under a title and the headings of the columns.
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 #include "io/raster/text_raster.hpp"
 #include "io/raster/units.hpp"
@@ -8,6 +10,7 @@
 namespace miniapp::io {
 namespace {
 
+constexpr std::size_t most_title_lines = 10'000;
 constexpr std::string_view xyz_separators = " \t,;\"";
 
 struct Point {
@@ -61,32 +64,59 @@ bool names_latitude(std::string_view name) {
   return name.starts_with("lat") || name == "y" || name == "degrees_north";
 }
 
+bool names_height(std::string_view name) {
+  constexpr std::array stems{"z", "elev", "height", "alt", "topo", "bathy", "depth"};
+  return std::ranges::any_of(stems, [&](const char* stem) { return name.starts_with(stem); });
+}
+
 /// What the lines above the numbers say about the columns.
 struct Columns {
-  /// Any line but three headings, of which the first two name the axes, is a title.
-  void read(std::string_view line, const Origin& origin) {
+  /// A line is a title unless it has a label for each value, and names the axes and, among more
+  /// than three columns, the height.
+  void read(std::string_view line, const Origin& origin, std::size_t values_in_row) {
     const std::string lower = lower_case(line);
-    const std::vector<Heading> headings = headings_of(lower);
-    if (headings.size() != 3) return;
-    const bool is_swapped = names_latitude(headings[0].name) && names_longitude(headings[1].name);
-    if (!is_swapped && !(names_longitude(headings[0].name) && names_latitude(headings[1].name)))
-      return;
-    latitude_first = is_swapped;
-    for (const Heading& axis : {headings[0], headings[1]}) {
+    std::vector<Heading> headings = headings_of(lower);
+    const auto column_that = [&](auto names) -> std::size_t {
+      return std::ranges::find_if(headings, names, &Heading::name) - headings.begin();
+    };
+    const std::size_t x = column_that(names_longitude);
+    const std::size_t y = column_that(names_latitude);
+    // Blanks split a last label such as "water depth in feet".
+    const std::size_t named = column_that(names_height);
+    if (values_in_row == 3 && headings.size() > 3 && x + y == 1 && named < headings.size()) {
+      headings[2] = {headings[named].name, headings.back().unit};
+      headings.resize(3);
+    }
+    if (headings.size() != values_in_row || std::max(x, y) >= headings.size()) return;
+    const std::size_t z = headings.size() == 3 ? 3 - x - y : named;
+    if (z == headings.size()) return;
+    std::tie(lon, lat, height, count) = std::tuple(x, y, z, headings.size());
+    for (const Heading& axis : {headings[x], headings[y]}) {
       if (!parse_height_unit(axis.unit)) continue;
       throw InputError(origin,
                        fmt::format("the column '{:.60}' is in {}, and a grid must be in degrees",
                                    axis.name, axis.unit));
     }
-    const Heading& third = headings[2];
-    if (!third.unit.empty()) unit = require_height_unit(third.unit, third.name, origin);
-    if (third.name.starts_with("depth")) depth_heading = origin;
+    if (!headings[z].unit.empty())
+      unit = require_height_unit(headings[z].unit, headings[z].name, origin);
+    if (headings[z].name.starts_with("depth")) depth_heading = origin;
   }
 
-  bool latitude_first = false;
+  std::size_t lon = 0;
+  std::size_t lat = 1;
+  std::size_t height = 2;
+  std::size_t count = 3;
   HeightUnit unit;
   std::optional<Origin> depth_heading;
 };
+
+/// A damaged first row must not pass for a title.
+bool could_be_row(const std::vector<std::string_view>& words) {
+  const auto numbers =
+      std::ranges::count_if(words, [](auto word) { return parse_real(word).has_value(); });
+  return numbers >= 2 &&
+         (numbers + 1 == std::ssize(words) || (parse_real(words[0]) && parse_real(words[1])));
+}
 
 /// Depths are written with either sign, so only negative ones leave no doubt.
 void refuse_positive_depths(const TextHeights& heights, const Origin& heading) {
@@ -104,27 +134,34 @@ std::vector<Point> read_points(std::string_view text, const std::string& name,
                                TextHeights& heights) {
   std::vector<Point> points;
   Columns columns;
+  std::vector<std::pair<std::string_view, Origin>> above;
   for (Origin origin{name, 1}; !text.empty(); ++origin.line) {
     const std::string_view line = take_first_line(text);
     const auto words = split_words(line.substr(0, line.find('#')), xyz_separators);
-    if (points.empty() && (words.size() < 2 || !parse_real(words[0]) || !parse_real(words[1]))) {
-      columns.read(line, origin);
+    if (points.empty()) {
+      if (!could_be_row(words)) {
+        above.emplace_back(line, origin);
+        if (above.size() > most_title_lines) break;
+        continue;
+      }
+      for (const auto& [title, place] : above) columns.read(title, place, words.size());
       heights.metres_upward = columns.unit.metres_upward();
-      continue;
     }
     if (words.empty()) continue;
-    if (words.size() != 3) {
-      const bool commas_may_split = words.size() > 3 && line.find(',') != std::string_view::npos;
+    if (words.size() != columns.count) {
+      const bool commas_may_split =
+          words.size() > columns.count && line.find(',') != std::string_view::npos;
       throw InputError(
           origin,
           fmt::format(
-              "expected longitude, latitude and height, not {} value(s){}", words.size(),
+              "expected {} values, for longitude, latitude and height or as the heading says, not "
+              "{}{}",
+              columns.count, words.size(),
               commas_may_split ? "; numbers take no decimal commas or thousands separators" : ""));
     }
-    points.push_back({require_real(words[columns.latitude_first ? 1 : 0], "a longitude", origin),
-                      require_real(words[columns.latitude_first ? 0 : 1], "a latitude", origin),
-                      origin.line});
-    heights.add(words[2], origin);
+    points.push_back({require_real(words[columns.lon], "a longitude", origin),
+                      require_real(words[columns.lat], "a latitude", origin), origin.line});
+    heights.add(words[columns.height], origin);
   }
   if (columns.depth_heading && !columns.unit.is_downward) {
     refuse_positive_depths(heights, *columns.depth_heading);

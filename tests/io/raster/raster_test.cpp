@@ -42,6 +42,9 @@ TEST(Raster, EveryFormGivesTheSameGrid) {
             "-1;11;300\n-.5;10;400\n-.5;10.5;500\n\"-.5\";\"11\";\"-600\""),
            ("# lon lat depth (m below sea level)\n10 -1 -1\n10.5 -1 -2\n11 -1 -3\n10 -.5 -4\n"
             "10.5 -.5 -5\n11 -.5 6"),
+           "z,note,y,x\n1,a,-1,10\n2,b,-1,10.5\n3,c,-1,11\n4,d,-.5,10\n5,e,-.5,10.5\n-6,f,-.5,11",
+           "lat lon bed height in dm\n-1 10 10\n-1 10.5 20\n-1 11 30\n-.5 10 40\n-.5 10.5 50\n-.5 "
+           "11 -60",
            "x,y,z\r11,-1,3\r11,-.5,-6\r10.5,-1,2\r10.5,-.5,5\r10,-1,1\r10,-.5,4"}) {
     SCOPED_TRACE(bytes);
     const auto raster = parse_raster(bytes, "g");
@@ -110,7 +113,8 @@ TEST(Raster, MistakesAreNamedWithTheirLine) {
            {"x (km),y (km),z\n0,0,1", "g:1: the column 'x' is in km"},
            {"lon lat depth\n0 0 9\n1 0 9\n0 1 9\n1 1 -1",
             "g:1: the column 'depth' is mostly positive"},
-           {"0 0 1\n1 0\n", "g:2: expected longitude, latitude and height, not 2"},
+           {"0 0 1\n1 0\n", "g:2: expected 3 values"},
+           {"n/a 0 1\n1 0 1\n", "g:1: a longitude must be"},
            {"Dear reader,\n", "is no Surfer, ESRI or netCDF grid"},
            {"0,5 0,5 1\n", "no decimal commas"}}) {
     const std::string bytes = text;

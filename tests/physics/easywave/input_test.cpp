@@ -132,9 +132,11 @@ TEST(Pois, ReadAlikeHoweverTheyAreSaved) {
        {"\"Kona Bay\" -156.5 19.5 0 ; a buoy",
         "\u201CKona Bay\u201D\u00A0\u2212156.5 19.5 0 # a buoy", "Kona Bay,-156.5,19.5,0,\n,,,",
         "Kona_Bay, -156.5, 19.5, 0", "Kona Bay\t-156.5\t19.5\t0",
-        "sep=;\nName;Lon;Lat;Gain\nKona Bay;-156.5;19.5;0\n;;;",
+        "sep=;\nName;Lon;Lat;Gain\nKona Bay;-156,5;19,5;0\n;;;",
         "Gauges of 2011\n\n\"Kona Bay\",\"-156.5\",\"19.5\",\"0\"",
-        "name,Latitude (N),Longitude (E),amplify\nKona Bay,19.5,-156.5,0"}) {
+        "amplify lat lon name\n0 19.5 -156.5 Kona_Bay",
+        "Points with their lat and lon\nKona_Bay -156.5 19.5 0",
+        "name,Latitude (N),Longitude (E),amplify\n,deg,deg,flag\nKona Bay,19.5,-156.5,0"}) {
     SCOPED_TRACE(text);
     const auto pois = parse_pois(text, "p");
     ASSERT_EQ(pois.size(), 1);
@@ -162,7 +164,7 @@ TEST(Pois, ANameMayHoldNumbersAndMarks) {
 TEST(Pois, ADamagedLineIsNeverReadAsAnotherPlace) {
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
            {"a 20,5 19,5 0", "no decimal comma"},
-           {"a;20,5;19,5;0", "no decimal comma"},
+           {"a,n/a,19.5", "a longitude"},
            {"a 20 19,5", "no decimal comma"},
            {"a 20.5,19.5,0", "one kind of separator"},
            {"a,,19.5,0", "a longitude"},
