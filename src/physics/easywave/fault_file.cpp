@@ -116,7 +116,12 @@ bool is_fault_file(std::string_view bytes) {
   if (std::ranges::any_of(grid_tags, [&](const char* tag) { return bytes.starts_with(tag); }))
     return false;
   constexpr std::size_t bytes_looked_at = 1 << 16;
-  const std::vector<Line> lines = lines_with_content(bytes.substr(0, bytes_looked_at), {});
+  // A grid's "-nan", if it were cut short, would pass for a key.
+  const std::size_t end = bytes.size() > bytes_looked_at
+                              ? bytes.find_last_of(" \t\r\n", bytes_looked_at)
+                              : bytes.size();
+  const std::vector<Line> lines =
+      lines_with_content(bytes.substr(0, std::min(end, bytes_looked_at)), {});
   const Schema schema = fault_keys();
   for (const Line& line : lines) {
     const FaultWords words = fault_words(line.text);

@@ -114,6 +114,7 @@ TEST(Faults, AreToldFromGrids) {
   EXPECT_FALSE(is_fault_file("DSAA\n2 2"));
   EXPECT_FALSE(is_fault_file("-161 23 -nan\n"));
   EXPECT_FALSE(is_fault_file("ncols 4\n"));
+  EXPECT_FALSE(is_fault_file("0" + std::string((1 << 16) - 4, ' ') + "-nan"));
   EXPECT_FALSE(is_fault_file("Uplift for strike 198\nlon lat z\n1 2 3"));
 }
 
