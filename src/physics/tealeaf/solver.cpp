@@ -44,10 +44,20 @@ std::unique_ptr<Iteration> make_cg(const SolverSettings& settings, System& syste
   }
 }
 
+/// Rows are padded to cache lines, so on a narrow mesh a float takes as much room as a double.
+double padding_of_floats(const Settings& settings) {
+  const auto pitch = [&](Index bytes) {
+    return static_cast<double>(
+        FieldLayout(settings.cells, Solver::halo(settings.solver), bytes).pitch);
+  };
+  return pitch(sizeof(float)) / pitch(sizeof(double));
+}
+
 double cg_bytes_per_cell(const Settings& settings) {
   switch (settings.solver.preconditioning) {
     case Preconditioning::multigrid:
-      return mixed_cg_bytes_per_cell + multigrid_bytes_per_cell(settings);
+      return padding_of_floats(settings) *
+             (mixed_cg_bytes_per_cell + multigrid_bytes_per_cell(settings));
     case Preconditioning::jac_block:
       return flexible_cg_bytes_per_cell + BlockJacobi::bytes_per_cell;
     default: return one_pass_cg_bytes_per_cell;
