@@ -154,6 +154,7 @@ def test_no_setting_is_skipped_in_silence(miniapp, line, message):
 def test_every_row_of_the_problems_is_read(miniapp):
     path = miniapp.write("tea.in", STATES)
     for rows, status, message in [
+        ("", 0, "tea.problems: no row has the deck's"),
         ("20 20 10 1.0\n", 0, "tea.problems: no row has the deck's"),
         ("10 10 10 1.0\n10 10 10 2.0\n", 0, "tea.problems:2: this row is skipped"),
         ("10 10 10 1.0\n20 2O 10 2.0\n", 2, "tea.problems:2: y cells"),

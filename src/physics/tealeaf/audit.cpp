@@ -47,6 +47,9 @@ double Auditor::error_bound(const Audit& audit, const Solve& last) const {
 }
 
 bool Auditor::accepts(const Audit& audit, const Solve& last, double first_residual) const {
+  if (audit.residual == 0) return true;
+  // A norm that has overflowed would allow any residual.
+  if (!std::isfinite(audit.norm)) return false;
   const double allowed = residual_leeway * allowance_;
   const double of_field = std::max(allowed, ordinary_stiffness * solver_.tolerance);
   // A short step changes the field by about the first residual, and must get that change right.

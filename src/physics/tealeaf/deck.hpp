@@ -19,7 +19,7 @@ struct Deck {
 Deck parse_deck(std::string_view text, const std::string& source);
 
 /// Sets the check of a UoB-HPC deck from the text of a tea.problems, if that lists its mesh and
-/// its number of steps.
+/// its number of steps. The source is empty if there is no such file.
 void look_up_problem(Deck& deck, std::string_view problems, const std::string& source);
 
 }  // namespace miniapp::tealeaf

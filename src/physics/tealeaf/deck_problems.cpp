@@ -30,13 +30,11 @@ void drop_foreign_problem(Deck& deck) {
 void look_up_problem(Deck& deck, std::string_view problems, const std::string& source) {
   const std::string text = plain_punctuation(problems);
   std::optional<Setting> found;
-  bool has_rows = false;
   Origin origin{source};
   for (const std::string_view line : split_lines(text)) {
     ++origin.line;
     const auto words = split_words(line.substr(0, line.find_first_of("#!")));
     if (words.empty()) continue;
-    has_rows = true;
     if (words.size() != 4) {
       throw InputError(origin,
                        "expected x cells, y cells, steps and temperature, with blanks between");
@@ -61,7 +59,7 @@ void look_up_problem(Deck& deck, std::string_view problems, const std::string& s
     deck.keys.set("check.temperature", *found);
     return;
   }
-  if (has_rows) {
+  if (!source.empty()) {
     deck.warnings.push_back(
         Origin{source}.say("no row has the deck's x_cells, y_cells and end_step"));
   }
