@@ -36,7 +36,7 @@ Schema common_keys() {
 }
 
 bool selects(const OriginalForm& form, const std::string& first_argument) {
-  if (std::ranges::find(form.flags, first_argument) != form.flags.end()) return true;
+  if (std::ranges::count(form.flags, plain_punctuation(first_argument)) > 0) return true;
   return form.selector.starts_with('.') ? lower_case(first_argument).ends_with(form.selector)
                                         : first_argument == form.selector;
 }
@@ -127,8 +127,9 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
   const std::optional<Setting> translated = translate(arguments, comm);
   Setting written = translated ? *translated : read_case_file(arguments, comm);
   // A form that a flag has selected is named after the file that it has read.
-  const std::filesystem::path first =
-      arguments.front().starts_with('-') ? written.origin.source : arguments.front();
+  const std::filesystem::path first = plain_punctuation(arguments.front()).starts_with('-')
+                                          ? written.origin.source
+                                          : arguments.front();
   for (const std::string& assignment : command.assignments) assign(written, assignment);
 
   const Plugin& plugin = plugin_of(written);

@@ -174,7 +174,7 @@ def test_uob_flags_replace_the_decks_settings(miniapp):
         "my deck", STATES + "x_cells=7\nuse_jacobi\npresteps 3\neps 1e-12\nvisit_frequency 10"
     )
     miniapp.write("rows", "10 10 10 157.55084183279294\n")
-    flags = ["--file", "my deck", "-s", "cheby", "-x", 10, "-y", 10, "-o", "log", "-p", "rows"]
+    flags = ["\u2013s", "cheby", "--file", "my deck", "-x", 10, "-y", 10, "-o", "log", "-p", "rows"]
     run = miniapp(*flags, "--device", 0, "--staging-buffer", "true", ranks=2, output=False)
     assert "considered PASSED" in run.stdout
     assert "set by parallel.transport" in run.stdout
@@ -188,7 +188,7 @@ def test_uob_flags_replace_the_decks_settings(miniapp):
     [
         (["-s", "gmres"], 2, "-s: solver.method must be"),
         (["-x"], 2, "-x: needs a value"),
-        (["tea.in", "-f", "other.in"], 2, "-f: repeats"),
+        (["tea.in", "-f", "other.in"], 2, "-f: replaces"),
         (["tea.in", "-solve", "cg"], 2, "the nearest valid flag is '-solver'"),
         (["--staging-buffer", "yes"], 2, "true, false or auto"),
         (["-o", "./tea.in"], 2, "would overwrite the input"),

@@ -52,11 +52,11 @@ Setting read_arguments(const std::vector<std::string>& arguments) {
   Setting given;
   for (std::size_t k = 0; k < arguments.size(); ++k) {
     const std::string& word = arguments[k];
-    const auto* flag = std::ranges::find(uob_flags, word, &UobFlag::spelling);
+    const auto* flag = std::ranges::find(uob_flags, plain_punctuation(word), &UobFlag::spelling);
     if (flag != uob_flags.end()) {
       if (++k == arguments.size()) throw InputError({word}, "needs a value");
       if (given.find(flag->meaning) != nullptr) {
-        throw InputError({word}, "repeats what an earlier argument has set");
+        log::warn(Origin{word}.say("replaces what an earlier argument has set"));
       }
       given.set(flag->meaning, arguments[k], {word});
     } else if (k == 0) {
