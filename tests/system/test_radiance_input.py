@@ -161,3 +161,39 @@ def test_a_control_file_converts_to_yaml(formod, miniapp, tmp_path):
     assert yaml.safe_load(printed)["atmosphere"]["balance_altitude"] == 10
     miniapp(miniapp.write("converted.yaml", printed))
     assert (tmp_path / "rad.tab").read_text() == expected
+
+
+@pytest.mark.parametrize("name", ["t_800.0000_X.bin", "t_800.0000_x.tab", "t_800.0000_Y.tab"])
+def test_a_table_that_is_overlooked_does_not_make_the_air_transparent(formod, tmp_path, name):
+    (tmp_path / TABLE).rename(tmp_path / name)
+    assert name in formod(status=2).stderr
+    (tmp_path / TABLE).touch()
+    assert "no gas has a table" in formod().stderr
+
+
+def test_pasted_numbers_give_the_same_result(formod, tmp_path):
+    formod()
+    expected = (tmp_path / "rad.tab").read_text()
+    for name in [*FILES[:3], "t_800.0000.filt"]:
+        text = (tmp_path / name).read_text().replace(" =", ":").replace(" ", "\u00a0")
+        (tmp_path / name).write_text("\u00a0" + text)
+    assert formod().stderr == ""
+    assert (tmp_path / "rad.tab").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    ("pairs", "message"),
+    [
+        (["NG", 0], "atm.tab:1: the row has a number in column 8"),
+        (["EMITTER[0]", '"X"'], "is not the name of a gas"),
+        (["HYDZ", 500], "above the top of a profile, 60 km"),
+    ],
+)
+def test_a_setting_that_does_not_fit_the_files(formod, pairs, message):
+    assert message in formod(*pairs, status=2).stderr
+
+
+def test_keys_without_an_effect_draw_warnings(formod):
+    ranges = [{"quantity": "X", "altitudes": [9, 9]}, {"quantity": "pressure", "altitudes": [9, 5]}]
+    errors = formod("--dry-run", keys={"scan.rays": 5, "jacobian": ranges}).stderr
+    assert "scan.rays is ignored" in errors and "leaves out pressure" in errors

@@ -17,10 +17,12 @@ struct Band {
   double* operator[](Index row) { return &values[(row - first) * width]; }
   const double* operator[](Index row) const { return &values[(row - first) * width]; }
 
-  /// Drops the rows from `row` on.
-  void cut_at(Index row) {
-    end = std::clamp(row, first, end);
-    values.resize((end - first) * width);
+  /// The values of those of the rows `from` … `to` − 1 that it holds.
+  [[nodiscard]] std::vector<double> copy_of(Index from, Index to) const {
+    const auto start_of = [&](Index row) {
+      return values.begin() + (std::clamp(row, first, end) - first) * width;
+    };
+    return {start_of(from), start_of(to)};
   }
 
   Index first = 0;
@@ -28,6 +30,14 @@ struct Band {
   Index width = 0;
   std::vector<double> values;
 };
+
+/// Calls work(first, end) for runs of rows that are small enough to pass through any one rank.
+template <class Work>
+void in_pieces(Index rows, Index width, const Work& work) {
+  const Index at_once = ceil_divide(Index{1} << 17, width);
+  for (Index first = 0; first < rows; first += at_once)
+    work(first, std::min(first + at_once, rows));
+}
 
 /// The results of this rank's jobs, a row for each.
 struct Answers {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "physics/radiance/constants.hpp"
 #include "physics/radiance/numerics.hpp"
 #include "physics/radiance/rows.hpp"
@@ -10,17 +11,67 @@
 namespace miniapp::radiance {
 namespace {
 
-std::vector<double> read_level(Rows& rows, int gases, int windows) {
-  std::vector<double> level;
-  for (const char* name :
-       {"time", "altitude", "longitude", "latitude", "pressure", "temperature"}) {
-    level.push_back(rows.number(name));
+std::vector<double> read_level(Rows& rows, int gases, int windows, std::string_view expected) {
+  std::vector<double> level{rows.number("time")};
+  for (const Range& quantity : {range::level_altitude, range::longitude, range::latitude,
+                                range::pressure, range::temperature}) {
+    level.push_back(rows.number(quantity));
   }
-  for (int gas = 0; gas < gases; ++gas) level.push_back(rows.number("mixing ratio"));
-  for (int window = 0; window < windows; ++window) level.push_back(rows.number("extinction"));
-  if (level[column::temperature] <= 0) rows.refuse("temperature must be above 0 K");
-  if (level[column::altitude] <= -earth_radius) rows.refuse("altitude must be in km");
+  constexpr double whole_air = 1.01;
+  double all_gases = 0;
+  for (int gas = 0; gas < gases; ++gas) {
+    all_gases += level.emplace_back(rows.number(range::mixing_ratio));
+    if (all_gases <= whole_air) continue;
+    rows.refuse_column(
+        fmt::format("the mixing ratios add up to {:g}, which is more than all of the "
+                    "air: they are fractions, not ppm or per cent",
+                    all_gases));
+  }
+  for (int window = 0; window < windows; ++window) level.push_back(rows.number(range::extinction));
+  rows.require_end(expected);
   return level;
+}
+
+/// Well above what the air holds of a gas anywhere below the thermosphere.
+double most_in_air(const std::string& gas) {
+  const std::string name = lower_case(gas);
+  if (name == "n2" || name == "o2") return 1;
+  if (name == "h2o") return 0.1;
+  return name == "co2" || name == "ar" ? 0.02 : 0.001;
+}
+
+/// Doubts about values that a gas cell could have, and the air has not. Each gas draws one.
+void doubt_amounts(const std::vector<double>& level, std::vector<double>& most, const Rows& rows,
+                   const std::vector<std::string>& gases, std::vector<std::string>& warnings) {
+  for (std::size_t gas = 0; gas < gases.size(); ++gas) {
+    const double ratio = level[column::first_gas + gas];
+    if (ratio <= most[gas]) continue;
+    most[gas] = range::mixing_ratio.highest;
+    warnings.push_back(rows.origin().say(fmt::format(
+        "{} has a mixing ratio of {} (column {}), far more than the air holds; it is taken as a "
+        "fraction, not as ppm",
+        gases[gas], ratio, column::first_gas + gas + 1)));
+  }
+}
+
+/// Columns go by position, but JURASSIC's header, `# $7 = CO2 volume mixing ratio`, can show that
+/// the gases are in another order.
+void doubt_header(std::string_view text, const std::string& file_name,
+                  const std::vector<std::string>& gases, std::vector<std::string>& warnings) {
+  constexpr std::size_t longest_header = 1 << 16;
+  Origin origin{file_name};
+  for (const std::string_view line : split_lines(text.substr(0, longest_header))) {
+    ++origin.line;
+    const std::vector<std::string_view> words = split_words(line, " \t#$=");
+    if (!line.starts_with('#') || words.size() < 4 || words[2] != "volume") continue;
+    const Index gas = parse_integer(words[0]).value_or(0) - column::first_gas - 1;
+    if (gas < 0 || gas >= std::ssize(gases) || lower_case(gases[gas]) == lower_case(words[1]))
+      continue;
+    warnings.push_back(
+        origin.say(fmt::format("the header gives column {} to {}, but it is read as {}: columns "
+                               "follow the case's order of gases",
+                               words[0], words[1], gases[gas])));
+  }
 }
 
 void require_monotonic(const Profile& profile, const Rows& rows) {
@@ -60,7 +111,15 @@ double inverse_scale_height(const Profile& profile, int a, int b, double latitud
 }  // namespace
 
 std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& file_name,
-                                      int gases, int windows) {
+                                      const std::vector<std::string>& gas_names, int windows,
+                                      std::vector<std::string>& warnings) {
+  const auto gases = static_cast<int>(gas_names.size());
+  const std::string expected = fmt::format(
+      ": the case has {} gas(es) and {} window(s) (NG and NW, or gases and atmosphere.windows)",
+      gases, windows);
+  std::vector<double> most(gases);
+  std::ranges::transform(gas_names, most.begin(), most_in_air);
+  doubt_header(text, file_name, gas_names, warnings);
   std::vector<Profile> profiles;
   Origin start{file_name};
   const auto require_two_levels = [&] {
@@ -68,7 +127,8 @@ std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& 
     throw InputError(start, "a profile needs two or more levels of the same time");
   };
   for (Rows rows(text, file_name); rows.next();) {
-    const std::vector<double> level = read_level(rows, gases, windows);
+    const std::vector<double> level = read_level(rows, gases, windows, expected);
+    doubt_amounts(level, most, rows, gas_names, warnings);
     if (profiles.empty() || level[column::time] != profiles.back().time()) {
       require_two_levels();
       if (!profiles.empty() && level[column::time] < profiles.back().time()) {
@@ -82,6 +142,7 @@ std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& 
   }
   if (profiles.empty()) throw InputError(start, "holds no level of an atmosphere");
   require_two_levels();
+  for (Profile& profile : profiles) profile.values.shrink_to_fit();
   return profiles;
 }
 

@@ -32,9 +32,10 @@ struct Profile {
   [[nodiscard]] double top() const { return (*this)(from_below(levels() - 1), column::altitude); }
 };
 
-/// The profiles of an atm.tab, in rising time.
+/// The profiles of an atm.tab, in rising time. Adds a warning for what is possible but unlikely.
 std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& file_name,
-                                      int gases, int windows);
+                                      const std::vector<std::string>& gases, int windows,
+                                      std::vector<std::string>& warnings);
 
 /// The profile for a ray: the only one, or else the one of the ray's own time.
 std::optional<int> profile_at(const std::vector<Profile>& profiles, double time);

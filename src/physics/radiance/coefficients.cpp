@@ -13,6 +13,11 @@ std::size_t coefficients_of(Continuum continuum) {
   return continuum == Continuum::co2 || continuum == Continuum::h2o ? 3 : 2;
 }
 
+const Range& range_of(Continuum continuum, std::size_t coefficient) {
+  return coefficients_of(continuum) == 2 && coefficient == 1 ? range::temperature_coefficient
+                                                             : range::continuum_strength;
+}
+
 CoefficientTable checked(CoefficientTable table, const std::string& file_name) {
   if (table.rows.size() < 2) throw InputError({file_name}, "needs two or more wavenumbers");
   if (std::ranges::adjacent_find(table.wavenumbers, std::greater_equal()) !=
@@ -66,14 +71,16 @@ CoefficientTable parse_coefficient_rows(std::string_view text, const std::string
                                         Continuum continuum) {
   CoefficientTable table;
   for (Rows rows(text, file_name); rows.next();) {
-    const double wavenumber = rows.number("wavenumber");
+    const double wavenumber = rows.number(range::wavenumber);
     if (!table.rows.empty() && wavenumber <= table.wavenumbers.back()) {
       rows.refuse("the wavenumbers must rise");
     }
     table.wavenumbers.push_back(wavenumber);
     Coefficients& row = table.rows.emplace_back();
-    for (std::size_t k = 0; k < coefficients_of(continuum); ++k)
-      row[k] = rows.number("coefficient");
+    for (std::size_t k = 0; k < coefficients_of(continuum); ++k) {
+      row[k] = rows.number(range_of(continuum, k));
+    }
+    rows.require_end();
   }
   return checked(std::move(table), file_name);
 }
@@ -89,6 +96,12 @@ CoefficientTable parse_coefficient_arrays(std::string_view text, const std::stri
   const double spacing = continuum == Continuum::co2 ? 2 : 10;
   CoefficientTable table;
   for (std::size_t k = 0; k < arrays[0].size(); ++k) {
+    for (std::size_t which = 0; which < coefficients_of(continuum); ++which) {
+      if (range_of(continuum, which).holds(arrays[which][k])) continue;
+      throw InputError({file_name},
+                       fmt::format("value {} of array {}: {}", k + 1, which + 1,
+                                   outside(range_of(continuum, which), arrays[which][k])));
+    }
     table.wavenumbers.push_back(lists_wavenumbers ? arrays[2][k] : spacing * k);
     table.rows.push_back({arrays[0][k], arrays[1][k], lists_wavenumbers ? 0 : arrays[2][k]});
   }

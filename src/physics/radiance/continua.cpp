@@ -56,7 +56,7 @@ CoefficientTable read_coefficients(const Parameters& parameters, const Term& ter
   const std::filesystem::path folder = folder_of(parameters);
   if (folder.empty()) refuse_missing(parameters, term);
   if (const auto rows = folder / (term.name() + ".txt"); exists(rows)) {
-    return parse_coefficient_rows(read_text(rows, data_file_limit), rows, term.continuum);
+    return parse_coefficient_rows(read_typed_rows(rows), rows, term.continuum);
   }
   const auto arrays = folder / ("ctm" + term.name() + ".tbl");
   if (!exists(arrays)) refuse_missing(parameters, term);

@@ -1,5 +1,7 @@
 #include "physics/radiance/control.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <limits>
 #include <tuple>
 #include <utility>
@@ -16,14 +18,22 @@ using Renaming = std::pair<const char*, const char*>;
 
 constexpr int any = std::numeric_limits<int>::max();
 
-std::vector<std::string> known_keys() {
-  const auto words = split_words(
-      "NG EMITTER ND NU NW WINDOW TBLBASE TBLFMT HYDZ CTM_CO2 CTM_H2O CTM_N2 CTM_O2 CTM_N2_SCALE "
-      "CONTINUA REFRAC RAYDS RAYDZ FOV WRITE_BBT FORMOD RETP_ZMIN RETP_ZMAX RETT_ZMIN RETT_ZMAX "
-      "RETQ_ZMIN RETQ_ZMAX RETK_ZMIN RETK_ZMAX IP NCL NSF SFTYPE RFMBIN DIRLIST "
-      // These have no bearing on the results.
-      "USEGPU READ_BINARY WRITE_BINARY GPU_SHARED_MEMORY CHECKMODE WRITE_MATRIX CZ CX");
-  return {words.begin(), words.end()};
+constexpr std::string_view model_keys =
+    "NG EMITTER ND NU NW WINDOW TBLBASE TBLFMT HYDZ CTM_CO2 CTM_H2O CTM_N2 CTM_O2 CTM_N2_SCALE "
+    "CONTINUA REFRAC RAYDS RAYDZ FOV WRITE_BBT FORMOD IP NCL NSF SFTYPE RFMBIN DIRLIST";
+constexpr std::string_view formod_keys = "TASK";
+constexpr std::string_view kernel_keys =
+    "RETP_ZMIN RETP_ZMAX RETT_ZMIN RETT_ZMAX RETQ_ZMIN RETQ_ZMAX RETK_ZMIN RETK_ZMAX";
+/// These have no bearing on the results.
+constexpr std::string_view harmless_keys =
+    "USEGPU READ_BINARY WRITE_BINARY GPU_SHARED_MEMORY CHECKMODE WRITE_MATRIX CZ CX";
+
+std::vector<std::string> keys_in(std::initializer_list<std::string_view> lists) {
+  std::vector<std::string> all;
+  for (const std::string_view list : lists) {
+    for (const std::string_view key : split_words(list)) all.emplace_back(key);
+  }
+  return all;
 }
 
 class Translator {
@@ -31,14 +41,20 @@ public:
   Translator(const ControlFile& control, const std::string& file_name)
       : control_(control), keys_{.origin = {file_name}} {}
 
-  Setting translate(bool wants_jacobian) && {
+  Translation translate(bool wants_jacobian) && {
     refuse_other_physics();
     set_lists();
     set_numbers();
     set_switches();
     set_paths();
-    if (wants_jacobian) set_jacobian();
-    return std::move(keys_);
+    if (wants_jacobian) {
+      set_jacobian();
+    } else {
+      set_task();
+    }
+    const auto idle = keys_in({harmless_keys, wants_jacobian ? formod_keys : kernel_keys});
+    std::ranges::move(control_.warnings(idle), std::back_inserter(warnings_));
+    return {std::move(keys_), std::move(warnings_)};
   }
 
 private:
@@ -129,22 +145,40 @@ private:
   void set_paths() {
     const Entry* base = control_.find("TBLBASE");
     if (base == nullptr) throw InputError(keys_.origin, "TBLBASE, the tables' path, is missing");
-    keys_.set("tables.base", base->value, base->origin);
+    keys_.set("tables.base", base->as_typed, base->origin);
     for (const auto& [key, path] :
          {Renaming{"FOV", "field_of_view"}, Renaming{"CONTINUA", "continua.folder"}}) {
       const Entry* entry = control_.find(key);
       if (entry != nullptr && !entry->value.starts_with('-')) {
-        keys_.set(path, entry->value, entry->origin);
+        keys_.set(path, entry->as_typed, entry->origin);
       }
     }
   }
 
+  /// Only the first letter counts. `profiles` asks for what miniapp always does.
+  void set_task() {
+    const Entry* task = control_.find("TASK");
+    if (task == nullptr) return;
+    const char initial = lower_case(task->value).front();
+    if (initial == 'c') {
+      keys_.set("contributions", "true", task->origin);
+    } else if (initial != 'p' && initial != '-') {
+      warnings_.push_back(task->origin.say(fmt::format(
+          "TASK = {} is ignored; miniapp has the tasks contrib and profiles", task->value)));
+    }
+  }
+
   void add_range(const std::string& quantity, const Entry* lowest, const Entry* highest) {
-    if (highest == nullptr) return;
+    constexpr double unset = -999;
+    if (highest == nullptr || highest->real() == unset) {
+      if (lowest == nullptr || lowest->real() == unset) return;
+      warnings_.push_back(lowest->origin.say(lowest->key + " is ignored, since it has no ZMAX"));
+      return;
+    }
     const Origin& origin = highest->origin;
     Setting& range = keys_.append("jacobian", origin);
     range.set("quantity", quantity, origin);
-    const double from = lowest != nullptr ? lowest->real() : -999;
+    const double from = lowest != nullptr ? lowest->real() : unset;
     range.set("altitudes",
               Setting::list({fmt::format("{}", from), fmt::format("{}", highest->real())}, origin));
   }
@@ -167,15 +201,16 @@ private:
 
   const ControlFile& control_;
   Setting keys_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
 Translation translate_control(std::string_view text, const std::string& file_name,
                               std::span<const std::string> pairs, bool wants_jacobian) {
-  const ControlFile control(text, file_name, pairs);
-  return {Translator(control, file_name).translate(wants_jacobian),
-          control.unknown_keys(known_keys())};
+  const ControlFile control(text, file_name, pairs,
+                            keys_in({model_keys, formod_keys, kernel_keys, harmless_keys}));
+  return Translator(control, file_name).translate(wants_jacobian);
 }
 
 }  // namespace miniapp::radiance

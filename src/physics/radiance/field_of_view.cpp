@@ -46,8 +46,8 @@ std::vector<Neighbour> neighbours_of(Index number, const Scene& scene, const Job
     const Job other = jobs[k];
     const Index places = other.ray - job.ray;
     const bool same_repeat = scene.listing_of(other.ray) - scene.listing_of(job.ray) == places;
-    if (other.element == job.element && same_repeat && std::abs(places) <= reach &&
-        scene.ray(other.ray).time == scene.ray(job.ray).time) {
+    if (other.element == job.element && other.contribution == job.contribution && same_repeat &&
+        std::abs(places) <= reach && scene.ray(other.ray).time == scene.ray(job.ray).time) {
       neighbours.push_back({scene.ray(other.ray).view.altitude, k});
     }
   }

@@ -5,6 +5,7 @@
 #include "physics/radiance/host_threads.hpp"
 #include "physics/radiance/result_files.hpp"
 #include "physics/radiance/synthetic.hpp"
+#include "physics/radiance/table_files.hpp"
 #include "physics/radiance/text_file.hpp"
 
 namespace miniapp::radiance {
@@ -38,6 +39,7 @@ void write_control(const Path& path, const Parameters& parameters, const Scene& 
              scene.tracing.refracts, scene.tracing.longest_step, scene.tracing.longest_rise,
              scene.balance_altitude.value_or(-999), parameters.flag("brightness_temperature"));
   if (parameters.text("method") == "curtis_godson") file.print("FORMOD = 0\n");
+  if (parameters.flag("contributions")) file.print("TASK = contrib\n");
   if (!scene.field_of_view.empty()) {
     write_weights(path.parent_path() / "fov.tab", "altitude offset [km]", scene.field_of_view);
     file.print("FOV = fov.tab\n");
@@ -64,7 +66,7 @@ void write_atmosphere(const Path& path, const Scene& scene) {
 void write_rays(const Path& path, const Scene& scene) {
   TextFile file(path, ray_columns(scene, /*has_temperatures=*/false));
   for (Index k = 0; k < scene.rays(); ++k) {
-    const Ray& ray = scene.ray(k);
+    const Ray ray = scene.ray(k);
     file.print("{}", ray.time);
     for (const Place& place : {ray.observer, ray.view, Place{}}) {
       file.print(" {} {} {}", place.altitude, place.longitude, place.latitude);

@@ -29,16 +29,8 @@ int column_of(const Parameters& range, const Scene& scene) {
   range.refuse("quantity", fmt::format("must be one of {}, not '{}'", join(names), wanted));
 }
 
-}  // namespace
-
-std::string quantity_name(const Scene& scene, int which_column) {
-  if (which_column == column::pressure) return "PRESSURE";
-  if (which_column == column::temperature) return "TEMPERATURE";
-  if (which_column < first_window(scene)) return scene.gases[which_column - column::first_gas];
-  return fmt::format("EXTINCT_WINDOW_{}", which_column - first_window(scene));
-}
-
-std::vector<StateElement> state_vector(const Parameters& parameters, const Scene& scene) {
+std::vector<StateElement> state_vector(const Parameters& parameters, const Scene& scene,
+                                       std::vector<std::string>& warnings) {
   std::vector<std::vector<std::vector<double>>> ranges(scene.profiles.front().columns);
   for (const Parameters& range : parameters.records("jacobian")) {
     ranges[column_of(range, scene)].push_back(range.reals("altitudes"));
@@ -60,29 +52,79 @@ std::vector<StateElement> state_vector(const Parameters& parameters, const Scene
                       "has no level of the atmosphere in its ranges of altitude (in a control "
                       "file, RETT_ZMIN to RETT_ZMAX and the like)");
   }
+  for (const Parameters& range : parameters.records("jacobian")) {
+    const int which = column_of(range, scene);
+    const std::vector<double> ends = range.reals("altitudes");
+    const auto is_in_range = [&](const StateElement& element) {
+      const double z = scene.profiles[element.profile](element.level, column::altitude);
+      return element.column == which && ends[0] <= z && z <= ends[1];
+    };
+    if (std::ranges::any_of(state, is_in_range)) continue;
+    warnings.push_back(range.origin().say(
+        fmt::format("the Jacobian leaves out {}: no level lies from {} up to {} km",
+                    range.text("quantity"), ends[0], ends[1])));
+  }
   return state;
 }
 
-Jobs::Jobs(const Scene& scene, std::vector<StateElement> state)
-    : state_(std::move(state)),
-      listed_rays_(std::ssize(scene.listed.rays)),
+}  // namespace
+
+std::string quantity_name(const Scene& scene, int which_column) {
+  if (which_column == column::pressure) return "PRESSURE";
+  if (which_column == column::temperature) return "TEMPERATURE";
+  if (which_column < first_window(scene)) return scene.gases[which_column - column::first_gas];
+  return fmt::format("EXTINCT_WINDOW_{}", which_column - first_window(scene));
+}
+
+std::vector<std::vector<int>> elements_by_profile(const Scene& scene,
+                                                  const std::vector<StateElement>& state) {
+  std::vector<std::vector<int>> elements(scene.profiles.size());
+  for (int k = 0; k < std::ssize(state); ++k) elements[state[k].profile].push_back(k);
+  return elements;
+}
+
+Index most_elements(const std::vector<std::vector<int>>& by_profile) {
+  Index most = 0;
+  for (const std::vector<int>& elements : by_profile) most = std::max(most, std::ssize(elements));
+  return most;
+}
+
+std::vector<std::string> contribution_names(const Parameters& parameters,
+                                            std::vector<std::string> gases) {
+  if (!parameters.flag("contributions")) return {};
+  gases.emplace_back("EXTINCT");
+  return gases;
+}
+
+Jobs::Jobs(const Parameters& parameters, const Scene& scene)
+    : state_(state_vector(parameters, scene, warnings_)),
+      contributions_(contribution_names(parameters, scene.gases)),
+      listed_rays_(scene.listings()),
+      scan_rays_(scene.scan.rays),
       listings_(scene.profiles.size()),
       first_jobs_{scene.rays()} {
   if (state_.empty()) return;
-  for (Index ray = 0; ray < listed_rays_; ++ray)
+  for (Index ray = 0; ray < std::ssize(scene.listed_profiles); ++ray) {
     listings_[scene.listed_profiles[ray]].push_back(ray);
+  }
   for (const StateElement& element : state_) {
-    first_jobs_.push_back(size() + scene.repeats * std::ssize(listings_[element.profile]));
+    first_jobs_.push_back(first_jobs_.back() + scene.repeats * rays_through(element.profile));
   }
 }
 
 Job Jobs::operator[](Index number) const {
-  if (number < first_jobs_.front()) return {number, Job::unperturbed};
+  const Index rays = first_jobs_.front();
+  if (number < rays) return {number};
+  if (const Index past = number - first_jobs_.back(); past >= 0) {
+    return {.ray = past % rays, .contribution = static_cast<int>(past / rays)};
+  }
   const auto first = std::ranges::upper_bound(first_jobs_, number) - 1;
   const auto element = static_cast<int>(first - first_jobs_.begin());
-  const std::vector<Index>& listings = listings_[state_[element].profile];
-  const Index repeat = (number - *first) / std::ssize(listings);
-  return {repeat * listed_rays_ + listings[(number - *first) % std::ssize(listings)], element};
+  const int profile = state_[element].profile;
+  const Index repeat = (number - *first) / rays_through(profile);
+  const Index place = (number - *first) % rays_through(profile);
+  const Index listing = scan_rays_ > 0 ? profile * scan_rays_ + place : listings_[profile][place];
+  return {repeat * listed_rays_ + listing, element};
 }
 
 }  // namespace miniapp::radiance

@@ -1,5 +1,7 @@
 #include "physics/radiance/keys.hpp"
 
+#include "physics/radiance/ranges.hpp"
+
 namespace miniapp::radiance {
 namespace {
 
@@ -10,11 +12,13 @@ Schema spectroscopy_keys() {
           .list_of()
           .in("cm⁻¹")
           .above(0)
+          .at_most(range::wavenumber.highest)
           .optional(),
       Key::real("channels.range", "Or the first and the last of evenly spaced channels")
           .list_of(2)
           .in("cm⁻¹")
           .above(0)
+          .at_most(range::wavenumber.highest)
           .optional(),
       Key::integer("channels.count", "Channels in channels.range")
           .at_least(1)
@@ -56,6 +60,7 @@ Schema scene_keys() {
       Key::real("atmosphere.balance_altitude", "Make pressures hydrostatic, starting from here")
           .in("km")
           .at_least(0)
+          .at_most(range::level_altitude.highest)
           .optional(),
       Key::path("rays.file", "Rays and masks, as in JURASSIC's obs.tab").optional(),
       Key::real("scan.limb", "Or a scan of each profile, between these view point altitudes")
@@ -70,7 +75,11 @@ Schema scene_keys() {
           .at_most(90)
           .optional(),
       Key::integer("scan.rays", "Rays in a scan").at_least(1).at_most(longest_side).by_default(64),
-      Key::real("scan.observer_altitude", "Of a scan").in("km").at_least(0).by_default(780),
+      Key::real("scan.observer_altitude", "Of a scan")
+          .in("km")
+          .at_least(0)
+          .at_most(range::altitude.highest)
+          .by_default(780),
       Key::integer("rays.repeat", "Run all the rays so many times, for benchmarks")
           .at_least(1)
           .at_most(longest_side)
@@ -93,6 +102,13 @@ Schema run_keys() {
            Key::real("altitudes", "The lowest and the highest of its levels").list_of(2).in("km")},
           "Find the derivatives by these values of the atmosphere")
           .optional(),
+      Key::choice("jacobian_layout", {"dense", "by_profile"},
+                  "Write the whole matrix, or for each ray only the elements of its own profile")
+          .by_default("dense")
+          .adjustable(),
+      Key::flag("contributions",
+                "Also run each gas alone, and the extinction alone, without continua")
+          .by_default(false),
       Key::integer("lanes.count", "Packages in flight on a rank; by default, up to 4 on a GPU")
           .at_least(1)
           .at_most(64)

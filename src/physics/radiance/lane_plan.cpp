@@ -15,7 +15,7 @@ constexpr double mebibyte = 1 << 20;
 
 /// Refraction makes a ray somewhat longer than expected. A lane grows if this is too little.
 int room_for_points(const Scene& scene) {
-  return static_cast<int>(1.125 * std::ranges::max(scene.listed_points)) + 8;
+  return static_cast<int>(1.125 * std::ranges::max(scene.expected_points)) + 8;
 }
 
 double bytes_of(const LaneShape& shape, const Scene& scene, int tables, int grids) {
@@ -23,7 +23,9 @@ double bytes_of(const LaneShape& shape, const Scene& scene, int tables, int grid
   const double point =
       sizeof(double) * (6. + scene.window_count) + sizeof(float) * (gases + 5. * grids + tables);
   const double ray = shape.points * point + 2. * sizeof(double) * scene.channels() + sizeof(Sight);
-  const double level = sizeof(Level) + sizeof(double) * (gases + scene.window_count);
+  // On a CPU, the package and the staging area take the same memory as the lane.
+  const double copies = device::is_gpu() ? 1 : 3;
+  const double level = copies * (sizeof(Level) + sizeof(double) * (gases + scene.window_count));
   return static_cast<double>(round_up<Index>(shape.rays, warp)) * ray + shape.levels * level;
 }
 
@@ -32,10 +34,11 @@ double bytes_of(const LaneShape& shape, const Scene& scene, int tables, int grid
 LanePlan plan_lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, int tables,
                     int grids, double free_bytes) {
   const int points = room_for_points(scene);
+  const Index all_jobs = jobs.size() * scene.profiles_in_each;
   Index levels = 0;
   for (const Profile& profile : scene.profiles) levels = std::max<Index>(levels, profile.levels());
   const auto plan_for = [&](Index rays) {
-    const Index all_levels = std::min(rays, jobs.profiles()) * levels;
+    const Index all_levels = std::min(rays, jobs.profiles() * scene.profiles_in_each) * levels;
     const Index tasks = std::max({points, tables, scene.channels()});
     if (std::max(all_levels, (rays + warp) * tasks) > std::numeric_limits<int>::max() / 2) {
       parameters.refuse("lanes.package_rays", "is too large for this case");
@@ -50,12 +53,12 @@ LanePlan plan_lanes(const Parameters& parameters, const Scene& scene, const Jobs
   const double fitting = std::clamp(lane_bytes / plan_for(warp).bytes, 1., 256.);
   const Index rays = parameters.has("lanes.package_rays") ? parameters.integer("lanes.package_rays")
                                                           : warp * static_cast<Index>(fitting);
-  LanePlan plan = plan_for(std::min(rays, jobs.size()));
+  LanePlan plan = plan_for(std::min(rays, all_jobs));
 
   if (parameters.has("lanes.count")) {
     plan.count = static_cast<int>(parameters.integer("lanes.count"));
   } else if (device::is_gpu()) {
-    const auto useful = static_cast<double>(std::min<Index>(4, ceil_divide(jobs.size(), rays)));
+    const auto useful = static_cast<double>(std::min<Index>(4, ceil_divide(all_jobs, rays)));
     plan.count = static_cast<int>(std::clamp(usable / plan.bytes, 1., useful));
   }
   if (plan.count * plan.bytes > free_bytes) {

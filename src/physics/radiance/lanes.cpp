@@ -1,18 +1,23 @@
 #include "physics/radiance/lanes.hpp"
 
 #include "core/device.hpp"
+#include "core/host_memory.hpp"
 #include "core/timers.hpp"
 #include "physics/radiance/kernels/device_model.hpp"
 #include "physics/radiance/kernels/lane.hpp"
+#include "physics/radiance/plan.hpp"
 
 namespace miniapp::radiance {
 namespace {
 
 /// The ranks of a node are taken to be spread evenly over the GPUs that they see.
-double free_memory_of_rank(const Communicator& comm) {
+/// On a CPU, the results are yet to come out of the same memory.
+double free_memory_of_rank(double result_bytes, const Communicator& comm) {
   const int sharers = ceil_divide(comm.node().size(), std::max(device::visible_gpus(), 1));
   comm.barrier();
-  return comm.min(device::free_memory() / sharers);
+  const double share = device::free_memory() / sharers;
+  if (device::is_gpu()) return comm.min(share);
+  return comm.min(std::max(std::min(share, available_process_memory()) - result_bytes, 0.));
 }
 
 }  // namespace
@@ -32,8 +37,10 @@ Lanes::Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs,
   const bool uses_curtis_godson = parameters.text("method") == "curtis_godson";
   state_ = std::make_unique<State>(State{{std::move(optics), scene, uses_curtis_godson}});
   const Model& model = state_->resident.model();
+  const double result_bytes = result_bytes_per_job(parameters, scene, jobs) *
+                              static_cast<double>(jobs.size()) / comm.size();
   state_->plan = plan_lanes(parameters, scene, jobs, model.table_count, model.grid_count,
-                            free_memory_of_rank(comm));
+                            free_memory_of_rank(result_bytes, comm));
   for (const ExecutionSpace& queue : make_instances(plan().count)) {
     state_->lanes.emplace_back(model, plan().shape, queue);
   }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/box.hpp"
 #include "physics/radiance/geometry.hpp"
 
 namespace miniapp::radiance {
@@ -20,12 +21,25 @@ struct Observations {
   std::vector<char> masked;  ///< By (ray, channel); empty if no ray has a mask.
 };
 
+/// The kth of `count` values from `first` to `last`.
+inline double evenly_spaced(double first, double last, Index k, Index count) {
+  return k == 0 ? first
+                : first + (last - first) * static_cast<double>(k) / static_cast<double>(count - 1);
+}
+
+/// Evenly spaced rays from above 0° N, 0° E, northwards: to the limb, where without refraction
+/// each would be lowest at its aim, or to the ground, with a latitude as the aim.
+struct Scan {
+  Index rays = 0;
+  bool is_limb = false;
+  double observer_altitude = 0;
+  double first_aim = 0;
+  double last_aim = 0;
+
+  [[nodiscard]] Ray ray(Index number, double time) const;
+};
+
 /// An obs.tab, or a rad.tab.
 Observations parse_observations(std::string_view text, const std::string& file_name, int channels);
-
-/// From above 0° N, 0° E, northwards; without refraction, it would be lowest at `altitude`.
-Ray limb_ray(double observer_altitude, double altitude);
-/// From above 0° N, 0° E to the ground at another latitude.
-Ray nadir_ray(double observer_altitude, double latitude);
 
 }  // namespace miniapp::radiance

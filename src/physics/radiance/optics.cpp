@@ -6,6 +6,7 @@
 #include "physics/radiance/host_threads.hpp"
 #include "physics/radiance/rows.hpp"
 #include "physics/radiance/synthetic.hpp"
+#include "physics/radiance/table_files.hpp"
 
 namespace miniapp::radiance {
 namespace {
@@ -44,18 +45,24 @@ public:
                                : parse_text_table(read_text(file, data_file_limit), file);
   }
 
-  [[nodiscard]] double expected_bytes(int number) const {
-    if (is_synthetic()) return 2.5e6;
+  [[nodiscard]] double file_bytes(int number) const {
+    if (is_synthetic()) return 0;
     std::error_code missing;
     const auto bytes = static_cast<double>(std::filesystem::file_size(file_of(number), missing));
-    return missing ? 0 : bytes * (format_ == "binary" ? 1.5 : 0.35);
+    return missing ? 0 : bytes;
+  }
+
+  /// A node has 8 bytes, and its share of the guides 3 more; as a row of text it has about 31.
+  [[nodiscard]] double expected_bytes(double file_bytes) const {
+    if (is_synthetic()) return 2.5e6;
+    return file_bytes * (format_ == "binary" ? 1.5 : 0.35);
   }
 
   [[nodiscard]] SourceTable source(int channel) const {
     const double wavenumber = scene_.wavenumbers[channel];
     if (is_synthetic()) return SourceTable::of(synthetic::filter(wavenumber));
     const std::string file = filter_file(base_, wavenumber);
-    return SourceTable::of(parse_weights(read_text(file, data_file_limit), file, "wavenumber"));
+    return SourceTable::of(parse_filter(read_typed_rows(file), file, wavenumber));
   }
 
 private:
@@ -120,34 +127,44 @@ Optics load_optics(const Parameters& parameters, const Scene& scene, const Commu
   std::vector<Table> tables =
       make_together<Table>(library.tables(), comm, [&](int k) { return library.table(k); });
   std::vector<std::string> transparent;
+  std::vector<std::string> with_gaps;
   for (int k = 0; k < library.tables(); ++k) {
     if (tables[k].is_transparent()) {
       transparent.push_back(library.file_of(k));
     } else {
+      if (tables[k].has_gaps()) with_gaps.push_back(library.file_of(k));
       optics.absorbers.push_back({library.channel_of(k), library.gas_of(k), std::move(tables[k])});
     }
   }
   if (comm.is_root()) warn_of_transparent(transparent);
+  if (!with_gaps.empty()) {
+    log::warn(
+        fmt::format("{} table(s), such as {}, have a level with one temperature or a curve "
+                    "with one row: the gas is transparent there",
+                    with_gaps.size(), with_gaps.front()));
+  }
+  if (optics.absorbers.empty() && library.tables() > 0) {
+    log::warn("no gas has a table: only the continua and the extinction absorb");
+  }
   return optics;
 }
 
-double expected_table_bytes(const Parameters& parameters, const Scene& scene,
-                            const Communicator& comm) {
+ExpectedTables expect_tables(const Parameters& parameters, const Scene& scene,
+                             const Communicator& comm) {
   const Library library(parameters, scene);
+  if (!library.is_synthetic()) comm.on_root([&] { refuse_overlooked_tables(parameters, scene); });
+  Index count = 0;
   double bytes = 0;
+  double largest = 0;
   for (int k = comm.rank(); k < library.tables(); k += comm.size()) {
-    bytes += library.expected_bytes(k);
+    const double file_bytes = library.file_bytes(k);
+    count += library.is_synthetic() || file_bytes > 0 ? 1 : 0;
+    bytes += library.expected_bytes(file_bytes);
+    largest = std::max(largest, file_bytes);
   }
-  return comm.sum(bytes) + static_cast<double>(scene.channels() * sizeof(SourceTable));
-}
-
-std::string filter_file(const std::string& base, double wavenumber) {
-  return fmt::format("{}_{:.4f}.filt", base, wavenumber);
-}
-
-std::string table_file(const std::string& base, double wavenumber, const std::string& gas,
-                       bool is_binary) {
-  return fmt::format("{}_{:.4f}_{}.{}", base, wavenumber, gas, is_binary ? "bin" : "tab");
+  return {static_cast<int>(comm.sum(count)),
+          comm.sum(bytes) + static_cast<double>(scene.channels() * sizeof(SourceTable)),
+          comm.max(largest)};
 }
 
 }  // namespace miniapp::radiance

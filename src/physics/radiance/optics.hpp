@@ -27,12 +27,14 @@ struct Optics {
 /// Collective; each file is read by one rank.
 Optics load_optics(const Parameters& parameters, const Scene& scene, const Communicator& comm);
 
-/// The device memory that the tables will take, judged by the sizes of their files.
-double expected_table_bytes(const Parameters& parameters, const Scene& scene,
-                            const Communicator& comm);
+struct ExpectedTables {
+  int count;
+  double bytes;  ///< In device memory.
+  double largest_file_bytes;
+};
 
-std::string filter_file(const std::string& base, double wavenumber);
-std::string table_file(const std::string& base, double wavenumber, const std::string& gas,
-                       bool is_binary);
+/// Judged by the sizes of their files, and refused if these are overlooked. Collective.
+ExpectedTables expect_tables(const Parameters& parameters, const Scene& scene,
+                             const Communicator& comm);
 
 }  // namespace miniapp::radiance

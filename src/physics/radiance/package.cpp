@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <tuple>
 
 namespace miniapp::radiance {
 namespace {
@@ -31,9 +32,18 @@ void add_profile(Package& package, const Profile& profile) {
   }
 }
 
-Profile perturbed(const Scene& scene, const StateElement& element) {
-  Profile profile = scene.profiles[element.profile];
-  profile(element.level, element.column) += element.step;
+/// As if the atmosphere's file had been changed, so that the balance follows.
+Profile changed_for(const Job& job, Profile profile, const Scene& scene, const Jobs& jobs) {
+  if (job.element != Job::none) {
+    const StateElement& element = jobs.state()[job.element];
+    profile(element.level, element.column) += element.step;
+  } else {
+    const auto gases = static_cast<int>(scene.gases.size());
+    for (int which = column::first_gas; which < profile.columns; ++which) {
+      if (std::min(which - column::first_gas, gases) == job.contribution) continue;
+      for (int level = 0; level < profile.levels(); ++level) profile(level, which) = 0;
+    }
+  }
   if (scene.balance_altitude) balance(profile, *scene.balance_altitude, scene.gas_number("H2O"));
   return profile;
 }
@@ -44,18 +54,19 @@ Package pack(std::span<const Index> numbers, const Scene& scene, const Jobs& job
   Package package;
   package.jobs.assign(numbers.begin(), numbers.end());
   package.sights.reserve(numbers.size());
-  std::map<std::pair<int, int>, int> first_levels;
+  package.has_continua = jobs[numbers.front()].contribution == Job::none;
+  std::map<std::tuple<int, int, int>, int> first_levels;
   for (const Index number : numbers) {
     const Job job = jobs[number];
-    const int profile = scene.listed_profiles[scene.listing_of(job.ray)];
-    const auto [first_level, is_new] =
-        first_levels.try_emplace({profile, job.element}, static_cast<int>(package.levels.size()));
-    if (is_new && job.element == Job::unperturbed) {
+    const int profile = scene.profile_of(job.ray);
+    const auto [first_level, is_new] = first_levels.try_emplace(
+        {profile, job.element, job.contribution}, static_cast<int>(package.levels.size()));
+    if (is_new && number < scene.rays()) {
       add_profile(package, scene.profiles[profile]);
     } else if (is_new) {
-      add_profile(package, perturbed(scene, jobs.state()[job.element]));
+      add_profile(package, changed_for(job, scene.profiles[profile], scene, jobs));
     }
-    const Ray& ray = scene.ray(job.ray);
+    const Ray ray = scene.ray(job.ray);
     package.sights.push_back(
         {ray.observer, ray.view, first_level->second, scene.profiles[profile].levels()});
   }

@@ -31,8 +31,10 @@ struct Package {
   std::vector<Sight> sights;
   std::vector<Level> levels;    ///< Each profile's from below.
   std::vector<double> amounts;  ///< By level: the mixing ratios, then the extinctions.
+  bool has_continua = true;
 };
 
+/// One or more jobs, of which all or none are contributions.
 Package pack(std::span<const Index> numbers, const Scene& scene, const Jobs& jobs);
 
 }  // namespace miniapp::radiance

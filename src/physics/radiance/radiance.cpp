@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/device.hpp"
 #include "core/log.hpp"
 #include "core/plugin.hpp"
 #include "core/text.hpp"
@@ -12,6 +11,7 @@
 #include "physics/radiance/input_files.hpp"
 #include "physics/radiance/keys.hpp"
 #include "physics/radiance/lanes.hpp"
+#include "physics/radiance/plan.hpp"
 #include "physics/radiance/result_files.hpp"
 #include "physics/radiance/share.hpp"
 #include "physics/radiance/variables.hpp"
@@ -39,10 +39,15 @@ void warn_of_extreme_temperatures(const Scene& scene) {
   }
 }
 
-Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Communicator& comm) {
-  comm.on_root([&] { require_writable_files(parameters); });
+Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Jobs& jobs,
+                      const Communicator& comm) {
+  for (const std::string& warning : scene.warnings) log::warn(warning);
+  for (const std::string& warning : jobs.warnings()) log::warn(warning);
   warn_of_extreme_temperatures(scene);
+  comm.on_root([&] { require_writable_files(parameters, scene.gases); });
   Optics optics = load_optics(parameters, scene, comm);
+  // Only the rank that has read a table knows of it.
+  comm.share_failure([&] { spare_inputs(parameters, scene.gases); });
   if (parameters.has("files.inputs")) write_input_files(parameters, scene, optics, comm);
   return optics;
 }
@@ -52,9 +57,9 @@ public:
   Radiance(const Parameters& parameters, const Communicator& comm)
       : parameters_(parameters),
         comm_(comm),
-        scene_(load_scene(parameters, comm)),
-        jobs_(scene_, state_vector(parameters, scene_)),
-        lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, comm), comm) {
+        scene_(load_scene(parameters, comm, Detail::whole)),
+        jobs_(parameters, scene_),
+        lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, jobs_, comm), comm) {
     share_out({});
     log::info(fmt::format("{} rays × {} channels, {} tables; {} lane(s) of {} rays, {} each",
                           jobs_.size(), scene_.channels(), lanes_.tables(), lanes_.plan().count,
@@ -66,7 +71,12 @@ public:
     const Index count = std::min(most, share_.packages() - packages_done_);
     for (Index k = 0; k < count; ++k) {
       const std::span<const Index> jobs = share_.package(packages_done_++);
-      if (!jobs.empty()) lanes_.start(pack(jobs, scene_, jobs_), answers_);
+      // The continua are on or off for all that a lane runs at once.
+      const auto contributions = std::ranges::lower_bound(jobs, jobs_.first_of_contribution(0));
+      for (const std::span part :
+           {std::span(jobs.begin(), contributions), std::span(contributions, jobs.end())}) {
+        if (!part.empty()) lanes_.start(pack(part, scene_, jobs_), answers_);
+      }
     }
     lanes_.finish(answers_);
     return count;
@@ -86,9 +96,11 @@ public:
 
   void restore(const SavedState& saved) override {
     std::vector<bool> is_finished;
-    for (const double points : saved.read_list<double>(job_points)) {
-      is_finished.push_back(points != Answers::unfinished);
-    }
+    in_pieces(jobs_.size(), 1, [&](Index first, Index end) {
+      std::vector<double> points(end - first);
+      saved.read(job_points, Slab::of({first, end, 0, 1}, points.data(), end - first));
+      for (const double count : points) is_finished.push_back(count != Answers::unfinished);
+    });
     share_out(is_finished);
     for (const Variable& variable : variables()) saved.read(variable.name, variable.slab);
     earlier_steps_ = saved.step();
@@ -100,7 +112,9 @@ public:
     report_ = report_on(std::move(answers_), scene_, jobs_,
                         parameters_.flag("brightness_temperature"), comm_);
     write_result_files(parameters_, report_, scene_, jobs_, comm_);
-    results_ = std::make_unique<ResultVariables>(report_, scene_, jobs_);
+    results_ = std::make_unique<ResultVariables>(
+        report_, scene_, jobs_, parameters_.text("jacobian_layout") == "by_profile",
+        comm_.is_root());
     return {.values = {{"rays", scene_.rays()},
                        {"channels", Index{scene_.channels()}},
                        {"tables", Index{lanes_.tables()}},
@@ -115,6 +129,8 @@ public:
 private:
   void share_out(const std::vector<bool>& is_finished) {
     share_ = Share(scene_, jobs_, is_finished, lanes_.plan().shape.rays, comm_);
+    // The old answers go first, so that a resumed run never holds both.
+    answers_ = {};
     answers_ = Answers(share_.first_job(), share_.end_job(), scene_.channels());
   }
 
@@ -130,24 +146,6 @@ private:
   Report report_;
   std::unique_ptr<ResultVariables> results_;
 };
-
-Plan plan(const Parameters& parameters, const Communicator& comm) {
-  const Scene scene = load_scene(parameters, comm);
-  const Jobs jobs(scene, state_vector(parameters, scene));
-  if (jobs.size() > longest_side) {
-    parameters.refuse("jacobian", fmt::format("makes over {} rays", longest_side));
-  }
-  const double jacobian_bytes = static_cast<double>(scene.rays()) * scene.channels() *
-                                static_cast<double>(jobs.state().size() * sizeof(double));
-  // Results are kept on the host, so only a CPU's count. The lanes adapt to what is left.
-  const bool on_gpu = device::is_gpu();
-  return {.cells = {scene.channels(), jobs.size()},
-          .bytes_per_cell = on_gpu ? 0. : 2 * sizeof(double),
-          .bytes_per_rank = expected_table_bytes(parameters, scene, comm) +
-                            (on_gpu ? 0 : jacobian_bytes / comm.size()),
-          .split_rows_only = true,
-          .stride = on_gpu ? 32 : 1};
-}
 
 const Registration registration({
     .name = "radiance",

@@ -19,11 +19,13 @@ Band as_temperatures(Band band, const Scene& scene) {
   return band;
 }
 
-void apply_masks(Band& band, const Scene& scene) {
-  for (Index ray = band.first; ray < band.end; ++ray) {
+void apply_masks(Band& band, const Scene& scene, const Jobs& jobs) {
+  if (scene.listed.masked.empty()) return;
+  for (Index job = band.first; job < band.end; ++job) {
+    const Index ray = jobs[job].ray;
     for (int channel = 0; channel < scene.channels(); ++channel) {
       if (scene.is_masked(ray, channel))
-        band[ray][channel] = std::numeric_limits<double>::quiet_NaN();
+        band[job][channel] = std::numeric_limits<double>::quiet_NaN();
     }
   }
 }
@@ -45,7 +47,7 @@ void require_finite(const Band& radiance, const Scene& scene, const Jobs& jobs) 
 Report report_on(Answers answers, const Scene& scene, const Jobs& jobs, bool wants_temperature,
                  const Communicator& comm) {
   Report report{std::move(answers)};
-  Answers& rays = report.rays;
+  Answers& rays = report.answers;
   comm.share_failure([&] { require_finite(rays.radiance, scene, jobs); });
   if (!scene.field_of_view.empty()) {
     apply_field_of_view(rays.radiance, scene, jobs, comm);
@@ -53,14 +55,8 @@ Report report_on(Answers answers, const Scene& scene, const Jobs& jobs, bool wan
   }
   if (wants_temperature) report.brightness_temperature = as_temperatures(rays.radiance, scene);
   if (!jobs.state().empty()) report.jacobian = jacobian_of(report.measured(), scene, jobs, comm);
-
-  for (Band* band :
-       {&report.measured(), &rays.radiance, &rays.transmittance, &rays.tangent_altitude,
-        &rays.tangent_longitude, &rays.tangent_latitude, &rays.points}) {
-    band->cut_at(scene.rays());
-  }
-  apply_masks(rays.radiance, scene);
-  if (wants_temperature) apply_masks(report.measured(), scene);
+  apply_masks(rays.radiance, scene, jobs);
+  if (wants_temperature) apply_masks(report.measured(), scene, jobs);
   return report;
 }
 

@@ -7,14 +7,14 @@
 
 namespace miniapp::radiance {
 
-/// What a finished run tells its user. Each rank holds some of the rays.
+/// What a finished run tells its user. Each rank holds some of the jobs.
 struct Report {
-  Answers rays;
+  Answers answers;
   std::optional<Band> brightness_temperature;
   std::optional<Jacobian> jacobian;
 
   /// What the instrument is said to measure.
-  Band& measured() { return brightness_temperature ? *brightness_temperature : rays.radiance; }
+  Band& measured() { return brightness_temperature ? *brightness_temperature : answers.radiance; }
 };
 
 /// Applies the field of view, the conversion to temperature and the masks. Collective.

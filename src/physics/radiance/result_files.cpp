@@ -1,7 +1,10 @@
 #include "physics/radiance/result_files.hpp"
 
-#include <unistd.h>
+#include <algorithm>
+#include <optional>
+#include <set>
 
+#include "core/files_read.hpp"
 #include "physics/radiance/text_file.hpp"
 
 namespace miniapp::radiance {
@@ -20,31 +23,39 @@ std::string place_text(const Place& place, Index digits) {
                      place.latitude, digits);
 }
 
-void write_radiances(const std::filesystem::path& path, Index digits, Report& report,
-                     const Scene& scene, const Communicator& comm) {
-  const std::vector<double> altitudes = comm.gather(report.rays.tangent_altitude.values);
-  const std::vector<double> longitudes = comm.gather(report.rays.tangent_longitude.values);
-  const std::vector<double> latitudes = comm.gather(report.rays.tangent_latitude.values);
-  const std::vector<double> measured = comm.gather(report.measured().values);
-  const std::vector<double> transmittances = comm.gather(report.rays.transmittance.values);
-  comm.on_root([&] {
-    TextFile file(path, ray_columns(scene, report.brightness_temperature.has_value()));
-    for (Index k = 0; k < scene.rays(); ++k) {
-      const Ray& ray = scene.ray(k);
-      if (k == 0 || ray.time != scene.ray(k - 1).time) file.print("\n");
-      file.print("{:.2f} {} {} {}", ray.time, place_text(ray.observer, digits),
-                 place_text(ray.view, digits),
-                 place_text({altitudes[k], longitudes[k], latitudes[k]}, digits));
-      for (const std::vector<double>* spectra : {&measured, &transmittances}) {
-        for (const double value :
-             std::span(*spectra).subspan(k * scene.channels(), scene.channels())) {
-          file.print(" {:.{}g}", value, digits);
+/// Of the jobs from `first_job` on. They pass through the root a piece at a time.
+void write_radiances(const std::filesystem::path& path, Index digits, Index first_job,
+                     Report& report, const Scene& scene, const Communicator& comm) {
+  std::optional<TextFile> file;
+  comm.on_root(
+      [&] { file.emplace(path, ray_columns(scene, report.brightness_temperature.has_value())); });
+  in_pieces(scene.rays(), scene.channels(), [&](Index first, Index end) {
+    const auto gathered = [&](const Band& band) {
+      return comm.gather(band.copy_of(first_job + first, first_job + end));
+    };
+    const std::vector<double> altitudes = gathered(report.answers.tangent_altitude);
+    const std::vector<double> longitudes = gathered(report.answers.tangent_longitude);
+    const std::vector<double> latitudes = gathered(report.answers.tangent_latitude);
+    const std::vector<double> measured = gathered(report.measured());
+    const std::vector<double> transmittances = gathered(report.answers.transmittance);
+    comm.on_root([&] {
+      for (Index k = 0; k < end - first; ++k) {
+        const Ray ray = scene.ray(first + k);
+        if (first + k == 0 || ray.time != scene.ray(first + k - 1).time) file->print("\n");
+        file->print("{:.2f} {} {} {}", ray.time, place_text(ray.observer, digits),
+                    place_text(ray.view, digits),
+                    place_text({altitudes[k], longitudes[k], latitudes[k]}, digits));
+        for (const std::vector<double>* spectra : {&measured, &transmittances}) {
+          for (const double value :
+               std::span(*spectra).subspan(k * scene.channels(), scene.channels())) {
+            file->print(" {:.{}g}", value, digits);
+          }
         }
+        file->print("\n");
       }
-      file.print("\n");
-    }
-    file.finish();
+    });
   });
+  comm.on_root([&] { file->finish(); });
 }
 
 std::vector<std::string> kernel_columns() {
@@ -59,8 +70,7 @@ std::vector<std::string> kernel_columns() {
   return columns;
 }
 
-void write_kernel(const std::filesystem::path& path, Index digits, const Jacobian& jacobian,
-                  const Scene& scene, const Jobs& jobs) {
+std::vector<std::string> element_texts(Index digits, const Scene& scene, const Jobs& jobs) {
   std::vector<std::string> elements;
   for (const StateElement& element : jobs.state()) {
     const auto at = [&](int which) {
@@ -70,46 +80,106 @@ void write_kernel(const std::filesystem::path& path, Index digits, const Jacobia
         "{} {} {:.2f} {}", elements.size(), quantity_name(scene, element.column), at(column::time),
         place_text({at(column::altitude), at(column::longitude), at(column::latitude)}, digits)));
   }
-  TextFile file(path, kernel_columns());
-  for (Index i = 0; i < std::ssize(jacobian.measurements); ++i) {
-    const Ray& ray = scene.ray(jacobian.measurements[i].ray);
+  return elements;
+}
+
+void write_kernel(const Parameters& parameters, const Jacobian& jacobian, const Scene& scene,
+                  const Jobs& jobs, const Communicator& comm) {
+  const Index digits = parameters.integer("files.digits");
+  const bool has_zeros = parameters.text("jacobian_layout") == "dense";
+  std::optional<TextFile> file;
+  std::vector<std::string> elements;
+  comm.on_root([&] {
+    file.emplace(parameters.path("files.kernel"), kernel_columns());
+    elements = element_texts(digits, scene, jobs);
+  });
+  const auto print_row = [&](Index number, const Measurement& measurement,
+                             const double* derivative) {
+    const Ray ray = scene.ray(measurement.ray);
     const std::string row =
-        fmt::format("{} {:.4f} {:.2f} {}", i, scene.wavenumbers[jacobian.measurements[i].channel],
-                    ray.time, place_text(ray.view, digits));
-    file.print("\n");
-    for (std::size_t j = 0; j < elements.size(); ++j) {
-      file.print("{} {} {:.{}g}\n", row, elements[j], jacobian.derivatives[i][j], digits);
+        fmt::format("{} {:.4f} {:.2f} {}", number, scene.wavenumbers[measurement.channel], ray.time,
+                    place_text(ray.view, digits));
+    int next = 0;
+    const auto print_zeros_before = [&](Index end) {
+      for (; has_zeros && next < end; ++next) file->print("{} {} 0\n", row, elements[next]);
+    };
+    file->print("\n");
+    for (const int element : jacobian.elements[measurement.profile]) {
+      print_zeros_before(element);
+      file->print("{} {} {:.{}g}\n", row, elements[element], *derivative++, digits);
+      next = element + 1;
     }
+    print_zeros_before(std::ssize(elements));
+  };
+  const Band& held = jacobian.derivatives;
+  in_pieces(jacobian.all_measurements, held.width, [&](Index first, Index end) {
+    std::vector<Measurement> rows;
+    for (Index row = std::max(first, held.first); row < std::min(end, held.end); ++row) {
+      rows.push_back(jacobian.measurement(row));
+    }
+    rows = comm.gather(rows);
+    const std::vector<double> derivatives = comm.gather(held.copy_of(first, end));
+    comm.on_root([&] {
+      for (Index k = 0; k < end - first; ++k)
+        print_row(first + k, rows[k], &derivatives[k * held.width]);
+    });
+  });
+  comm.on_root([&] {
+    file->print("\n");
+    file->finish();
+  });
+}
+
+std::filesystem::path contribution_file(const Parameters& parameters, const std::string& absorber) {
+  return parameters.text("files.radiance") + "." + absorber;
+}
+
+std::vector<std::filesystem::path> result_files(const Parameters& parameters,
+                                                const std::vector<std::string>& gases) {
+  std::vector<std::filesystem::path> files;
+  if (parameters.has("files.kernel")) files.push_back(parameters.path("files.kernel"));
+  if (!parameters.has("files.radiance")) return files;
+  files.push_back(parameters.path("files.radiance"));
+  for (const std::string& absorber : contribution_names(parameters, gases)) {
+    files.push_back(contribution_file(parameters, absorber));
   }
-  file.print("\n");
-  file.finish();
+  return files;
 }
 
 }  // namespace
 
-void require_writable_files(const Parameters& parameters) {
-  for (const char* key : {"files.radiance", "files.kernel"}) {
-    if (!parameters.has(key)) continue;
-    const std::filesystem::path path = parameters.path(key);
-    const bool is_writable = exists(path) ? !is_directory(path) && access(path.c_str(), W_OK) == 0
-                                          : access(path.parent_path().c_str(), W_OK) == 0;
-    if (is_writable) continue;
-    throw InputError(
-        {path.string()},
-        "cannot be written: it must be a file in a folder that exists and is writable");
+void require_writable_files(const Parameters& parameters, const std::vector<std::string>& gases) {
+  if (parameters.flag("contributions") && parameters.has("files.radiance") &&
+      is_stream(parameters.path("files.radiance"))) {
+    parameters.refuse("files.radiance",
+                      "must be a plain file, since the contributions are named after it");
   }
+  spare_inputs(parameters, gases);
+  std::set<std::filesystem::path> taken;
+  for (const std::filesystem::path& path : result_files(parameters, gases)) {
+    require_writable(path);
+    if (is_stream(path) || taken.insert(weakly_canonical(path)).second) continue;
+    throw InputError({path.string()}, "is named for two results, of which one would be lost");
+  }
+}
+
+void spare_inputs(const Parameters& parameters, const std::vector<std::string>& gases) {
+  for (const std::filesystem::path& path : result_files(parameters, gases))
+    require_not_an_input(path);
 }
 
 void write_result_files(const Parameters& parameters, Report& report, const Scene& scene,
                         const Jobs& jobs, const Communicator& comm) {
   const Index digits = parameters.integer("files.digits");
   if (parameters.has("files.radiance")) {
-    write_radiances(parameters.path("files.radiance"), digits, report, scene, comm);
+    write_radiances(parameters.path("files.radiance"), digits, 0, report, scene, comm);
+    for (Index k = 0; k < std::ssize(jobs.contributions()); ++k) {
+      write_radiances(contribution_file(parameters, jobs.contributions()[k]), digits,
+                      jobs.first_of_contribution(k), report, scene, comm);
+    }
   }
   if (parameters.has("files.kernel") && report.jacobian) {
-    const Jacobian& jacobian = *report.jacobian;
-    comm.on_root(
-        [&] { write_kernel(parameters.path("files.kernel"), digits, jacobian, scene, jobs); });
+    write_kernel(parameters, *report.jacobian, scene, jobs, comm);
   }
 }
 

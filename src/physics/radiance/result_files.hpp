@@ -8,7 +8,9 @@
 namespace miniapp::radiance {
 
 /// Refuses, before the run and not after it, a file that cannot be written.
-void require_writable_files(const Parameters& parameters);
+void require_writable_files(const Parameters& parameters, const std::vector<std::string>& gases);
+/// Refuses a file that this rank has read.
+void spare_inputs(const Parameters& parameters, const std::vector<std::string>& gases);
 
 /// Those that the case asks for. Collective.
 void write_result_files(const Parameters& parameters, Report& report, const Scene& scene,

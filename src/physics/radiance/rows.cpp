@@ -1,20 +1,62 @@
 #include "physics/radiance/rows.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "core/text.hpp"
 
 namespace miniapp::radiance {
 
+std::string outside(const Range& range, double value) {
+  if (!std::isfinite(value)) return fmt::format("{} must be finite, not {}", range.name, value);
+  return fmt::format("{} must be from {} to {}{}, not {}", range.name, range.lowest, range.highest,
+                     range.unit, value);
+}
+
+std::string read_typed_rows(const std::filesystem::path& path) {
+  return plain_punctuation(read_text(path, data_file_limit));
+}
+
+void Rows::refuse_column(const std::string& reason) const {
+  refuse(fmt::format("{} (column {})", reason, split_words(columns_read()).size()));
+}
+
 bool Rows::find_row() {
+  const std::string_view last_row = origin_.line > 0 ? columns_read() : "";
   while (next_ != end_) {
     if (origin_.line > 0) skip_line();
     ++origin_.line;
     skip_blanks();
     row_ = next_;
     if (starts_row()) return true;
+    if (!ends_word(next_) && !is_comment_mark(*next_)) {
+      refuse_damaged_row(split_words(last_row).size());
+    }
   }
   return false;
+}
+
+/// A line such as `NA 3 0 0` is a row whose first number is lost, and `Profile 2` is a title.
+void Rows::refuse_damaged_row(std::size_t usual_columns) const {
+  constexpr std::size_t too_many_for_a_title = 4;
+  const std::string_view line(next_, std::find_if(next_, end_, is_line_end));
+  const std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
+  const auto is_number = [](std::string_view word) { return parse_real(word).has_value(); };
+  if ((words.size() >= too_many_for_a_title || words.size() == usual_columns) &&
+      std::all_of(words.begin() + 1, words.end(), is_number)) {
+    refuse(
+        fmt::format("'{:.60}' stands where the row's first number should (column 1); a comment "
+                    "starts with #",
+                    words[0]));
+  }
+}
+
+void Rows::refuse_further_number(std::string_view expected) {
+  skip_blanks();
+  if (ends_word(next_) || !parse_real(word())) return;
+  const std::size_t columns = split_words(columns_read()).size();
+  refuse(fmt::format("the row has a number in column {}, but should end after column {}{}",
+                     columns + 1, columns, expected));
 }
 
 void Rows::skip_line() {
@@ -52,8 +94,12 @@ double Rows::unusual_number(std::string_view name) {
                        split_words(columns_read()).size(), name));
   }
   next_ += text.size();
-  const std::optional<double> value = parse_real(text);
-  return value ? *value : require_real(text, name, origin_);
+  if (const std::optional<double> value = parse_real(text)) return *value;
+  const bool has_separator = text.find_first_of(",;|") != std::string_view::npos;
+  refuse_column(fmt::format(
+      "{} must be a finite number, not '{:.60}'{}", name, text,
+      has_separator ? "; columns are parted by blanks or tabs, and numbers have no decimal comma"
+                    : ""));
 }
 
 }  // namespace miniapp::radiance

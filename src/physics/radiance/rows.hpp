@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cmath>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "core/error.hpp"
+#include "physics/radiance/ranges.hpp"
 #include "physics/radiance/short_number.hpp"
 
 namespace miniapp::radiance {
@@ -13,8 +15,15 @@ namespace miniapp::radiance {
 /// The size limit for any one data file.
 inline constexpr std::size_t data_file_limit = std::size_t{8} << 30;
 
+/// A text file that people may have typed or pasted, with plain spaces and minus signs.
+std::string read_typed_rows(const std::filesystem::path& path);
+
+constexpr bool is_comment_mark(char letter) {
+  return std::string_view("#!%;/").find(letter) != std::string_view::npos;
+}
+
 /// Reads the rows of numbers in one of JURASSIC's text files, without copying any text. A line
-/// that does not start with a number is a comment, and columns that nobody asks for are ignored.
+/// that does not start with a number is a comment, unless it has the look of a damaged row.
 class Rows {
 public:
   Rows(std::string_view text, std::string file_name)
@@ -42,8 +51,20 @@ public:
 
   double number(std::string_view name) {
     const double value = any_number(name);
-    if (!std::isfinite(value)) refuse(fmt::format("{} must be finite, not {}", name, value));
+    if (!std::isfinite(value)) refuse_column(fmt::format("{} must be finite, not {}", name, value));
     return value;
+  }
+
+  double number(const Range& range) {
+    const double value = any_number(range.name);
+    if (!range.holds(value)) refuse_column(outside(range, value));
+    return value;
+  }
+
+  /// Refuses a further number, which means that the columns are not those expected. Words may
+  /// follow.
+  void require_end(std::string_view expected = {}) {
+    if (next_ == end_ || *next_ != '\n') refuse_further_number(expected);
   }
 
   /// The text of the columns read so far.
@@ -58,6 +79,8 @@ public:
 
   [[nodiscard]] const Origin& origin() const { return origin_; }
   [[noreturn]] void refuse(const std::string& reason) const { throw InputError(origin_, reason); }
+  /// Names the column that was read last.
+  [[noreturn]] void refuse_column(const std::string& reason) const;
 
 private:
   static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -74,6 +97,8 @@ private:
   void skip_line();
   [[nodiscard]] std::string_view word() const;
   [[nodiscard]] bool starts_row() const;
+  void refuse_damaged_row(std::size_t usual_columns) const;
+  void refuse_further_number(std::string_view expected);
   double unusual_number(std::string_view name);
 
   const char* row_ = nullptr;

@@ -3,29 +3,51 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "physics/radiance/field_of_view.hpp"
+#include "physics/radiance/keys.hpp"
+#include "physics/radiance/rays.hpp"
 #include "physics/radiance/rows.hpp"
 #include "physics/radiance/synthetic.hpp"
 
 namespace miniapp::radiance {
 namespace {
 
-/// True for the first of two keys, of which a case must give just one.
-bool chooses_first(const Parameters& parameters, const char* first, const char* second) {
-  if (parameters.has(first) && parameters.has(second)) {
-    parameters.refuse(second, fmt::format("cannot go with {}", first));
+/// A gas's name becomes part of the names of files and variables.
+void read_gases(const Parameters& parameters, Scene& scene) {
+  if (!parameters.has("gases")) return;
+  for (const Setting& item : parameters.tree().find("gases")->children) {
+    const std::string& gas = item.text;
+    if (gas.empty() || gas.find_first_of(" \t/\"';=") != std::string::npos || gas.ends_with(',')) {
+      throw InputError(item.origin,
+                       fmt::format("'{}' is not the name of a gas: write one name, such "
+                                   "as CO2, without quotes or a separator",
+                                   gas));
+    }
+    if (scene.gas_number(gas) >= 0) {
+      const std::string twice = fmt::format("the gas {} is named twice", gas);
+      if (parameters.flag("contributions")) {
+        throw InputError(item.origin, twice + ", but each contribution needs a name of its own");
+      }
+      scene.warnings.push_back(item.origin.say(twice + ", and both of its columns absorb"));
+    }
+    scene.gases.push_back(gas);
   }
-  if (!parameters.has(first) && !parameters.has(second)) {
-    parameters.refuse(first, fmt::format("or {} must be given", second));
-  }
-  return parameters.has(first);
 }
 
-std::vector<double> evenly_spaced(const std::vector<double>& ends, Index count) {
-  std::vector<double> values{ends[0]};
-  for (Index k = 1; k < count; ++k)
-    values.push_back(ends[0] + (ends[1] - ends[0]) * k / (count - 1));
-  return values;
+/// A key that has a default cannot be refused, since a printed case has all of them.
+void warn_of_idle_keys(const Parameters& parameters, Scene& scene) {
+  const Schema schema = keys();
+  const auto warn_if = [&](bool is_idle, const char* name, const char* reason) {
+    if (!is_idle || !parameters.has(name)) return;
+    const std::optional<Setting>& fallback = std::ranges::find(schema, name, &Key::name)->fallback;
+    if (fallback && fallback->text == parameters.text(name)) return;
+    scene.warnings.push_back(
+        parameters.origin(name).say(fmt::format("{} is ignored {}", name, reason)));
+  };
+  warn_if(!parameters.has("channels.range"), "channels.count", "without channels.range");
+  warn_if(parameters.has("rays.file"), "scan.rays", "with rays.file");
+  warn_if(parameters.has("rays.file"), "scan.observer_altitude", "with rays.file");
+  warn_if(parameters.text("tables.format") == "synthetic", "tables.base", "with synthetic tables");
+  warn_if(!parameters.has("jacobian"), "jacobian_layout", "without jacobian");
 }
 
 void read_channels(const Parameters& parameters, Scene& scene) {
@@ -33,8 +55,11 @@ void read_channels(const Parameters& parameters, Scene& scene) {
     scene.wavenumbers = parameters.reals("channels.wavenumbers");
     if (scene.wavenumbers.empty()) parameters.refuse("channels.wavenumbers", "is empty");
   } else {
-    scene.wavenumbers =
-        evenly_spaced(parameters.reals("channels.range"), parameters.integer("channels.count"));
+    const std::vector<double> ends = parameters.reals("channels.range");
+    const Index count = parameters.integer("channels.count");
+    for (Index k = 0; k < count; ++k) {
+      scene.wavenumbers.push_back(evenly_spaced(ends[0], ends[1], k, count));
+    }
   }
   scene.window_count = static_cast<int>(parameters.integer("atmosphere.windows"));
   scene.windows.resize(scene.channels());
@@ -50,94 +75,35 @@ void read_channels(const Parameters& parameters, Scene& scene) {
   scene.windows.assign(windows.begin(), windows.end());
 }
 
-void read_atmosphere(const Parameters& parameters, Scene& scene) {
+void balance_profiles(const Parameters& parameters, Scene& scene) {
+  for (Profile& profile : scene.profiles) {
+    if (*scene.balance_altitude > profile.top()) {
+      parameters.refuse("atmosphere.balance_altitude",
+                        fmt::format("(HYDZ) is above the top of a profile, {} km", profile.top()));
+    }
+    balance(profile, *scene.balance_altitude, scene.gas_number("H2O"));
+    const double pressure = profile(profile.from_below(0), column::pressure);
+    if (pressure > 0 && range::pressure.holds(pressure)) continue;
+    parameters.refuse("atmosphere.balance_altitude",
+                      fmt::format("(HYDZ) gives {:g} hPa at {} km; check the pressure of the level "
+                                  "that is nearest to it",
+                                  pressure, profile.bottom()));
+  }
+}
+
+void read_atmosphere(const Parameters& parameters, Scene& scene, Detail detail) {
   if (chooses_first(parameters, "atmosphere.file", "atmosphere.synthetic_profiles")) {
     const std::filesystem::path file = parameters.path("atmosphere.file");
-    scene.profiles = parse_atmosphere(read_text(file, data_file_limit), file,
-                                      static_cast<int>(scene.gases.size()), scene.window_count);
+    scene.profiles = parse_atmosphere(read_typed_rows(file), file, scene.gases, scene.window_count,
+                                      scene.warnings);
   } else {
     require_synthetic_gases(parameters, scene);
-    scene.profiles =
-        synthetic::atmosphere(static_cast<int>(parameters.integer("atmosphere.synthetic_profiles")),
-                              scene.gases, scene.window_count);
+    const Index count = parameters.integer("atmosphere.synthetic_profiles");
+    if (detail == Detail::outline && !parameters.has("rays.file")) scene.profiles_in_each = count;
+    scene.profiles = synthetic::atmosphere(static_cast<int>(count / scene.profiles_in_each),
+                                           scene.gases, scene.window_count);
   }
-  if (!scene.balance_altitude) return;
-  for (Profile& profile : scene.profiles) {
-    balance(profile, *scene.balance_altitude, scene.gas_number("H2O"));
-  }
-}
-
-/// One scan through each profile.
-std::vector<Ray> scans(const Parameters& parameters, const std::vector<Profile>& profiles) {
-  const bool is_limb = chooses_first(parameters, "scan.limb", "scan.nadir");
-  const double observer = parameters.real("scan.observer_altitude");
-  const std::vector<double> ends = parameters.reals(is_limb ? "scan.limb" : "scan.nadir");
-  if (is_limb && std::ranges::max(ends) >= observer) {
-    parameters.refuse("scan.limb", fmt::format("must stay below the observer, at {} km", observer));
-  }
-  const Index count = parameters.integer("scan.rays");
-  if (count * std::ssize(profiles) > longest_side) {
-    parameters.refuse("scan.rays", fmt::format("makes over {} rays", longest_side));
-  }
-  std::vector<Ray> rays;
-  for (const Profile& profile : profiles) {
-    for (const double aim : evenly_spaced(ends, count)) {
-      rays.push_back(is_limb ? limb_ray(observer, aim) : nadir_ray(observer, aim));
-      rays.back().time = profile.time();
-      rays.back().line = parameters.origin("scan").line;
-    }
-  }
-  return rays;
-}
-
-void admit_ray(const Ray& ray, const std::string& source, Scene& scene) {
-  const auto refuse = [&](const std::string& reason) {
-    throw InputError({source, ray.line}, reason);
-  };
-  const int number = profile_at(scene.profiles, ray.time).value_or(-1);
-  if (number < 0) {
-    refuse(fmt::format("the ray has no profile: none of the {} has its time, {}",
-                       scene.profiles.size(), ray.time));
-  }
-  const Profile& profile = scene.profiles[number];
-  if (ray.observer.altitude < profile.bottom()) {
-    refuse(fmt::format("the observer, at {} km, is below the profile's lowest level, {} km",
-                       ray.observer.altitude, profile.bottom()));
-  }
-  constexpr double millimetre = 1e-6;
-  if (distance_between(ray.observer, ray.view) < millimetre) {
-    refuse("the ray has no direction: its view point is at the observer");
-  }
-  const double points =
-      expected_points(ray.observer, ray.view, profile.bottom(), profile.top(), scene.tracing);
-  if (!(points <= most_points)) {
-    refuse(fmt::format("the ray would have {:.0f} points, and the limit is {}; take longer steps",
-                       points, most_points));
-  }
-  scene.listed_profiles.push_back(number);
-  scene.listed_points.push_back(points);
-}
-
-void read_rays(const Parameters& parameters, Scene& scene) {
-  std::string source = parameters.origin("scan").source;
-  if (parameters.has("scan.limb") || parameters.has("scan.nadir")) {
-    if (parameters.has("rays.file")) parameters.refuse("rays.file", "cannot go with a scan");
-    scene.listed.rays = scans(parameters, scene.profiles);
-  } else if (parameters.has("rays.file")) {
-    source = parameters.text("rays.file");
-    scene.listed = parse_observations(read_text(source, data_file_limit), source, scene.channels());
-  } else {
-    parameters.refuse("rays.file", "or scan.limb or scan.nadir must be given");
-  }
-  if (scene.rays() > longest_side) {
-    parameters.refuse("rays.repeat", fmt::format("makes over {} rays", longest_side));
-  }
-  for (const Ray& ray : scene.listed.rays) admit_ray(ray, source, scene);
-
-  if (!parameters.has("field_of_view")) return;
-  const std::filesystem::path file = parameters.path("field_of_view");
-  scene.field_of_view = parse_weights(read_text(file, data_file_limit), file, "altitude offset");
-  require_scans(scene.listed.rays, source);
+  if (scene.balance_altitude) balance_profiles(parameters, scene);
 }
 
 void share_files(Scene& scene, const Communicator& comm) {
@@ -151,20 +117,50 @@ void share_files(Scene& scene, const Communicator& comm) {
   comm.broadcast(scene.listed.rays);
   comm.broadcast(scene.listed.masked);
   comm.broadcast(scene.listed_profiles);
-  comm.broadcast(scene.listed_points);
+  comm.broadcast(scene.expected_points);
+  comm.broadcast_value(scene.scan);
+  comm.broadcast_value(scene.profiles_in_each);
   comm.broadcast(scene.field_of_view);
 }
 
 }  // namespace
+
+bool chooses_first(const Parameters& parameters, const char* first, const char* second) {
+  if (parameters.has(first) && parameters.has(second)) {
+    parameters.refuse(second, fmt::format("cannot go with {}", first));
+  }
+  if (!parameters.has(first) && !parameters.has(second)) {
+    parameters.refuse(first, fmt::format("or {} must be given", second));
+  }
+  return parameters.has(first);
+}
+
+Ray Scene::ray(Index number) const {
+  if (scan.rays == 0) return listed.rays[listing_of(number)];
+  return scan.ray(number % scan.rays, profiles[profile_of(number)].time());
+}
+
+int Scene::profile_of(Index ray) const {
+  return scan.rays == 0 ? listed_profiles[listing_of(ray)]
+                        : static_cast<int>(listing_of(ray) / scan.rays);
+}
+
+double Scene::points_of(Index ray) const {
+  if (scan.rays == 0) return expected_points[listing_of(ray)];
+  const Index samples = std::ssize(expected_points) / std::ssize(profiles);
+  const Index sample = ray % scan.rays * (samples - 1) / std::max<Index>(scan.rays - 1, 1);
+  return expected_points[profile_of(ray) * samples + sample];
+}
 
 int Scene::gas_number(std::string_view name) const {
   const auto found = std::ranges::find(gases, lower_case(name), lower_case);
   return found == gases.end() ? -1 : static_cast<int>(found - gases.begin());
 }
 
-Scene load_scene(const Parameters& parameters, const Communicator& comm) {
+Scene load_scene(const Parameters& parameters, const Communicator& comm, Detail detail) {
   Scene scene;
-  if (parameters.has("gases")) scene.gases = parameters.texts("gases");
+  read_gases(parameters, scene);
+  warn_of_idle_keys(parameters, scene);
   read_channels(parameters, scene);
   if (parameters.has("atmosphere.balance_altitude")) {
     scene.balance_altitude = parameters.real("atmosphere.balance_altitude");
@@ -173,7 +169,7 @@ Scene load_scene(const Parameters& parameters, const Communicator& comm) {
   scene.tracing = {parameters.flag("tracing.refraction"), parameters.real("tracing.step"),
                    std::max(parameters.real("tracing.vertical_step"), 0.)};
   comm.on_root([&] {
-    read_atmosphere(parameters, scene);
+    read_atmosphere(parameters, scene, detail);
     read_rays(parameters, scene);
   });
   share_files(scene, comm);

@@ -10,16 +10,20 @@ Share::Share(const Scene& scene, const Jobs& jobs, const std::vector<bool>& is_f
              Index package_rays, const Communicator& comm) {
   // A ray without points still has results to move.
   constexpr double least_cost = 2;
-  std::vector<double> costs(jobs.size());
+  // Ranks get whole blocks of jobs, so that the costs take little memory in any run.
+  constexpr Index most_blocks = 1 << 18;
+  const Index block = ceil_divide(jobs.size(), most_blocks);
+  const auto is_to_do = [&](Index job) { return is_finished.empty() || !is_finished[job]; };
+  std::vector<double> costs(ceil_divide(jobs.size(), block));
   for (Index job = 0; job < jobs.size(); ++job) {
-    if (!is_finished.empty() && is_finished[job]) continue;
-    costs[job] = least_cost + scene.listed_points[scene.listing_of(jobs[job].ray)];
+    if (is_to_do(job)) costs[job / block] += least_cost + scene.points_of(jobs[job].ray);
   }
   const std::vector<Index> cuts = weighted_cuts(costs, comm.size());
-  first_job_ = cuts[comm.rank()];
-  end_job_ = cuts[comm.rank() + 1];
+  first_job_ = std::min(block * cuts[comm.rank()], jobs.size());
+  end_job_ = std::min(block * cuts[comm.rank() + 1], jobs.size());
+  unfinished_.reserve(end_job_ - first_job_);
   for (Index job = first_job_; job < end_job_; ++job) {
-    if (costs[job] > 0) unfinished_.push_back(job);
+    if (is_to_do(job)) unfinished_.push_back(job);
   }
 
   const Index mine = std::ssize(unfinished_);

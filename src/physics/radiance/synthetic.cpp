@@ -81,6 +81,7 @@ std::vector<Profile> atmosphere(int profiles, const std::vector<std::string>& ga
   for (int number = 0; number < profiles; ++number) {
     const double latitude = 170 * ((number + 0.5) / profiles - 0.5);
     Profile profile{column::first_gas + static_cast<int>(gases.size()) + windows};
+    profile.values.reserve(std::size_t{top + 1} * profile.columns);
     for (int level = 0; level <= top; ++level) {
       const double z = level;
       profile.values.insert(profile.values.end(), {60. * number, z, 0, latitude, standard_pressure,

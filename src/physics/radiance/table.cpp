@@ -24,13 +24,6 @@ void write_guide(std::span<const Node> curve, std::span<std::uint16_t> guide) {
   for (std::uint16_t& node : guide) node = highest = std::max(highest, node);
 }
 
-float single(double value, const Rows& rows) {
-  if (std::abs(value) > std::numeric_limits<float>::max()) {
-    rows.refuse(fmt::format("{} is too large for single precision", value));
-  }
-  return static_cast<float>(value);
-}
-
 /// The counted arrays of a binary table.
 class BinaryReader {
 public:
@@ -53,14 +46,20 @@ public:
     std::vector<T> read(count);
     end_ += count * sizeof(T);
     if (count > 0) std::memcpy(read.data(), &bytes_[start_], end_ - start_);
-    if (!std::ranges::all_of(read, [](T value) { return std::isfinite(value); })) {
-      refuse(fmt::format("the {} must be finite", what));
+    return read;
+  }
+
+  template <class T>
+  std::vector<T> values(std::size_t count, const char* what, const Range& range) {
+    std::vector<T> read = values<T>(count, what);
+    for (const T value : read) {
+      if (!range.holds(value)) refuse(outside(range, value));
     }
     return read;
   }
 
-  std::vector<double> rising_axis(const char* what) {
-    std::vector<double> axis = values<double>(count(what), what);
+  std::vector<double> rising_axis(const char* what, const Range& range) {
+    std::vector<double> axis = values<double>(count(what), what, range);
     if (std::ranges::adjacent_find(axis, std::greater_equal()) != axis.end()) {
       refuse(fmt::format("the {} must rise", what));
     }
@@ -86,6 +85,12 @@ private:
 };
 
 }  // namespace
+
+bool Table::has_gaps() const {
+  const auto has_one_curve = [](int first, int end) { return end - first < 2; };
+  return std::ranges::count(grid.usable, 0) > 0 ||
+         std::ranges::adjacent_find(grid.first_curves, has_one_curve) != grid.first_curves.end();
+}
 
 void TableBuilder::open_level(double pressure) {
   table_.grid.pressures.push_back(pressure);
@@ -137,8 +142,8 @@ Table parse_text_table(std::string_view text, const std::string& file_name) {
   std::string_view conditions;
   for (Rows rows(text, file_name); rows.next();) {
     if (!rows.skip(conditions)) {
-      const double p = rows.number("pressure");
-      const double t = rows.number("temperature");
+      const double p = rows.number(range::pressure);
+      const double t = rows.number(range::table_temperature);
       conditions = rows.columns_read();
       if (p < pressure || (p == pressure && t < temperature)) {
         rows.refuse("rows must be sorted by rising pressure, then by rising temperature");
@@ -152,9 +157,10 @@ Table parse_text_table(std::string_view text, const std::string& file_name) {
       pressure = p;
       temperature = t;
     }
-    const double column = rows.number("column density");
-    const double emissivity = rows.number("emissivity");
-    const Node node{single(column, rows), single(emissivity, rows)};
+    const double column = rows.number(range::column_density);
+    const double emissivity = rows.number(range::emissivity);
+    rows.require_end();
+    const Node node{static_cast<float>(column), static_cast<float>(emissivity)};
     if (column > last_column && emissivity > last_emissivity) {
       table.add(node);
       last_column = column;
@@ -167,17 +173,20 @@ Table parse_text_table(std::string_view text, const std::string& file_name) {
 }
 
 Table parse_binary_table(std::string_view bytes, const std::string& file_name) {
+  if (bytes.empty()) return {};
   BinaryReader file(bytes, file_name);
   TableBuilder table(bytes.size() / sizeof(Node));
   std::size_t curves = 0;
-  for (const double pressure : file.rising_axis("pressures")) {
+  for (const double pressure : file.rising_axis("pressures", range::pressure)) {
     table.open_level(pressure);
-    for (const double temperature : file.rising_axis("temperatures")) {
+    for (const double temperature : file.rising_axis("temperatures", range::table_temperature)) {
       if (++curves > most_curves) file.refuse(fmt::format("over {} curves", most_curves));
       table.open_curve(temperature);
       const std::size_t count = file.count("column densities");
-      const std::vector<float> columns = file.values<float>(count, "column densities");
-      const std::vector<float> emissivities = file.values<float>(count, "emissivities");
+      const std::vector<float> columns =
+          file.values<float>(count, "column densities", range::column_density);
+      const std::vector<float> emissivities =
+          file.values<float>(count, "emissivities", range::emissivity);
       for (std::size_t k = 0; k < count; ++k) table.add({columns[k], emissivities[k]});
     }
   }

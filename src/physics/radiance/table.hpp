@@ -49,6 +49,8 @@ struct Table {
 
   /// True if there is nothing to interpolate between.
   [[nodiscard]] bool is_transparent() const { return grid.pressures.size() < 2; }
+  /// True if that is so at some pressures and temperatures.
+  [[nodiscard]] bool has_gaps() const;
 };
 
 /// Takes levels, curves and nodes in rising order.

@@ -1,16 +1,55 @@
 #include "physics/radiance/text_file.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/files_read.hpp"
 #include "io/atomic_file.hpp"
 
 namespace miniapp::radiance {
+namespace {
 
-TextFile::TextFile(std::filesystem::path path, const std::vector<std::string>& columns)
-    : path_(std::move(path)),
-      writes_in_place_(is_other(path_) || is_symlink(path_)),
+/// A link stays, and the file that it leads to is replaced.
+std::filesystem::path behind_links(std::filesystem::path path) {
+  constexpr int most_links = 40;
+  std::error_code unreadable;
+  for (int k = 0; k < most_links && is_symlink(path, unreadable); ++k) {
+    path = path.parent_path() / read_symlink(path);
+  }
+  return path;
+}
+
+}  // namespace
+
+bool is_stream(const std::filesystem::path& path) {
+  std::error_code missing;
+  const std::filesystem::path folder = path.parent_path();
+  return is_other(path, missing) ||
+         (is_symlink(path, missing) && (folder == "/dev" || folder.filename() == "fd"));
+}
+
+void require_writable(const std::filesystem::path& path) {
+  const auto refuse = [&](const std::string& reason) {
+    throw InputError({path.string()}, "cannot be written: " + reason);
+  };
+  std::error_code missing;
+  if (is_directory(path, missing)) refuse("it is a folder");
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse(std::strerror(errno));
+  if (is_stream(path)) return;
+  const std::filesystem::path file = behind_links(path);
+  require_not_an_input(io::temporary_name(file));
+  const bool is_taken = (std::ofstream(io::temporary_name(file)) << '#' << std::flush).good();
+  const int error = errno;
+  io::discard(file);
+  if (!is_taken) refuse(fmt::format("its folder takes no new file ({})", std::strerror(error)));
+}
+
+TextFile::TextFile(const std::filesystem::path& path, const std::vector<std::string>& columns)
+    : writes_in_place_(is_stream(path)),
+      path_(writes_in_place_ ? path : behind_links(path)),
       file_(writes_in_place_ ? path_ : io::temporary_name(path_), std::ios::binary) {
   require_written();
   for (std::size_t k = 0; k < columns.size(); ++k) print("# ${} = {}\n", k + 1, columns[k]);

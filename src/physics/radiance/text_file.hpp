@@ -10,11 +10,18 @@
 
 namespace miniapp::radiance {
 
+/// True for a device or a pipe, and for a name such as /dev/stdout. It is written in place.
+bool is_stream(const std::filesystem::path& path);
+
+/// An InputError if a TextFile could not be made. The file is left as it is.
+void require_writable(const std::filesystem::path& path);
+
 /// A text file that is written piece by piece, and gets its name when it is complete.
 class TextFile {
 public:
   /// Starts with a line `# $n = meaning` for each column.
-  explicit TextFile(std::filesystem::path path, const std::vector<std::string>& columns = {});
+  explicit TextFile(const std::filesystem::path& path,
+                    const std::vector<std::string>& columns = {});
   ~TextFile();
   TextFile(const TextFile&) = delete;
   TextFile& operator=(const TextFile&) = delete;
@@ -32,9 +39,8 @@ private:
   void flush();
   void require_written() const;
 
-  std::filesystem::path path_;
-  /// A device, a pipe or a link, such as /dev/stdout, must not be replaced.
   bool writes_in_place_;
+  std::filesystem::path path_;
   std::ofstream file_;
   fmt::memory_buffer piece_;
 };

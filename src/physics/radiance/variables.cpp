@@ -1,18 +1,28 @@
 #include "physics/radiance/variables.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 
 namespace miniapp::radiance {
 namespace {
 
 constexpr const char* radiance_units = "W/(m2 sr cm-1)";
+constexpr const char* derivative_units = "measurement / element";
 
+/// The first axis runs over the band's rows from `first_row` on.
 Variable variable_of(Band& band, const std::vector<Axis>& axes, const std::string& name,
-                     const std::string& units, const std::string& description) {
-  const Box box =
-      axes.size() == 2 ? Box{0, band.width, band.first, band.end} : Box{band.first, band.end, 0, 1};
-  const Slab slab = Slab::of(box.empty() ? Box{} : box, band.values.data(), box.width());
+                     const std::string& units, const std::string& description,
+                     Index first_row = 0) {
+  const Index first = std::max<Index>(band.first - first_row, 0);
+  const Index end = std::min(band.end - first_row, axes.front().size);
+  const Box box = axes.size() == 2 ? Box{0, band.width, first, end} : Box{first, end, 0, 1};
+  const Slab slab = box.empty() ? Slab{} : Slab::of(box, band[first_row + first], box.width());
   return {name, units, description, axes, slab, Variable::result};
+}
+
+Axis measurement_axis(const Jacobian& jacobian) {
+  return Axis::counting("measurement", jacobian.all_measurements);
 }
 
 Axis channel_axis(const Scene& scene) {
@@ -45,21 +55,28 @@ std::vector<Variable> progress_variables(Answers& answers, const Scene& scene, c
   return variables;
 }
 
-ResultVariables::ResultVariables(Report& report, const Scene& scene, const Jobs& jobs) {
+ResultVariables::ResultVariables(Report& report, const Scene& scene, const Jobs& jobs,
+                                 bool by_profile, bool is_root) {
   add_rays(report, scene);
+  add_contributions(report, scene, jobs);
   if (!report.jacobian) return;
-  add_jacobian(*report.jacobian, scene, jobs);
+  if (by_profile) {
+    add_jacobian_by_profile(*report.jacobian, is_root);
+  } else {
+    add_dense_jacobian(*report.jacobian, jobs);
+  }
+  add_jacobian_labels(*report.jacobian, scene, jobs, is_root);
 }
 
 void ResultVariables::add_rays(Report& report, const Scene& scene) {
   const Axis ray = Axis::counting("ray", scene.rays());
-  variables_ = variables_of(report.rays, ray, scene);
+  variables_ = variables_of(report.answers, ray, scene);
   if (report.brightness_temperature) {
     variables_.push_back(variable_of(*report.brightness_temperature, {ray, channel_axis(scene)},
                                      "brightness_temperature", "K", "Brightness temperature"));
   }
-  const Index first = report.rays.points.first;
-  const Index end = report.rays.points.end;
+  const Index first = std::min(report.answers.points.first, ray.size);
+  const Index end = std::min(report.answers.points.end, ray.size);
   add_label(ray, first, end, "ray_time", "s", "Time since 2000-01-01 00:00 UTC",
             [&](Index k) { return scene.ray(k).time; });
   for (const auto& [name, member] : {std::pair{"observer", &Ray::observer}, {"view", &Ray::view}}) {
@@ -75,21 +92,70 @@ void ResultVariables::add_rays(Report& report, const Scene& scene) {
   }
 }
 
-void ResultVariables::add_jacobian(Jacobian& jacobian, const Scene& scene, const Jobs& jobs) {
-  const std::vector<Measurement>& rows = jacobian.measurements;
-  const std::vector<StateElement>& state = jobs.state();
-  const Axis measurement = Axis::counting("measurement", std::ssize(rows));
-  const Axis element = Axis::counting("element", std::ssize(state));
-  variables_.push_back(variable_of(jacobian.derivatives, {measurement, element}, "jacobian",
-                                   "measurement / element", "Jacobian"));
+void ResultVariables::add_contributions(Report& report, const Scene& scene, const Jobs& jobs) {
+  const std::vector axes{Axis::counting("ray", scene.rays()), channel_axis(scene)};
+  for (Index k = 0; k < std::ssize(jobs.contributions()); ++k) {
+    const std::string& absorber = jobs.contributions()[k];
+    const auto add = [&](Band& band, const char* name, const char* units, const char* what) {
+      variables_.push_back(variable_of(band, axes, fmt::format("{}_{}", name, absorber), units,
+                                       fmt::format("{} with {} alone", what, absorber),
+                                       jobs.first_of_contribution(k)));
+    };
+    add(report.answers.radiance, "radiance", radiance_units, "Radiance");
+    add(report.answers.transmittance, "transmittance", "1", "Transmittance");
+    if (!report.brightness_temperature) continue;
+    add(*report.brightness_temperature, "brightness_temperature", "K", "Brightness temperature");
+  }
+}
 
-  // The rank that holds the derivatives writes their labels.
-  const Index my_rows = jacobian.derivatives.end;
-  const Index my_elements = my_rows > 0 ? element.size : 0;
-  add_label(measurement, 0, my_rows, "measurement_ray", "1", "The measurement's ray",
-            [&](Index k) { return rows[k].ray; });
-  add_label(measurement, 0, my_rows, "measurement_channel", "cm-1", "The measurement's channel",
-            [&](Index k) { return scene.wavenumbers[rows[k].channel]; });
+/// The zeros between the profiles exist only in the file.
+void ResultVariables::add_dense_jacobian(const Jacobian& jacobian, const Jobs& jobs) {
+  const Band& held = jacobian.derivatives;
+  const Axis element = Axis::counting("element", std::ssize(jobs.state()));
+  const Box box{0, element.size, held.first, held.end};
+  variables_.push_back({"jacobian",
+                        derivative_units,
+                        "Jacobian",
+                        {measurement_axis(jacobian), element},
+                        Slab{.box = box.empty() ? Box{} : box},
+                        Variable::result});
+  variables_.back().make_rows = [&jacobian](const Box& rows, double* values) {
+    for (Index row = rows.y0; row < rows.y1; ++row, values += rows.width()) {
+      const double* derivative = jacobian.derivatives[row];
+      for (const int k : jacobian.elements[jacobian.measurement(row).profile])
+        values[k] = *derivative++;
+    }
+  };
+}
+
+void ResultVariables::add_jacobian_by_profile(Jacobian& jacobian, bool is_root) {
+  const Axis measurement = measurement_axis(jacobian);
+  const Axis profile = Axis::counting("profile", std::ssize(jacobian.elements));
+  const Axis place = Axis::counting("profile_element", jacobian.derivatives.width);
+  variables_.push_back(variable_of(jacobian.derivatives, {measurement, place},
+                                   "jacobian_by_profile", derivative_units,
+                                   "Jacobian by the elements of each ray's own profile"));
+  add_label(measurement, jacobian.derivatives.first, jacobian.derivatives.end,
+            "measurement_profile", "1", "The profile of the measurement's ray",
+            [&](Index k) { return jacobian.measurement(k).profile; });
+  Band& numbers = labels_.emplace_back(0, is_root ? profile.size : 0, place.size, -1);
+  for (Index k = 0; k < numbers.end; ++k) std::ranges::copy(jacobian.elements[k], numbers[k]);
+  variables_.push_back(variable_of(numbers, {profile, place}, "element_number", "1",
+                                   "The element's number in the state vector, or -1 for none"));
+}
+
+void ResultVariables::add_jacobian_labels(const Jacobian& jacobian, const Scene& scene,
+                                          const Jobs& jobs, bool is_root) {
+  const std::vector<StateElement>& state = jobs.state();
+  const Axis measurement = measurement_axis(jacobian);
+  const Axis element = Axis::counting("element", std::ssize(state));
+  const Band& held = jacobian.derivatives;
+  const Index my_elements = is_root ? element.size : 0;
+  add_label(measurement, held.first, held.end, "measurement_ray", "1", "The measurement's ray",
+            [&](Index k) { return jacobian.measurement(k).ray; });
+  add_label(measurement, held.first, held.end, "measurement_channel", "cm-1",
+            "The measurement's channel",
+            [&](Index k) { return scene.wavenumbers[jacobian.measurement(k).channel]; });
   const auto at = [&](Index k, int which) {
     return scene.profiles[state[k].profile](state[k].level, which);
   };

@@ -19,13 +19,18 @@ std::vector<Variable> progress_variables(Answers& answers, const Scene& scene, c
 /// For the result. It borrows the report's memory.
 class ResultVariables {
 public:
-  ResultVariables(Report& report, const Scene& scene, const Jobs& jobs);
+  ResultVariables(Report& report, const Scene& scene, const Jobs& jobs, bool by_profile,
+                  bool is_root);
 
   [[nodiscard]] const std::vector<Variable>& all() const { return variables_; }
 
 private:
   void add_rays(Report& report, const Scene& scene);
-  void add_jacobian(Jacobian& jacobian, const Scene& scene, const Jobs& jobs);
+  void add_contributions(Report& report, const Scene& scene, const Jobs& jobs);
+  void add_dense_jacobian(const Jacobian& jacobian, const Jobs& jobs);
+  void add_jacobian_by_profile(Jacobian& jacobian, bool is_root);
+  void add_jacobian_labels(const Jacobian& jacobian, const Scene& scene, const Jobs& jobs,
+                           bool is_root);
   /// A list of value(k), of which this rank writes `first` … `end` − 1.
   void add_label(const Axis& axis, Index first, Index end, const std::string& name,
                  const std::string& units, const std::string& description,

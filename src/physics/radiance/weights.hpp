@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "physics/radiance/ranges.hpp"
+
 namespace miniapp::radiance {
 
 /// A row of a channel's filter, or of a field of view.
@@ -14,6 +16,9 @@ struct Weight {
 
 /// The weights come back scaled to a sum of 1.
 std::vector<Weight> parse_weights(std::string_view text, const std::string& file_name,
-                                  std::string_view position_name);
+                                  const Range& position);
+/// The same, for a filter, which must lie at its channel's wavenumber.
+std::vector<Weight> parse_filter(std::string_view text, const std::string& file_name,
+                                 double wavenumber);
 
 }  // namespace miniapp::radiance

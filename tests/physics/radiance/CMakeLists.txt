@@ -1,4 +1,5 @@
-miniapp_add_tests(radiance SOURCES readers_test.cpp table_test.cpp PLUGINS radiance RANKS 1)
+miniapp_add_tests(radiance SOURCES misread_test.cpp readers_test.cpp table_test.cpp
+                  PLUGINS radiance RANKS 1)
 
 set(readers atmosphere coefficients control control_file observations rows table weights)
 list(TRANSFORM readers REPLACE .+ ${PROJECT_SOURCE_DIR}/src/physics/radiance/\\0.cpp)

@@ -37,8 +37,7 @@ TEST(Rows, NumbersOfAnyLengthAreReadToTheLastBit) {
 }
 
 TEST(Rows, ABrokenNumberIsRefusedAtItsLine) {
-  for (const std::string word :
-       {"1e", "1e+", "1e+-2", "1.2.3", "1,5", "2x", "\"-2\"", "\u22122", "\u00a02"}) {
+  for (const std::string word : {"1e", "1e+", "1e+-2", "1.2.3", "1,5", "2x", "\"-2\"", "\u00a02"}) {
     const std::string text = "1\n2\n\n# note\n3\n" + word + "\n";
     const auto read_all = [&] {
       for (Rows rows(text, "f"); rows.next();) rows.number("x");
@@ -75,7 +74,8 @@ TEST(Coefficients, ArraysWithoutWavenumbersAreEvenlySpaced) {
 TEST(Atmosphere, BalanceGivesTheScaleHeightOfDryAirWhicheverWayTheLevelsRun) {
   for (const char* text :
        {"0 0 0 45 1000 250 0\n0 1 0 45 5 250 0\n", "0 1 0 45 5 250 0\n0 0 0 45 1000 250 0\n"}) {
-    Profile profile = parse_atmosphere(text, "a", 0, 1).at(0);
+    std::vector<std::string> warnings;
+    Profile profile = parse_atmosphere(text, "a", {}, 1, warnings).at(0);
     balance(profile, 0.2, -1);
     const double scale_height = 287.06 * 250 / 9.8047 / 1000;
     EXPECT_EQ(profile(profile.from_below(0), column::pressure), 1000);

@@ -28,7 +28,10 @@ public:
       channels.push_back({optics.continua[channel], scene.windows[channel], first_table,
                           static_cast<int>(tables.size())});
     }
+    std::vector<Channel> without_continua = channels;
+    for (Channel& channel : without_continua) channel.continua = {};
     model_ = {.channels = keep(channels),
+              .channels_without_continua = keep(without_continua),
               .sources = keep(std::move(optics.sources)),
               .tables = keep(tables),
               .grids = keep_grids(grids),

@@ -57,6 +57,7 @@ public:
   /// Returns before the device has finished. The lane must be idle.
   void start(Package package) {
     jobs_ = std::move(package.jobs);
+    has_continua_ = package.has_continua;
     work_.rays = static_cast<int>(jobs_.size());
     work_.sights = sights_.send(package.sights, queue_);
     work_.levels = levels_.send(package.levels, queue_);
@@ -90,7 +91,9 @@ public:
 
 private:
   void launch() const {
-    launch_forward_model(work_, model_, queue_);
+    Model model = model_;
+    if (!has_continua_) model.channels = model.channels_without_continua;
+    launch_forward_model(work_, model, queue_);
     paths_.fetch(jobs_.size(), queue_);
     spectra_.fetch(jobs_.size() * 2 * model_.channel_count, queue_);
   }
@@ -140,6 +143,7 @@ private:
   std::vector<Kokkos::View<char*, MemorySpace>> point_arrays_;
   Workspace work_{};
   std::vector<Index> jobs_;
+  bool has_continua_ = true;
 };
 
 }  // namespace miniapp::radiance

@@ -55,6 +55,7 @@ struct Channel {
 
 struct Model {
   const Channel* channels;
+  const Channel* channels_without_continua;
   const SourceTable* sources;
   const DeviceTable* tables;
   const DeviceGrid* grids;

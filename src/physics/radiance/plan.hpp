@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/plugin.hpp"
+#include "physics/radiance/jobs.hpp"
+
+namespace miniapp::radiance {
+
+/// The host memory that a run takes for each of its jobs, on average, by the time that it ends.
+double result_bytes_per_job(const Parameters& parameters, const Scene& scene, const Jobs& jobs);
+
+/// Takes little memory and time, however many rays the scans have. Collective.
+Plan plan(const Parameters& parameters, const Communicator& comm);
+
+}  // namespace miniapp::radiance
