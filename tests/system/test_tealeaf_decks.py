@@ -191,7 +191,7 @@ def test_uob_flags_replace_the_decks_settings(miniapp):
         (["tea.in", "-f", "other.in"], 2, "-f: replaces"),
         (["tea.in", "-solve", "cg"], 2, "the nearest valid flag is '-solver'"),
         (["--staging-buffer", "yes"], 2, "true, false or auto"),
-        (["-o", "./tea.in"], 2, "would overwrite the input"),
+        (["-o", "./tea.in"], 2, "would destroy the input"),
         (["-o", "absent/log"], 1, "cannot write absent/log: No such file"),
         (["-o", "/dev/full"], 1, "cannot write /dev/full: No space left"),
     ],

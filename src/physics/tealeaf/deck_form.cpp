@@ -112,12 +112,6 @@ fs::path find_problems(const fs::path& deck, bool has_uob_flags, const Communica
   return exists(beside) ? beside : fs::path();
 }
 
-void refuse_to_overwrite(const fs::path& input, const Setting& log, const Communicator& comm) {
-  std::error_code absent;
-  if (!comm.any(comm.is_root() && fs::equivalent(input, log.text, absent))) return;
-  throw InputError(log.origin, fmt::format("the log would overwrite the input {}", input.string()));
-}
-
 Setting translate(const std::vector<std::string>& arguments, const Communicator& comm) {
   const Setting given = read_arguments(arguments);
   const fs::path path = given.find("deck") != nullptr ? given.find("deck")->text : default_deck;
@@ -130,9 +124,6 @@ Setting translate(const std::vector<std::string>& arguments, const Communicator&
     problems = find_problems(path, arguments.size() > 1, comm);
   }
   look_up_problem(deck, problems.empty() ? "" : read_text(comm, problems), problems.string());
-  if (const Setting* log = given.find("log")) {
-    for (const fs::path& input : {path, problems}) refuse_to_overwrite(input, *log, comm);
-  }
   for (const std::string& warning : deck.warnings) log::warn(warning);
   return deck.keys;
 }

@@ -1,5 +1,6 @@
 // TeaLeaf: linear heat conduction in 2-D, with one implicit solve a step.
 
+#include "core/files_read.hpp"
 #include "core/log.hpp"
 #include "core/plugin.hpp"
 #include "physics/tealeaf/deck_form.hpp"
@@ -11,8 +12,9 @@
 namespace miniapp::tealeaf {
 namespace {
 
-Plan plan(const Parameters& parameters, const Communicator& /*comm*/) {
+Plan plan(const Parameters& parameters, const Communicator& comm) {
   const Settings settings(parameters);
+  if (settings.report.is_wanted) comm.on_root([&] { require_not_an_input(settings.report.file); });
   warn_of_unused_keys(parameters, settings);
   return {.cells = settings.cells,
           .halo = Solver::halo(settings.solver),
