@@ -121,13 +121,14 @@ def test_an_interrupted_run_is_repeated_and_one_that_is_too_long_fails(study, mi
         finally:
             os.killpg(tool.pid, signal.SIGINT)
     assert tool.returncode == 130
+    miniapp(miniapp.write("small.yaml", SMALL), "--overwrite", output="study/runs/case/1_ranks/1")
     run_tool("miniapp-study", "report", "study", cwd=miniapp.folder, status=1)
     assert rows_of(miniapp)[0]["status"] == "unfinished"
     study("strong", *options, "--timeout=0.5", status=1)
     assert rows_of(miniapp)[0]["reason"] == "status 124: ran past --timeout"
 
 
-def test_sigterm_ends_the_ranks_too_and_a_second_study_is_refused_until_then(study, miniapp):
+def test_sigterm_ends_the_ranks_too_and_until_then_the_folder_is_taken(study, miniapp):
     options = [str(miniapp.write("endless.yaml", ENDLESS)), "--ranks=2", "--timeout=60", *QUICK]
     command = [sys.executable, TOOLS / "miniapp-study", "strong", *where_and_how(miniapp), *options]
     folder = miniapp.folder / "study/runs/case/2_ranks/1"

@@ -14,7 +14,15 @@ from .outcome import EXIT_STATUS, LOG, State, read_outcome
 # foreground. The trap ends the launcher, and keeps the run from being recorded as a failed one.
 # A requeued job must start its run again: a resumed one would time only the rest.
 SCRIPT_HEAD = f"""#!/bin/sh
-trap 'trap "" INT TERM HUP; kill $! 2> /dev/null; wait; exit 130' INT TERM HUP
+stop() {{
+  trap '' INT TERM HUP
+  kill $! 2> /dev/null
+  wait
+  # After a second signal, as from Ctrl-C, mpirun ends before its ranks have left the folder.
+  [ -e .miniapp.lock ] && flock --wait 5 .miniapp.lock true
+  exit 130
+}}
+trap stop INT TERM HUP
 unset SLURM_RESTART_COUNT
 run() {{
   checklist=$1
