@@ -92,10 +92,17 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
                                          format_bytes(static_cast<double>(limit))));
   }
   std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size))) {
-    throw InputError(origin, fmt::format("cannot be read: {}", std::strerror(errno)));
+  std::ifstream file(path, std::ios::binary);
+  // Each block is summed while it is still in the cache.
+  constexpr std::size_t block = std::size_t{1} << 18;
+  std::uint64_t checksum = 0;
+  for (std::size_t start = 0; file && start < size; start += block) {
+    const std::size_t count = std::min(block, bytes.size() - start);
+    file.read(&bytes[start], static_cast<std::streamsize>(count));
+    checksum += checksum_of_bytes({&bytes[start], count}, start);
   }
-  note_file_read({path, checksum_of_bytes(bytes)});
+  if (!file) throw InputError(origin, fmt::format("cannot be read: {}", std::strerror(errno)));
+  note_file_read({path, checksum});
   return bytes;
 }
 
