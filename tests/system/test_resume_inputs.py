@@ -6,6 +6,8 @@ import signal
 import struct
 
 import pytest
+from harness import ROOT
+from numpy.testing import assert_allclose
 from radiance_cases import Case, as_text, grey_table
 from restarts import STOPPED, checkpoint_steps, running, wait_until
 
@@ -127,3 +129,30 @@ def test_tables_filters_and_continua_may_move(stopped_formod, tmp_path):
         control.write("# The tables have moved.\n")
     run = stopped_formod("CONTINUA", "moved", base="moved/other", env={}, ranks=2)
     assert run.summary["resumed_from"] == 1 and run.stderr == ""
+
+
+def write_first_format_case(miniapp, temperature=250):
+    """The case of formats/1/radiance/checkpoint_1.h5, which commit 3708e91 wrote."""
+    miniapp.write("atm.tab", f"0 0 0 0 1000 290 1e-6 0\n0 40 0 0 3 {temperature} 5e-6 0\n")
+    miniapp.write("obs.tab", "".join(f"0 700 0 0 0 0 {k} 0 0 0 0 0\n" for k in range(3)))
+    keys = {
+        "physics": "radiance",
+        "gases": ["O3"],
+        "channels": {"wavenumbers": [1040]},
+        "tables": {"format": "synthetic"},
+        "atmosphere": {"file": "atm.tab"},
+        "rays": {"file": "obs.tab"},
+        "jacobian": [{"quantity": "O3", "altitudes": [0, 40]}],
+    }
+    return miniapp.write("case.yaml", keys)
+
+
+def test_a_checkpoint_with_the_first_kind_of_checksums_resumes(miniapp, tmp_path):
+    shutil.copytree(ROOT / "tests/system/formats/1/radiance", tmp_path / "out")
+    changed = write_first_format_case(miniapp, temperature=251)
+    assert "atmosphere.file is" in miniapp(changed, "--resume", output="out", status=2).stderr
+    case = write_first_format_case(miniapp)
+    resumed, unbroken = miniapp(case, "--resume", output="out", ranks=2), miniapp(case)
+    assert resumed.summary["resumed_from"] == 1
+    assert_allclose(resumed.field("radiance"), unbroken.field("radiance"), rtol=1e-6)
+    assert_allclose(resumed.field("jacobian"), unbroken.field("jacobian"), rtol=1e-2)
