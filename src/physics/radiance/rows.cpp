@@ -95,11 +95,10 @@ double Rows::unusual_number(std::string_view name) {
   }
   next_ += text.size();
   if (const std::optional<double> value = parse_real(text)) return *value;
-  const bool has_separator = text.find_first_of(",;|") != std::string_view::npos;
+  const bool is_exported = text.find_first_of(",;|\"") != std::string_view::npos;
   refuse_column(fmt::format(
       "{} must be a finite number, not '{:.60}'{}", name, text,
-      has_separator ? "; columns are parted by blanks or tabs, and numbers have no decimal comma"
-                    : ""));
+      is_exported ? "; blanks or tabs part the columns, with no quotes and no decimal comma" : ""));
 }
 
 }  // namespace miniapp::radiance
