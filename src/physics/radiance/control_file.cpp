@@ -91,10 +91,13 @@ void ControlFile::add_line(std::string_view typed, const Origin& origin) {
   const auto [key, has_sign, words] = statement_of(line);
   const auto is_number = [](std::string_view word) { return parse_real(word).has_value(); };
   const auto holds_sign = [](std::string_view word) { return word.find('=') != word.npos; };
-  // Without the sign, a line may as well be a sentence or a title.
+  // Without the sign, a line such as "Continua settings" may as well be a title.
+  const bool is_in_capitals =
+      std::ranges::none_of(key, [](char letter) { return letter >= 'a' && letter <= 'z'; });
   const bool has_number = !words.empty() && is_number(words[0]);
   const bool is_known = is_among(key, known_keys_);
-  const bool is_setting = has_sign || (is_known && (words.size() == 1 || has_number));
+  const bool is_setting =
+      has_sign || (is_known && (has_number || (is_in_capitals && words.size() == 1)));
   if (!is_setting || key.empty() || words.empty()) {
     const bool is_pair = words.size() == 1 && has_number;
     if (is_known || is_pair || (holds_sign(line) && !key.empty())) {

@@ -43,9 +43,9 @@ TEST(Control, ASettingMayBeTypedInManyWays) {
 
 TEST(Control, WhatLooksLikeASettingAndHasNoEffectDrawsAWarning) {
   for (const std::string line :
-       {"RAYDS =", "RAYDS", "RAYDS is 5", "set RAYDS = 5", "RAYDX 5", "\"RAYDS\" = 5",
-        "RAYDS[0] = 5", "RAYDS = 5 RAYDZ = 1", "RAYDS = 1 000", "EMITTER[0] = O3", "NU[1] = 900",
-        "NU(0) = 900", "NU = 900", "TASK = time"}) {
+       {"RAYDS =", "RAYDS", "RAYDS is 5", "Continua settings", "set RAYDS = 5", "RAYDX 5",
+        "\"RAYDS\" = 5", "RAYDS[0] = 5", "RAYDS = 5 RAYDZ = 1", "RAYDS = 1 000", "EMITTER[0] = O3",
+        "NU[1] = 900", "NU(0) = 900", "NU = 900", "TASK = time"}) {
     EXPECT_THAT(translated(line).warnings, ElementsAre(HasSubstr("c:1: "))) << line;
   }
   EXPECT_THAT(translated("RAYDS = 1\nRAYDS = 2").warnings,
