@@ -3,42 +3,16 @@
 import h5py
 import numpy as np
 import pytest
+from easywave_cases import THRUST, hump, write_case
 from easywave_files import METRES_PER_DEGREE, Grid, first_peak
 from harness import EXAMPLES
 
 FIELDS = ["ssh", "ssh_max", "arrival_time"]
-THRUST = {"strike": 20, "dip": 15, "rake": 90, "mw": 8.2}
 
 
 def islands(lon, lat):
     """Rough relief with land in it, which repeats every 360° and reaches the edges."""
     return -2600 + 2000 * np.sin(np.radians(40 * lon)) * np.cos(lat * 0.9) + 1200 * np.sin(lat * 2)
-
-
-def write_case(miniapp, relief, *, faults=None, uplift=None, pois=None, minutes, name="case"):
-    case = {
-        "physics": "easywave",
-        "grid": {"file": relief.write(miniapp.folder / f"{name}.grd").name},
-        "time": {"minutes": minutes},
-    }
-    if faults:
-        case["source"] = {"faults": faults}
-    else:
-        file = uplift.write(miniapp.folder / f"{name}_uplift.grd").name
-        case["source"] = {"file": file, "cutoff_fraction": 0}
-    if pois:
-        lines = "".join(f"p{k} {lon} {lat} 0\n" for k, (lon, lat) in enumerate(pois))
-        case["pois"] = {"file": miniapp.write(f"{name}.poi", lines).name, "search_distance": 200}
-    return miniapp.write(f"{name}.yaml", case)
-
-
-def hump(lon0, lat0, width):
-    def height(lon, lat):
-        return np.exp(
-            -(((lon - lon0) * np.cos(np.radians(lat0))) ** 2 + (lat - lat0) ** 2) / width**2
-        )
-
-    return Grid.of(height, (lon0 - 4, lon0 + 4, lat0 - 2, lat0 + 2), (321, 161))
 
 
 def assert_same_bits(run, other, names):
@@ -76,7 +50,7 @@ def test_waves_travel_at_the_root_of_g_times_depth(miniapp, depth, lat, columns)
 
 
 @pytest.mark.parametrize("coriolis", [False, True])
-def test_a_closed_basin_keeps_its_water(miniapp, coriolis):
+def test_a_closed_basin_keeps_its_water_and_energy(miniapp, coriolis):
     def basin(lon, lat):
         return np.where((abs(lon) < 5.5) & (abs(lat - 45) < 4.5), -3000 + 300 * lon, 10)
 
@@ -88,6 +62,7 @@ def test_a_closed_basin_keeps_its_water(miniapp, coriolis):
     before = run.field("ssh", sorted(run.output.glob("snapshot_*.h5"))[0].name)
     assert (run.field("ssh") * area).sum() == pytest.approx((before * area).sum(), rel=1e-4)
     assert np.abs(run.field("ssh") - before).max() > 0.5
+    assert run.results["energy_left"] == pytest.approx(1, abs=1e-4)
 
 
 def test_waves_leave_through_the_edges_and_corners_alike(miniapp):
@@ -112,16 +87,19 @@ def test_rotation_leaves_a_hump_in_geostrophic_balance(miniapp):
     assert run.field("poi_ssh")[-two_turns:].mean() == pytest.approx(kept, rel=0.03)
 
 
-@pytest.mark.parametrize("coriolis", [False, True])
-def test_same_bits_on_any_ranks_at_any_depth_and_without_skipping(miniapp, archipelago, coriolis):
-    keys = {"model.coriolis": coriolis}
+@pytest.mark.parametrize(("coriolis", "edge"), [(False, "easywave"), (True, "flather")])
+def test_same_bits_on_any_ranks_at_any_depth_and_without_skipping(
+    miniapp, archipelago, coriolis, edge
+):
+    keys = {"model.coriolis": coriolis, "model.edge": edge}
     whole = miniapp(archipelago, keys=keys | {"sweep.skip_still": False, "sweep.depth": 1})
     assert whole.results["computed_fraction"] == 1
     assert np.abs(whole.field("poi_ssh")).max(axis=0).min() > 1e-3
     for ranks in [1, 6] if coriolis else [1, 2, 3, 6, 7]:
         run = miniapp(archipelago, ranks=ranks, keys=keys)
         assert_same_bits(run, whole, [*FIELDS, "depth", "poi_ssh"])
-        assert run.results["pois"] == whole.results["pois"]
+        for name in ("pois", "energy_left"):
+            assert run.results[name] == whole.results[name]
         assert ranks > 1 or run.results["computed_fraction"] < 1
 
 
@@ -144,9 +122,7 @@ def test_a_late_patch_gives_the_same_wave_later(miniapp):
 
 
 def test_a_rising_patch_is_the_mean_of_sudden_ones(miniapp):
-    """In a closed basin, since the rule of an open edge is not linear."""
-    relief = Grid.of(lambda *_: 10, (168, 184, 28, 42), (161, 141))
-    relief.values[1:-1, 1:-1] = -4000
+    relief = Grid.of(lambda *_: -4000, (168, 184, 28, 42), (161, 141))
     first = {"location": [176, 35, 25], **THRUST}
     second = {"location": [177, 36, 25], **THRUST, "rake": 60}
 

@@ -1,5 +1,7 @@
 """easyWave's command line and files, and what bad input is told."""
 
+import re
+
 import numpy as np
 import pytest
 from easywave_files import HEADER, Grid, read_series, read_summary
@@ -83,7 +85,8 @@ def test_only_the_flags_shift_latitudes(miniapp, sea):
         "plain.yaml",
         "physics: easywave\ngrid: {file: sea.grd}\nsource: {file: quake.flt}\ntime: {minutes: 20}",
     )
-    assert 1e-5 < np.abs(miniapp(plain).field("ssh") - shifted.field("ssh")).max() < 1e-2
+    unshifted = miniapp(plain, keys={"source.sampling": "node"})
+    assert 1e-5 < np.abs(unshifted.field("ssh") - shifted.field("ssh")).max() < 1e-2
 
 
 def test_dropped_points_are_explained_and_the_run_goes_on(miniapp, sea):
@@ -144,6 +147,71 @@ def test_a_step_just_below_the_stated_limit_is_stable(miniapp, sea):
 def test_bad_faults_are_refused_with_their_line(miniapp, sea, wrong, right, message):
     miniapp.write("quake.flt", "; a comment\n" + FAULT.replace(right, wrong))
     assert f"quake.flt:2: {message}" in refusal(miniapp, *FLAGS)
+
+
+def test_progress_lines_are_easywaves(miniapp, sea):
+    def times(*flags):
+        output = miniapp(*FLAGS, "-propagation", "0", *flags, output=False, ranks=2).stdout
+        return re.findall(r"^Model time = (\S+),   elapsed: \d+ msec$", output, re.M)
+
+    assert times() == ["00:00:00", "00:10:00", "00:20:00"]
+    assert times("-time", "100", "-progress", "45") == ["00:00:00", "00:45:00", "01:30:00"]
+    assert times("-progress", "0") == []
+    assert not (miniapp.folder / "error.msg").exists()
+
+
+def test_errors_are_appended_to_error_msg(miniapp, sea):
+    miniapp.write("quake.flt", FAULT.replace("176", "158"))
+    refusal(miniapp, *FLAGS, ranks=2)
+    refusal(miniapp, *FLAGS, "-time", "soon")
+    first, second, third = (miniapp.folder / "error.msg").read_text().splitlines()
+    assert first == "Zero initial displacement"
+    assert "the source is on land" in second
+    assert "'soon'" in third
+
+
+def test_a_folder_that_takes_no_files_is_found_before_the_run(miniapp, sea):
+    """Not even root can make a file in /proc."""
+    run = miniapp(*FLAGS, "-propagation", "0", "-label", "/proc/eWave", status=1)
+    assert "cannot write /proc/eWave.2D.sshmax" in run.stderr
+    assert "Model time" not in run.stdout
+
+
+@pytest.mark.parametrize("name", ["eWave.2D.time", "eWave.poi.ssh", "eWave.poi.summary"])
+def test_a_file_that_the_disk_refuses_is_not_published(miniapp, sea, name):
+    miniapp.write("points.poi", "a 177 35\n")
+    miniapp.write(name, "the last result")
+    (miniapp.folder / f"{name}.partial").symlink_to("/dev/full")
+    run = miniapp(*FLAGS, "-poi", "points.poi", status=1, ranks=2)
+    assert f"cannot write {name}: No space left on device" in run.stderr
+    assert (miniapp.folder / name).read_text() == "the last result"
+
+
+@pytest.mark.parametrize(
+    ("flag", "original", "name"),
+    [
+        ("-source", "quake.flt", "eWave.2D.00300.ssh"),
+        ("-grid", "sea.grd", "eWave.2D.sshmax"),
+        ("-poi", "points.poi", "poi_rejected.lst"),
+    ],
+)
+def test_no_output_replaces_an_input(miniapp, sea, flag, original, name):
+    miniapp.write("points.poi", "a 177 35\n")
+    content = (miniapp.folder / original).read_bytes()
+    (miniapp.folder / name).write_bytes(content)
+    run = miniapp(*FLAGS, "-poi", "points.poi", "-poi_report", flag, f"./{name}", status=2)
+    assert f"would be replaced by the output {name}" in run.stderr
+    assert their_files(miniapp.folder) == {name: content}
+
+
+def test_a_dry_run_shows_the_step_and_refuses_what_a_run_would(miniapp, sea):
+    dry = [*FLAGS, "--dry-run"]
+    assert "81 steps of 15 s" in miniapp(*dry, output=False, ranks=2).stdout
+    refused = refusal(miniapp, *FLAGS, "-step", "70").splitlines()[0]
+    assert refused in refusal(miniapp, *dry, "-step", "70")
+    for lon, message in [("100", "is outside the grid"), ("158", "is on land")]:
+        miniapp.write("quake.flt", FAULT.replace("176", lon))
+        assert message in refusal(miniapp, *dry)
 
 
 def test_bad_grids_are_refused_with_their_line(miniapp, sea):

@@ -65,11 +65,11 @@ struct Moves {
 
 struct MayHaveStirred {
   KOKKOS_FUNCTION bool operator()(int i, int j) const {
-    return stirred(i, j) == 0 && (anywhere || woken(i, j) > 0);
+    return stirred(i, j) == 0 && (lifted_blocks.contains(i, j) || woken(i, j) > 0);
   }
   Field<float> stirred;
   Field<float> woken;
-  bool anywhere;
+  Box lifted_blocks;
 };
 
 void wake_around_stirred(const Box& blocks, const Field<float>& stirred,
@@ -109,9 +109,14 @@ Activity::Activity(const Decomposition& mesh, const Field<float>& depth, bool sk
   mark_blocks("easywave: find sea", x_, y_, woken_, 0, Always{}, IsSea{depth});
 }
 
-void Activity::look(const Motion& motion, Index step, bool anywhere) {
+void Activity::look(const Motion& motion, Index step, const Box& lifted) {
+  const auto column = [&](Index i) { return x_.holding(static_cast<int>(i)); };
+  const auto row = [&](Index j) { return y_.holding(static_cast<int>(j)); };
+  const Box lifted_blocks = lifted.empty() ? Box{}
+                                           : Box{column(lifted.x0), column(lifted.x1 - 1) + 1,
+                                                 row(lifted.y0), row(lifted.y1 - 1) + 1};
   mark_blocks("easywave: find motion", x_, y_, stirred_, 1,
-              MayHaveStirred{stirred_before_, woken_, anywhere}, Moves{motion});
+              MayHaveStirred{stirred_before_, woken_, lifted_blocks}, Moves{motion});
   exchange_({stirred_});
   wake_around_stirred(blocks_.local(), stirred_, stirred_before_, woken_, step);
 }

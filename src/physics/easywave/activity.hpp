@@ -61,9 +61,9 @@ public:
 
   [[nodiscard]] AwakeBlocks awake() const { return {woken_.origin(), woken_.pitch(), x_, y_}; }
 
-  /// Before a step. Motion that was put in from outside can be `anywhere`; else it can only be
-  /// in blocks that are awake. Collective.
-  void look(const Motion& motion, Index step, bool anywhere);
+  /// Before a step. Motion that was put in from outside lies in the local nodes `lifted`; any other
+  /// can only be in blocks that are awake. Collective.
+  void look(const Motion& motion, Index step, const Box& lifted);
 
   /// The nodes of the blocks that were awake, summed over the steps before `end`.
   [[nodiscard]] double updates(Index end) const;

@@ -2,73 +2,12 @@
 
 #include <algorithm>
 #include <limits>
-
-#include "physics/easywave/coefficients.hpp"
-#include "physics/easywave/earth.hpp"
+#include <utility>
 
 namespace miniapp::easywave {
 namespace {
 
 constexpr float land = std::numeric_limits<float>::quiet_NaN();
-
-/// The longest steps, in seconds.
-struct StepLimits {
-  /// easyWave's rule: the fastest wave crosses 0.8 of a cell.
-  double customary = std::numeric_limits<double>::infinity();
-  /// No wave can grow below this: it bounds the eigenvalues by the sums of the operator's rows.
-  double stable = std::numeric_limits<double>::infinity();
-};
-
-StepLimits step_limits(const Patch& depth, const Box& owned, const io::Lattice& lattice,
-                       bool latitude_shift) {
-  const auto face = [&](float here, Index x, Index y) {
-    const float sum = depth.box.contains(x, y) ? here + depth(x, y) : land;
-    return is_sea(sum) ? sum : 0;
-  };
-  StepLimits limits;
-  for (Index y = owned.y0; y < owned.y1; ++y) {
-    const Row row = row_coefficients(lattice, y, 1, latitude_shift);
-    float deepest = 0;
-    float stiffest = 0;
-    for (Index x = owned.x0; x < owned.x1; ++x) {
-      const float here = depth(x, y);
-      if (!is_sea(here)) continue;
-      deepest = std::max(deepest, here);
-      stiffest = std::max(stiffest, row.east * (face(here, x - 1, y) + face(here, x + 1, y)) +
-                                        row.north * face(here, x, y + 1) +
-                                        row.south * face(here, x, y - 1));
-    }
-    if (deepest == 0) continue;
-    const double shorter_side =
-        metres_per_degree *
-        std::min(lattice.lon_step * std::abs(std::cos(radians(lattice.lat(y)))), lattice.lat_step);
-    limits.customary =
-        std::min(limits.customary, 0.8 * shorter_side / std::sqrt(gravity * deepest));
-    limits.stable = std::min(limits.stable, std::sqrt(2 / double{stiffest}));
-  }
-  return limits;
-}
-
-double choose_step(const Parameters& parameters, const StepLimits& limits) {
-  if (std::isinf(limits.customary)) {
-    throw InputError({parameters.text("grid.file")},
-                     "the grid has no sea; heights below sea level must be negative");
-  }
-  if (parameters.has("time.step")) {
-    if (parameters.real("time.step") < limits.stable) return parameters.real("time.step");
-    parameters.refuse(
-        "time.step",
-        fmt::format("is unstable: on this grid it must be below {:.4g} s", limits.stable));
-  }
-  const double limit = std::min(limits.customary, limits.stable);
-  for (const double step : {15, 10, 5, 2, 1}) {
-    if (step < limit) return step;
-  }
-  throw InputError({parameters.text("grid.file")},
-                   fmt::format("the grid needs steps below {:.3g} s; give such a step, thin the "
-                               "grid, or crop it further from the poles",
-                               limit));
-}
 
 /// An open edge needs water behind it.
 void close_edges_behind_land(Patch& depth, const Extent& nodes, bool is_periodic) {
@@ -87,6 +26,21 @@ void close_edges_behind_land(Patch& depth, const Extent& nodes, bool is_periodic
 }
 
 }  // namespace
+
+Patch heights_around(const Relief& relief, const Box& nodes) {
+  if (nodes.empty()) return {};
+  const io::Window& window = relief.window();
+  const Index beyond = window.circles_globe() ? 1 : 0;
+  const auto [columns, rows] = window.lattice().nodes;
+  const Box box = nodes.grown(1).clipped_to({-beyond, columns + beyond, 0, rows});
+  return {box, window.read(box)};
+}
+
+Patch depth_of(Patch heights, const Parameters& parameters) {
+  const auto least = static_cast<float>(parameters.real("grid.min_depth"));
+  for (float& value : heights.values) value = value > 0 ? land : std::max(-value, least);
+  return heights;
+}
 
 Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const Split& split,
                        const Communicator& comm) {
@@ -120,22 +74,20 @@ Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const 
 Bathymetry::Bathymetry(const Parameters& parameters, const Decomposition& mesh) {
   const Communicator& comm = mesh.comm;
   const Box owned = mesh.owned();
-  const Index beyond = mesh.periodic.x ? 1 : 0;
-  const Box all{-beyond, mesh.cells().x + beyond, 0, mesh.cells().y};
-  if (!owned.empty()) depth.box = owned.grown(1).clipped_to(all);
   comm.share_failure([&] {
     const Relief relief(parameters);
     lattice = relief.window().lattice();
-    depth.values = relief.window().read(depth.box);
+    depth = heights_around(relief, owned);
   });
   review_markers(parameters, depth, owned, comm);
-  const auto least = static_cast<float>(parameters.real("grid.min_depth"));
-  for (float& value : depth.values) value = value > 0 ? land : std::max(-value, least);
+  depth = depth_of(std::move(depth), parameters);
 
-  const StepLimits mine =
-      step_limits(depth, owned, lattice, parameters.flag("model.latitude_shift"));
-  time_step = choose_step(parameters, {comm.min(mine.customary), comm.min(mine.stable)});
+  StepLimits limits(parameters, lattice);
+  limits.include(depth, owned);
+  limits.join(comm);
+  time_step = limits.checked();
   close_edges_behind_land(depth, mesh.cells(), mesh.periodic.x);
+  edges = EdgeRules::choose(parameters, depth, lattice, time_step, mesh);
 }
 
 }  // namespace miniapp::easywave

@@ -4,11 +4,14 @@
 #include "core/parameters.hpp"
 #include "physics/easywave/patch.hpp"
 #include "physics/easywave/relief.hpp"
+#include "physics/easywave/time_step.hpp"
 
 namespace miniapp::easywave {
 
-/// The depth of land is NaN.
-inline bool is_sea(float depth) { return depth > 0; }
+/// The relief at some nodes, and at one more each way where there is one.
+Patch heights_around(const Relief& relief, const Box& nodes);
+/// Turns heights into depths.
+Patch depth_of(Patch heights, const Parameters& parameters);
 
 /// Cuts that give the rows, and the columns, of ranks equal areas of sea. Collective.
 Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const Split& split,
@@ -23,6 +26,7 @@ struct Bathymetry {
   /// The owned nodes, and one more each way where there is one.
   Patch depth;
   double time_step = 0;
+  EdgeRules edges;
 };
 
 }  // namespace miniapp::easywave

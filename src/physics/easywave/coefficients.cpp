@@ -19,16 +19,17 @@ Row row_coefficients(const io::Lattice& lattice, Index y, double time_step, bool
   const double m_unit = gravity * time_step / (2 * dx * cosine(shift));
   const double next_m_unit = gravity * time_step / (2 * dx * cosine(shift + 1));
   const double across_rows = time_step * n_unit / (dy * cosine(shift));
-  const double turn_m = time_step * earth_rotation * std::sin(latitude(shift)) / 2;
-  const double turn_n = time_step * earth_rotation * std::sin(latitude(shift + 0.5)) / 2;
+  const double coriolis = 2 * earth_rotation * std::sin(latitude(shift + 0.5));
+  // A north face's length over an east face's.
+  const double aspect = dx * cosine(0.5) / dy;
   return {.east = static_cast<float>(time_step * m_unit / (dx * cosine(shift))),
           .north = static_cast<float>(across_rows * cosine(0.5)),
           .south = static_cast<float>(across_rows * cosine(-0.5)),
           .m_unit = static_cast<float>(m_unit),
           .n_unit = static_cast<float>(n_unit),
-          .m_from_n = static_cast<float>(turn_m * n_unit / m_unit),
-          .n_from_m = static_cast<float>(turn_n * m_unit / n_unit),
-          .n_from_next_m = static_cast<float>(turn_n * next_m_unit / n_unit)};
+          .turn = static_cast<float>(coriolis * time_step * aspect / 2),
+          .n_from_m = static_cast<float>(m_unit / (n_unit * aspect)),
+          .n_from_next_m = static_cast<float>(next_m_unit / (n_unit * aspect))};
 }
 
 }  // namespace miniapp::easywave

@@ -5,22 +5,38 @@
 
 #include "core/log.hpp"
 #include "physics/easywave/flags.hpp"
+#include "physics/easywave/guard.hpp"
 #include "physics/easywave/keys.hpp"
 #include "physics/easywave/original_files.hpp"
+#include "physics/easywave/plan.hpp"
 #include "physics/easywave/source.hpp"
 #include "physics/easywave/variables.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-int sweep_depth(const Parameters& parameters) {
-  return static_cast<int>(parameters.integer("sweep.depth"));
+/// What a run keeps of its source.
+struct Earthquake {
+  Rupture rupture;
+  /// In one step of each phase, on this rank's nodes. The ocean takes them over.
+  std::vector<Patch> uplifts;
+  double greatest_uplift;
+};
+
+Earthquake earthquake_of(const Parameters& parameters, const Bathymetry& bathymetry,
+                         const Timetable& timetable, const Decomposition& mesh) {
+  Source source(parameters, bathymetry.lattice, mesh.comm, Processor::device);
+  source.look_for_effect(bathymetry.depth, mesh.owned());
+  source.check_effect();
+  const Rupture rupture(source.faults(), timetable);
+  if (rupture.phases().empty()) log::warn("the run ends before any fault starts to slip");
+  return {rupture, source.uplifts(rupture, mesh.owned()), source.greatest()};
 }
 
-float arrival_height(const Parameters& parameters, const Source& source) {
+float arrival_height(const Parameters& parameters, double greatest_uplift) {
   const double given = parameters.real("ssh.arrival");
   if (given == 0) return std::numeric_limits<float>::infinity();
-  return static_cast<float>(given > 0 ? given : -given * source.greatest());
+  return static_cast<float>(given > 0 ? given : -given * greatest_uplift);
 }
 
 class Tsunami : public Simulation {
@@ -30,25 +46,32 @@ public:
         mesh_(mesh),
         grid_(bathymetry.lattice),
         timetable_(parameters, bathymetry.time_step),
-        source_(parameters, bathymetry, mesh),
+        quake_(earthquake_of(parameters, bathymetry, timetable_, mesh)),
         records_(parameters, place_pois(parameters, bathymetry, mesh), timetable_, mesh),
-        ocean_(Ocean::create(ocean_setup(std::move(bathymetry.depth)), mesh)) {
+        guard_(bathymetry, mesh, quake_.rupture, quake_.uplifts),
+        ocean_(Ocean::create(ocean_setup(std::move(bathymetry)), mesh)) {
     log::info(fmt::format("{}; {} steps of {:g} s; the ground moves by up to {:.3g} m",
                           grid_.limits(), timetable_.steps, timetable_.time_step,
-                          source_.greatest()));
+                          quake_.greatest_uplift));
     move_floor();
-    if (parameters.has("original.label")) {
+    if (stands_in_for_easywave(parameters)) {
       original_.emplace(parameters, grid_, timetable_, mesh, *ocean_, records_);
     }
   }
 
   Index advance(Index most) override {
-    if (done_ == next_motion_) move_floor();
-    Index count = std::min({most, timetable_.steps - done_, next_motion_ - done_});
+    const Index first = done_;
+    Index count = std::min(most, timetable_.steps - done_);
     if (original_) count = std::min(count, original_->steps_to_snapshot(done_));
-    ocean_->advance(done_, count);
-    done_ += count;
-    if (original_) original_->write_what_is_due(done_);
+    while (done_ < first + count) {
+      if (done_ == next_motion_) move_floor();
+      const Index next_check = guard_.next_check(done_);
+      const Index end = std::min({first + count, next_motion_, next_check});
+      ocean_->advance(done_, end - done_);
+      done_ = end;
+      if (done_ == next_check) guard_.check(*ocean_, done_, time());
+    }
+    if (original_) original_->write_what_is_due(first, done_);
     return count;
   }
 
@@ -64,6 +87,7 @@ public:
     std::vector<Variable> all = field_variables(*ocean_, grid_, mesh_.owned());
     const auto add = [&](const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
     add(poi_variables_.gather(records_, *ocean_, grid_, done_, mesh_.comm.is_root()));
+    all.push_back(guard_.variable());
     if (original_) add(original_->variables());
     return all;
   }
@@ -74,29 +98,23 @@ public:
       parameters_.refuse("time.minutes",
                          fmt::format("is less than the {:g} already simulated", time() / 60));
     }
-    next_motion_ = source_.next_motion(done_ - 1, timetable_.time_step);
+    next_motion_ = quake_.rupture.next_motion(done_ - 1);
     for (const Variable& variable : field_variables(*ocean_, grid_, mesh_.owned())) {
       if ((variable.uses & Variable::checkpoint) != 0) saved.read(variable.name, variable.slab);
     }
     records_.restore_series(*ocean_, saved);
+    guard_.restore(saved);
     if (original_) original_->restore(saved);
   }
 
   Results conclude() override {
+    const double energy_left = guard_.check(*ocean_, done_, time());
     Results results{.values = {{"time_step", timetable_.time_step},
-                               {"greatest_uplift", source_.greatest()},
-                               {"ssh_max", highest_crest()}}};
+                               {"greatest_uplift", quake_.greatest_uplift},
+                               {"ssh_max", ocean_->highest_crest()},
+                               {"energy_left", energy_left}}};
     add_work(results);
-    const std::vector<Records::Extremes> extremes = records_.extremes(*ocean_);
-    for (std::size_t k = 0; k < extremes.size(); ++k) {
-      const Poi& poi = records_.pois().placed[k];
-      results.tables["pois"].push_back({{"name", poi.name},
-                                        {"lon", grid_.lon(poi.x)},
-                                        {"lat", grid_.lat(poi.y)},
-                                        {"depth", double{poi.depth}},
-                                        {"arrival_time", double{extremes[k].arrival}},
-                                        {"ssh_max", extremes[k].peak}});
-    }
+    add_pois(results);
     if (original_) {
       original_->write_results(done_);
       original_->print_report();
@@ -105,13 +123,15 @@ public:
   }
 
 private:
-  [[nodiscard]] OceanSetup ocean_setup(Patch depth) const {
-    OceanSetup setup{.depth = std::move(depth),
+  [[nodiscard]] OceanSetup ocean_setup(Bathymetry bathymetry) {
+    OceanSetup setup{.depth = std::move(bathymetry.depth),
                      .rotates = parameters_.flag("model.coriolis"),
                      .time_step = static_cast<float>(timetable_.time_step),
                      .least_height = static_cast<float>(parameters_.real("ssh.zero")),
-                     .arrival_height = arrival_height(parameters_, source_),
-                     .sweep_depth = sweep_depth(parameters_),
+                     .arrival_height = arrival_height(parameters_, quake_.greatest_uplift),
+                     .easywave_steps = bathymetry.edges.easywave_steps,
+                     .uplifts = std::move(quake_.uplifts),
+                     .sweep_depth = static_cast<int>(parameters_.integer("sweep.depth")),
                      .skips_still = parameters_.flag("sweep.skip_still")};
     const bool shift = parameters_.flag("model.latitude_shift");
     for (Index y = 0; y < grid_.nodes.y; ++y) {
@@ -123,15 +143,38 @@ private:
 
   /// Gives the sea the floor's motion since the last step.
   void move_floor() {
-    ocean_->lift(source_.uplift_between(timetable_.seconds(done_ - 1), timetable_.seconds(done_)));
-    next_motion_ = source_.next_motion(done_, timetable_.time_step);
+    if (const std::optional<Index> phase = quake_.rupture.phase_at(done_)) {
+      ocean_->lift(*phase);
+      guard_.allow_rise();
+    }
+    next_motion_ = quake_.rupture.next_motion(done_);
   }
 
-  [[nodiscard]] double highest_crest() const {
-    constexpr double absurd_growth = 1e6;
-    const double crest = ocean_->highest_crest();
-    if (crest < absurd_growth * source_.greatest()) return crest;
-    throw RunError("the waves have grown without bound; try a shorter time step");
+  void add_pois(Results& results) const {
+    const std::vector<Records::Extremes> all = records_.final_extremes(*ocean_, quake_.rupture);
+    std::vector<std::string> moved;
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      const Poi& poi = records_.pois().placed[k];
+      Results::Record row{{"name", poi.name},
+                          {"lon", grid_.lon(poi.x)},
+                          {"lat", grid_.lat(poi.y)},
+                          {"depth", double{poi.depth}},
+                          {"arrival_time", double{all[k].arrival}},
+                          {"ssh_max", all[k].peak}};
+      if (all[k].floor != 0) {
+        row.insert(row.end(), {{"floor_uplift", all[k].floor},
+                               {"relative_arrival_time", all[k].relative_arrival},
+                               {"relative_ssh_max", all[k].relative_peak}});
+        moved.push_back(fmt::format("'{:.60}' by {:.3g} m", poi.name, all[k].floor));
+      }
+      results.tables["pois"].push_back(row);
+    }
+    if (moved.empty()) return;
+    log::warn(fmt::format(
+        "the source moves the sea floor at {} point(s), such as {}; their crests and arrivals "
+        "include that motion, and summary.json {} relative to the floor too",
+        moved.size(), moved.front(),
+        parameters_.real("pois.interval") > 0 ? "has them" : "needs a series to give them"));
   }
 
   /// How much skipping has saved, and how evenly the rest was shared.
@@ -151,8 +194,9 @@ private:
   Decomposition mesh_;
   io::Lattice grid_;
   Timetable timetable_;
-  Source source_;
+  Earthquake quake_;
   Records records_;
+  EnergyGuard guard_;
   std::unique_ptr<Ocean> ocean_;
   std::optional<OriginalFiles> original_;
   PoiVariables poi_variables_;
@@ -160,32 +204,6 @@ private:
   Index done_ = 0;
   Index next_motion_ = 0;
 };
-
-Plan plan(const Parameters& parameters, const Communicator& comm) {
-  const bool rotates = parameters.flag("model.coriolis");
-  Plan plan{.halo = Ocean::halo(rotates, sweep_depth(parameters)),
-            .bytes_per_cell = Ocean::bytes_per_node,
-            .stride = Ocean::stride(rotates, sweep_depth(parameters))};
-  comm.on_root([&] {
-    const Relief relief(parameters);
-    plan.cells = relief.window().lattice().nodes;
-    plan.periodic.x = relief.window().circles_globe();
-  });
-  comm.broadcast_value(plan.cells);
-  comm.broadcast_value(plan.periodic);
-  if (parameters.has("original.label") &&
-      std::max(plan.cells.x, plan.cells.y) > io::surfer6_longest_side) {
-    parameters.refuse("grid.file",
-                      fmt::format("has more than the {} nodes on a side that easyWave's "
-                                  "files can hold; use a YAML case",
-                                  io::surfer6_longest_side));
-  }
-  read_faults(parameters, comm);
-  plan.partition = [=, nodes = plan.cells](const Split& split) {
-    return split_by_sea(parameters, nodes, split, comm);
-  };
-  return plan;
-}
 
 /// The same sea for the same time, on a finer grid.
 void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
@@ -211,7 +229,8 @@ const Registration registration({
     .original_forms = {{"easywave",
                         "easywave -grid FILE -source FILE -time MINUTES [FLAGS] [OPTIONS]",
                         [](const std::vector<std::string>& arguments,
-                           const Communicator& /*comm*/) { return translate_flags(arguments); }}},
+                           const Communicator& /*comm*/) { return translate_flags(arguments); },
+                        OriginalFiles::report_failure}},
 });
 
 }  // namespace

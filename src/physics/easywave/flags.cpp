@@ -33,7 +33,7 @@ constexpr std::array flags{
     Flag{"-dump", "original.dump"},
     Flag{"-label", "original.label"},
     Flag{"-verbose", "original.verbose", Flag::toggle},
-    Flag{"-progress", ""},
+    Flag{"-progress", "original.progress_minutes"},
     Flag{"-nolog", "", Flag::toggle},
     Flag{"-gpu", "", Flag::toggle},
     Flag{"-threads_x", ""},

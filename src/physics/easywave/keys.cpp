@@ -54,6 +54,10 @@ Schema model_keys() {
       Key::flag("model.latitude_shift",
                 "Take sines and cosines half a cell too far north, as easyWave does")
           .by_default(false),
+      Key::choice("model.edge", {"flather", "auto", "easywave"},
+                  "The rule for open edges; auto is easyWave's where and while that is stable. By "
+                  "default flather, or auto with original.label")
+          .optional(),
       Key::real("ssh.zero", "Smaller heights are set to 0")
           .in("m")
           .at_least(0)
@@ -83,6 +87,10 @@ Schema source_keys() {
       Key::real("source.nodata", "Marks a missing value in that grid, if it does not say what does")
           .optional(),
       Key::records("source.faults", fault_keys(), "Faults, in place of a file").optional(),
+      Key::choice("source.sampling", {"cell", "node"},
+                  "Whether a node gets its cell's mean uplift, or that at the node. By default "
+                  "cell, or node with original.label")
+          .optional(),
       Key::flag("source.adjust_top", "Lower a fault that sticks out until its top is 10 km down")
           .by_default(false),
       Key::real("source.cutoff_fraction", "Drop uplift below this part of the greatest; 0 for none")
@@ -121,6 +129,11 @@ Schema original_keys() {
           .at_least(0)
           .at_most(1e6)
           .by_default(5),
+      Key::real("original.progress_minutes", "Between two of its lines of model time; 0 for none")
+          .at_least(0)
+          .at_most(1e6)
+          .by_default(10)
+          .adjustable(),
       Key::real("original.transparency", "In those, smaller heights become 9999")
           .in("m")
           .at_least(0)
@@ -147,6 +160,16 @@ Schema schema() {
     all.insert(all.end(), part.begin(), part.end());
   }
   return all;
+}
+
+std::string edge_rule(const Parameters& parameters) {
+  if (parameters.has("model.edge")) return parameters.text("model.edge");
+  return stands_in_for_easywave(parameters) ? "auto" : "flather";
+}
+
+bool takes_cell_means(const Parameters& parameters) {
+  if (parameters.has("source.sampling")) return parameters.text("source.sampling") == "cell";
+  return !stands_in_for_easywave(parameters);
 }
 
 }  // namespace miniapp::easywave

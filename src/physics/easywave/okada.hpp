@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/backend.hpp"
+#include "physics/easywave/cell_mean.hpp"
 #include "physics/easywave/earth.hpp"
 #include "physics/easywave/fault.hpp"
 
@@ -31,10 +32,22 @@ public:
         dip_slip_(fault.slip * std::sin(radians(fault.rake))) {}
 
   [[nodiscard]] KOKKOS_FUNCTION double uplift_at(double lon, double lat) const {
-    const double east = metres_east_ * (lon - lon_);
-    const double north = metres_per_degree * (lat - lat_);
-    return uplift(east * sin_strike_ + north * cos_strike_ + x0_,
-                  north * sin_strike_ - east * cos_strike_ + y0_);
+    const Position at = position_of(lon, lat);
+    return uplift(at.x, at.y);
+  }
+
+  /// The uplift varies over the distance to the fault's rim, so a cell is cut into pieces that are
+  /// no larger. Eight cells away, the value at the centre is within 1 % of the mean.
+  [[nodiscard]] KOKKOS_FUNCTION double mean_uplift(const GridCell& cell) const {
+    const double side = larger(metres_east_ * cell.width, metres_per_degree * cell.height);
+    const Position centre = position_of(cell.lon, cell.lat);
+    const double distance = distance_to_rim(centre);
+    if (distance > 8 * side) return uplift(centre.x, centre.y);
+    constexpr double most_pieces = 16;
+    const double nearest = larger(distance - side, depth_ - width_ * sin_dip_);
+    const auto pieces = static_cast<int>(math::ceil(side / larger(nearest, side / most_pieces)));
+    return mean_over(cell, pieces, pieces,
+                     [&](double lon, double lat) { return uplift_at(lon, lat); });
   }
 
   /// x runs along the strike and y to its left, from above the start of the bottom edge.
@@ -59,6 +72,30 @@ private:
     double strike = 0;
     double dip = 0;
   };
+
+  /// On the surface, as `uplift` takes it.
+  struct Position {
+    double x;
+    double y;
+  };
+
+  [[nodiscard]] KOKKOS_FUNCTION Position position_of(double lon, double lat) const {
+    const double east = metres_east_ * (lon - lon_);
+    const double north = metres_per_degree * (lat - lat_);
+    return {east * sin_strike_ + north * cos_strike_ + x0_,
+            north * sin_strike_ - east * cos_strike_ + y0_};
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION double distance_to_rim(const Position& at) const {
+    const double p = at.y * cos_dip_ + depth_ * sin_dip_;
+    const double q = at.y * sin_dip_ - depth_ * cos_dip_;
+    // In the fault's plane: how far the point lies beyond the nearer end, and the nearer side.
+    const double along = larger(-at.x, at.x - length_);
+    const double across = larger(-p, p - width_);
+    const double beyond = larger(along, across);
+    const double beside = larger(smaller(along, across), 0.0);
+    return math::sqrt(beyond * beyond + beside * beside + q * q);
+  }
 
   /// Where a fault breaks the surface, the solution has poles.
   KOKKOS_FUNCTION static double unless_singular(double metres) {

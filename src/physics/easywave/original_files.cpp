@@ -8,8 +8,9 @@
 #include <limits>
 #include <utility>
 
+#include "core/device.hpp"
 #include "core/log.hpp"
-#include "io/atomic_file.hpp"
+#include "physics/easywave/source.hpp"
 
 namespace miniapp::easywave {
 namespace {
@@ -33,11 +34,69 @@ std::vector<float> gather_band(const Ocean& ocean, Quantity quantity, const Box&
   return std::move(band.values);
 }
 
+std::string clock_time(double seconds) {
+  const auto whole = std::llround(seconds);
+  return fmt::format("{:02}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+/// Gives a temporary file its name, if all of it was written.
+void publish_whole(std::ofstream& file, const std::filesystem::path& path) {
+  file.close();
+  if (file) return io::publish(path);
+  const std::string reason = std::strerror(errno);
+  io::discard(path);
+  throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+/// The files that a case may write, with the snapshot that would be named as `other` ends.
+std::vector<std::string> output_names(const Parameters& parameters, const std::string& other) {
+  const std::string& label = parameters.text("original.label");
+  std::vector<std::string> names{label + ".2D.sshmax", label + ".2D.time"};
+  if (parameters.has("pois.file")) {
+    names.insert(names.end(), {label + ".poi.ssh", label + ".poi.summary"});
+  }
+  if (parameters.has("pois.file") && parameters.flag("original.poi_report")) {
+    names.insert(names.end(), {"poi_accepted.lst", "poi_rejected.lst"});
+  }
+  if (parameters.real("original.snapshot_minutes") > 0) {
+    names.push_back(label + ".2D.idx");
+    if (const std::size_t end = other.rfind(".2D."); end != other.npos && other.ends_with(".ssh")) {
+      names.push_back(label + other.substr(end));
+    }
+  }
+  return names;
+}
+
 }  // namespace
+
+void OriginalFiles::check_case(const Parameters& parameters, const Extent& nodes) {
+  if (std::max(nodes.x, nodes.y) > io::surfer6_longest_side) {
+    parameters.refuse("grid.file",
+                      fmt::format("has more than the {} nodes on a side that easyWave's "
+                                  "files can hold; use a YAML case",
+                                  io::surfer6_longest_side));
+  }
+  for (const char* key : {"grid.file", "source.file", "pois.file"}) {
+    if (!parameters.has(key)) continue;
+    std::error_code missing;
+    const std::filesystem::path input = std::filesystem::canonical(parameters.path(key), missing);
+    for (const std::string& name : output_names(parameters, input.string())) {
+      if (!std::filesystem::equivalent(input, name, missing)) continue;
+      parameters.refuse(key, fmt::format("would be replaced by the output {}; rename it", name));
+    }
+  }
+}
+
+void OriginalFiles::report_failure(const std::exception& error) {
+  // The terminal has the message too, so a failure to write it here needs no second one.
+  std::ofstream file("error.msg", std::ios::app);
+  if (dynamic_cast<const NoDisplacement*>(&error) != nullptr) file << "Zero initial displacement\n";
+  file << error.what() << '\n';
+}
 
 OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& grid,
                              const Timetable& timetable, Decomposition mesh, const Ocean& ocean,
-                             const Records& records)
+                             Records& records)
     : parameters_(parameters),
       label_(parameters.text("original.label")),
       grid_(grid),
@@ -47,6 +106,10 @@ OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& gr
       records_(records) {
   const double minutes = parameters.real("original.snapshot_minutes");
   if (minutes > 0) every_ = timetable.steps_in(60 * minutes);
+  mesh_.comm.on_root([&] {
+    io::start_file(label_ + ".2D.sshmax", "DSBB");
+    io::discard(label_ + ".2D.sshmax");
+  });
   if (parameters.flag("original.poi_report") && parameters.has("pois.file")) write_poi_lists();
 }
 
@@ -54,12 +117,25 @@ Index OriginalFiles::steps_to_snapshot(Index done) const {
   return every_ > 0 ? round_up(done, every_) + 1 - done : std::numeric_limits<Index>::max();
 }
 
-void OriginalFiles::write_what_is_due(Index done) {
+void OriginalFiles::write_what_is_due(Index first, Index done) {
+  print_progress(first, done);
   if (every_ > 0 && (done - 1) % every_ == 0) write_snapshot(done - 1);
   const double dump_seconds = parameters_.real("original.dump") / 1000;
   if (dump_seconds == 0 || !mesh_.comm.any(since_dump_.seconds() >= dump_seconds)) return;
   write_results(done);
   since_dump_ = {};
+}
+
+/// The lines come after a batch of steps, since cutting it short for each would slow a GPU.
+void OriginalFiles::print_progress(Index first, Index done) const {
+  const double minutes = parameters_.real("original.progress_minutes");
+  if (minutes == 0) return;
+  const Index every = timetable_.steps_in(60 * minutes);
+  for (Index step = round_up(first, every); step < done; step += every) {
+    device::fence();
+    log::info(fmt::format("Model time = {},   elapsed: {:.0f} msec",
+                          clock_time(timetable_.seconds(step)), 1000 * since_start_.seconds()));
+  }
 }
 
 void OriginalFiles::write_results(Index done) {
@@ -113,32 +189,34 @@ void OriginalFiles::write_grid(const std::string& ending, Quantity quantity,
   }
   mesh_.comm.on_root([&] {
     file.seekp(0) << io::surfer6_header(lattice, lowest, highest);
-    file.close();
-    if (file) return io::publish(path);
-    const std::string reason = std::strerror(errno);
-    io::discard(path);
-    throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
+    publish_whole(file, path);
   });
 }
 
 void OriginalFiles::write_snapshot(Index step) {
   const Timed timed("snapshot");
-  const auto whole_seconds = [&](Index k) { return std::llround(timetable_.seconds(k)); };
   const auto least = static_cast<float>(parameters_.real("original.transparency"));
   window_ = disturbed_window();
-  write_grid(fmt::format("{:05}.ssh", whole_seconds(step)), Quantity::height,
+  write_grid(fmt::format("{:05}.ssh", std::llround(timetable_.seconds(step))), Quantity::height,
              [&](float height) { return std::abs(height) < least ? 9999 : height; });
   windows_.insert(windows_.end(), {window_.x0 + 1, window_.x1, window_.y0 + 1, window_.y1});
-  mesh_.comm.on_root([&] {
-    std::string text = fmt::format("{:g} {:g} {} {:g} {:g} {}\n", grid_.west, grid_.east(),
-                                   grid_.nodes.x, grid_.south, grid_.north(), grid_.nodes.y);
-    for (Index k = 0; k < std::ssize(windows_) / 4; ++k) {
-      const auto time = whole_seconds(k * every_);
-      text += fmt::format("{:03} {:02}:{:02}:{:02} {}\n", k + 1, time / 3600, time / 60 % 60,
-                          time % 60, fmt::join(std::span(windows_).subspan(4 * k, 4), " "));
-    }
-    io::write_text(label_ + ".2D.idx", text);
-  });
+  mesh_.comm.on_root([&] { extend_index(); });
+}
+
+/// After a resume, it lists the earlier jobs' snapshots too.
+void OriginalFiles::extend_index() {
+  if (!index_) {
+    index_.emplace(label_ + ".2D.idx",
+                   fmt::format("{:g} {:g} {} {:g} {:g} {}\n", grid_.west, grid_.east(),
+                               grid_.nodes.x, grid_.south, grid_.north(), grid_.nodes.y));
+  }
+  std::string lines;
+  for (; indexed_ < std::ssize(windows_) / 4; ++indexed_) {
+    lines += fmt::format("{:03} {} {}\n", indexed_ + 1,
+                         clock_time(timetable_.seconds(indexed_ * every_)),
+                         fmt::join(std::span(windows_).subspan(4 * indexed_, 4), " "));
+  }
+  index_->append(lines);
 }
 
 void OriginalFiles::write_poi_lists() const {
@@ -158,16 +236,19 @@ void OriginalFiles::write_poi_lists() const {
 
 void OriginalFiles::write_poi_series(Index done) const {
   const Index samples = records_.samples_after(done);
-  const std::vector<float> series = records_.series(ocean_, samples);
+  const std::span<const float> series = records_.series(ocean_, samples);
   mesh_.comm.on_root([&] {
-    std::string text = "Minute";
-    for (const Poi& poi : records_.pois().placed) text += "   " + poi.name;
+    const std::string path = label_ + ".poi.ssh";
+    std::ofstream file(io::temporary_name(path));
+    file << "Minute";
+    for (const Poi& poi : records_.pois().placed) file << "   " << poi.name;
     const std::size_t count = records_.pois().placed.size();
-    for (Index k = 0; k < samples; ++k) {
-      text += fmt::format("\n{:6.2f} {:7.3f}", k * records_.seconds_between_samples() / 60,
-                          fmt::join(std::span(series).subspan(k * count, count), " "));
+    for (Index k = 0; k < samples && file; ++k) {
+      file << fmt::format("\n{:6.2f} {:7.3f}", k * records_.seconds_between_samples() / 60,
+                          fmt::join(series.subspan(k * count, count), " "));
     }
-    io::write_text(label_ + ".poi.ssh", text + "\n");
+    file << '\n';
+    publish_whole(file, path);
   });
 }
 
@@ -176,9 +257,9 @@ void OriginalFiles::write_poi_summary() const {
   mesh_.comm.on_root([&] {
     std::string text = "ID ETA EWH\n";
     for (std::size_t k = 0; k < extremes.size(); ++k) {
-      const auto [arrival, peak] = extremes[k];
+      const float arrival = extremes[k].arrival;
       text += fmt::format("{} {:6.2f} {:6.3f}\n", records_.pois().placed[k].name,
-                          std::isnan(arrival) ? -1 : arrival / 60.0, peak);
+                          std::isnan(arrival) ? -1 : arrival / 60.0, extremes[k].peak);
     }
     io::write_text(label_ + ".poi.summary", text);
   });

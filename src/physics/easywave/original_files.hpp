@@ -2,7 +2,10 @@
 
 // easyWave's own output files, in the working folder.
 
+#include <optional>
+
 #include "core/timers.hpp"
+#include "io/atomic_file.hpp"
 #include "physics/easywave/records.hpp"
 
 namespace miniapp::easywave {
@@ -10,12 +13,19 @@ namespace miniapp::easywave {
 /// Every call is collective. It borrows the ocean and the records.
 class OriginalFiles {
 public:
+  /// Refuses a case whose files cannot hold its grid, or would replace one of its inputs.
+  static void check_case(const Parameters& parameters, const Extent& nodes);
+  /// Appends to error.msg.
+  static void report_failure(const std::exception& error);
+
+  /// Fails at once if the files cannot be written.
   OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
-                Decomposition mesh, const Ocean& ocean, const Records& records);
+                Decomposition mesh, const Ocean& ocean, Records& records);
 
   /// The steps to make, when `done` have been, until a snapshot is due.
   [[nodiscard]] Index steps_to_snapshot(Index done) const;
-  void write_what_is_due(Index done);
+  /// After the steps from `first` to before `done`.
+  void write_what_is_due(Index first, Index done);
   void write_results(Index done);
   void print_report() const;
 
@@ -31,6 +41,8 @@ private:
   void write_grid(const std::string& ending, Ocean::Quantity quantity,
                   const Conversion& convert) const;
   void write_snapshot(Index step);
+  void extend_index();
+  void print_progress(Index first, Index done) const;
   void write_poi_lists() const;
   void write_poi_series(Index done) const;
   void write_poi_summary() const;
@@ -41,13 +53,17 @@ private:
   Timetable timetable_;
   Decomposition mesh_;
   const Ocean& ocean_;
-  const Records& records_;
+  Records& records_;
   /// Steps between snapshots; 0 for none.
   Index every_ = 0;
   /// What the newest grids cover.
   Box window_;
   /// Each snapshot's first and last column and row, counted from 1.
   std::vector<Index> windows_;
+  /// On the root: the index of snapshots, and how many it lists.
+  std::optional<io::GrowingFile> index_;
+  Index indexed_ = 0;
+  Stopwatch since_start_;
   Stopwatch since_dump_;
 };
 

@@ -1,89 +1,73 @@
 #include "physics/easywave/source.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <utility>
 
 #include "core/log.hpp"
+#include "core/partition.hpp"
+#include "physics/easywave/cell_mean.hpp"
 #include "physics/easywave/earth.hpp"
+#include "physics/easywave/hump.hpp"
+#include "physics/easywave/keys.hpp"
 #include "physics/easywave/lines.hpp"
-#include "physics/easywave/uplift.hpp"
+#include "physics/easywave/relief.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-constexpr double most_source_nodes = 1 << 27;
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
-void require_few_nodes(double columns, double rows, const Origin& origin) {
-  if (columns * rows <= most_source_nodes) return;
-  throw InputError(
-      origin, fmt::format("the source needs {:.0f} × {:.0f} nodes; the limit is {:.0f}", columns,
-                          rows, most_source_nodes));
+Sampling sampling_of(const Parameters& parameters, const std::vector<Fault>& faults,
+                     const io::Lattice& grid) {
+  const bool cell_means = takes_cell_means(parameters);
+  const auto surround = cell_means ? aligned_lattice : whole_degree_lattice;
+  return {surround(region_around(faults), grid, faults.front().origin), cell_means};
 }
 
-/// Whole degrees around all that the faults move, at the grid's own spacing.
-io::Lattice lattice_around(const std::vector<Fault>& faults, const io::Lattice& grid) {
-  double west = infinity;
-  double east = -infinity;
-  double south = infinity;
-  double north = -infinity;
-  for (const Fault& fault : faults) {
-    const double sin_strike = std::sin(radians(fault.strike));
-    const double cos_strike = std::cos(radians(fault.strike));
-    const double breadth = fault.width * std::cos(radians(fault.dip));
-    // Seen from above, a steep fault is narrow, but its uplift is not.
-    const double reach =
-        5 * std::max(std::abs(breadth), fault.width * std::sin(radians(fault.dip)));
-    for (const double ahead : {-2 * fault.length, 2 * fault.length}) {
-      for (const double aside : {-reach, reach}) {
-        const double x = ahead + (0.5 - fault.along) * fault.length;
-        const double y = aside + (0.5 - fault.up) * breadth;
-        const double lon = fault.lon + (x * sin_strike - y * cos_strike) /
-                                           (metres_per_degree * std::cos(radians(fault.lat)));
-        const double lat = fault.lat + (x * cos_strike + y * sin_strike) / metres_per_degree;
-        west = std::min(west, std::floor(lon));
-        east = std::max(east, std::ceil(lon));
-        south = std::min(south, std::floor(lat));
-        north = std::max(north, std::ceil(lat));
-      }
+double greatest_of(const std::vector<double>& uplift) {
+  double greatest = 0;
+  for (const double value : uplift) greatest = std::max(greatest, std::abs(value));
+  return greatest;
+}
+
+/// Sets small values to 0. Returns the box of the others, with one more node each way.
+Box cut_off(std::vector<double>& uplift, const Extent& nodes, const Parameters& parameters) {
+  const double relative = parameters.real("source.cutoff_fraction") * greatest_of(uplift);
+  const double absolute = parameters.real("source.cutoff");
+  const double least =
+      relative > 0 && absolute > 0 ? std::min(relative, absolute) : std::max(relative, absolute);
+  Box kept{nodes.x, 0, nodes.y, 0};
+  for (Index y = 0; y < nodes.y; ++y) {
+    for (Index x = 0; x < nodes.x; ++x) {
+      double& value = uplift[y * nodes.x + x];
+      if (std::abs(value) < least) value = 0;
+      if (value == 0) continue;
+      kept = {std::min(kept.x0, x), std::max(kept.x1, x + 1), std::min(kept.y0, y), y + 1};
     }
   }
-  const double columns = std::floor((east - west) / grid.lon_step + 1e-10) + 1;
-  const double rows = std::floor((north - south) / grid.lat_step + 1e-10) + 1;
-  require_few_nodes(columns, rows, faults.front().origin);
-  return {{std::llround(columns), std::llround(rows)}, west, south, grid.lon_step, grid.lat_step};
+  return kept.empty() ? Box{} : kept.grown(1).clipped_to(box_of(nodes));
 }
 
-double great_circle_distance(double lon0, double lat0, double lon1, double lat1) {
-  constexpr double equatorial_radius = 6'378'137;
-  const auto haversine = [](double degrees) { return std::pow(std::sin(radians(degrees) / 2), 2); };
-  const double sum = haversine(lat1 - lat0) +
-                     std::cos(radians(lat0)) * std::cos(radians(lat1)) * haversine(lon1 - lon0);
-  return 2 * equatorial_radius * std::asin(std::sqrt(std::min(sum, 1.0)));
-}
+/// A source's grid file, opened.
+struct UpliftFile {
+  explicit UpliftFile(const Parameters& parameters)
+      : file(parameters.path("source.file")),
+        raster(io::parse_raster(file.bytes(), parameters.text("source.file"))),
+        window(*raster, uplift_selection(parameters)),
+        lattice(window.lattice()) {
+    // The cell across the seam needs the first column again.
+    if (window.circles_globe()) ++lattice.nodes.x;
+    require_few_nodes(lattice.nodes.x, lattice.nodes.y, {parameters.text("source.file")});
+  }
 
-/// A node of the grid, along one axis of the source's lattice.
-struct Between {
-  Between(double position, Index nodes)
-      : is_inside(position > -1e-9 && position < static_cast<double>(nodes - 1)),
-        cell(is_inside ? static_cast<Index>(position) : 0),
-        fraction(position - static_cast<double>(cell)) {}
-
-  bool is_inside;
-  Index cell;
-  double fraction;
+  io::MappedFile file;
+  std::unique_ptr<io::Raster> raster;
+  io::Window window;
+  io::Lattice lattice;
 };
-
-/// From the first that is inside to past the last.
-std::pair<Index, Index> span_inside(const std::vector<Between>& nodes) {
-  const auto inside = [](const Between& node) { return node.is_inside; };
-  return {std::find_if(nodes.begin(), nodes.end(), inside) - nodes.begin(),
-          nodes.rend() - std::find_if(nodes.rbegin(), nodes.rend(), inside)};
-}
 
 }  // namespace
 
-std::vector<Fault> read_faults(const Parameters& parameters, const Communicator& comm) {
+std::vector<Fault> read_faults(const Parameters& parameters, const io::Lattice& grid,
+                               const Communicator& comm) {
   const bool adjust_top = parameters.flag("source.adjust_top");
   std::vector<Fault> faults;
   for (const Parameters& keys : parameters.records("source.faults")) {
@@ -99,170 +83,170 @@ std::vector<Fault> read_faults(const Parameters& parameters, const Communicator&
     if (!comm.any(holds_faults)) return {};
     faults = parse_faults(read_text(comm, name, list_file_limit), name, adjust_top);
   }
-  for (const Fault& fault : faults) {
+  // All faults are numbered alike, also where they lie on both sides of a global grid's seam.
+  const io::Lattice first{.nodes = {1, 1}, .west = grid.own_longitude(faults.front().lon)};
+  for (Fault& fault : faults) {
+    fault.lon = first.own_longitude(fault.lon);
     if (fault.has_strike || faults.size() == 1) continue;
     throw InputError(fault.origin, "each of several faults needs a strike");
   }
   return faults;
 }
 
-Source::Source(const Parameters& parameters, const Bathymetry& bathymetry,
-               const Decomposition& mesh)
-    : comm_(mesh.comm),
-      grid_(bathymetry.lattice),
-      owned_(mesh.owned()),
-      faults_(read_faults(parameters, comm_)) {
-  if (faults_.empty()) {
-    read_grid(parameters);
-  } else {
-    evaluate_faults();
+Source::Size Source::size(const Parameters& parameters, const std::vector<Fault>& faults,
+                          const io::Lattice& grid, const Communicator& comm) {
+  const auto size_of = [&](const io::Lattice& full, const io::Lattice& probed, const Box& moved) {
+    const Interpolation to_grid(probed, moved, grid, box_of(grid.nodes));
+    return Size{box_of(full.nodes).cells(), to_grid.targets().cells()};
+  };
+  if (faults.empty()) {
+    io::Lattice lattice;
+    comm.on_root([&] { lattice = UpliftFile(parameters).lattice; });
+    comm.broadcast_value(lattice);
+    return size_of(lattice, lattice, box_of(lattice.nodes));
   }
-  cut_off(parameters);
-  require_effect(parameters, bathymetry);
+  // A few nodes show which part of the lattice survives the cut-off.
+  const io::Lattice full = sampling_of(parameters, faults, grid).lattice;
+  constexpr Index probes = 24;
+  const io::Lattice coarse{{probes, probes},
+                           full.west,
+                           full.south,
+                           (full.east() - full.west) / (probes - 1),
+                           (full.north() - full.south) / (probes - 1)};
+  std::vector<double> uplift = uplift_of(faults, {coarse}, comm, Processor::host);
+  return size_of(full, coarse, cut_off(uplift, coarse.nodes, parameters));
 }
 
-void Source::read_grid(const Parameters& parameters) {
-  const std::string& name = parameters.text("source.file");
+Source::Source(Parameters parameters, const io::Lattice& grid, Communicator comm,
+               Processor processor)
+    : parameters_(std::move(parameters)),
+      comm_(std::move(comm)),
+      grid_(grid),
+      faults_(read_faults(parameters_, grid_, comm_)) {
+  if (faults_.empty()) {
+    read_grid();
+    if (takes_cell_means(parameters_)) average_over_cells();
+  } else {
+    sampling_ = sampling_of(parameters_, faults_, grid_);
+    total_ = faults_.front().has_strike ? uplift_of(faults_, sampling_, comm_, processor)
+                                        : hump_of(faults_.front(), sampling_, comm_, processor);
+  }
+  greatest_ = greatest_of(total_);
+  moved_ = cut_off(total_, sampling_.lattice.nodes, parameters_);
+}
+
+void Source::read_grid() {
   std::vector<float> band;
   comm_.share_failure([&] {
-    const io::MappedFile file(name);
-    const auto raster = io::parse_raster(file.bytes(), name);
-    const io::Window window(*raster, uplift_selection(parameters));
-    lattice_ = window.lattice();
-    // The cell across the seam needs the first column again.
-    if (window.circles_globe()) ++lattice_.nodes.x;
-    require_few_nodes(lattice_.nodes.x, lattice_.nodes.y, {name});
-    band = window.read(Partition(lattice_.nodes, {1, comm_.size()}).box(comm_.rank()));
+    const UpliftFile file(parameters_);
+    sampling_.lattice = file.lattice;
+    band = file.window.read(Partition(file.lattice.nodes, {1, comm_.size()}).box(comm_.rank()));
   });
   const std::vector<float> values = comm_.all_gather(band);
   total_.assign(values.begin(), values.end());
   const auto blanks = std::count(values.begin(), values.end(), io::blank);
   if (blanks == 0) return;
   std::replace(total_.begin(), total_.end(), double{io::blank}, 0.0);
-  log::warn(fmt::format("{}: {} blank node(s) are taken as no uplift", name, blanks));
+  log::warn(origin().say(fmt::format("{} blank node(s) are taken as no uplift", blanks)));
 }
 
-void Source::evaluate_faults() {
-  // All faults are numbered alike, also where they lie on both sides of a global grid's seam.
-  const io::Lattice first{.nodes = {1, 1}, .west = grid_.own_longitude(faults_.front().lon)};
-  for (Fault& fault : faults_) fault.lon = first.own_longitude(fault.lon);
-  lattice_ = lattice_around(faults_, grid_);
-  total_ = uplift_of(faults_, lattice_, comm_);
-  if (!faults_.front().has_strike) round_into_hump();
-}
-
-/// The hump's size follows from the fault's length and the energy of its uplift.
-void Source::round_into_hump() {
-  using std::numbers::pi;
-  const Fault& fault = faults_.front();
-  const auto [columns, rows] = lattice_.nodes;
-  const double cell_area = std::pow(metres_per_degree, 2) * lattice_.lon_step * lattice_.lat_step;
-  double energy = 0;
-  for (Index y = 0; y < rows; ++y) {
-    const double area = cell_area * std::max(std::cos(radians(lattice_.lat(y))), 0.0);
-    for (Index x = 0; x < columns; ++x) energy += std::pow(total_[y * columns + x], 2) * area;
-  }
-  const double radius = fault.length / std::sqrt(2 * pi);
-  const double height = std::sqrt(2 * energy / pi) / radius;
-  for (Index y = 0; y < rows; ++y) {
-    for (Index x = 0; x < columns; ++x) {
-      const double s =
-          great_circle_distance(fault.lon, fault.lat, lattice_.lon(x), lattice_.lat(y));
-      total_[y * columns + x] = s < radius ? height * std::cos(pi * s / (2 * radius)) : 0;
+/// Only an uplift that is finer than the grid has detail that the grid's nodes could miss.
+void Source::average_over_cells() {
+  const io::Lattice fine = sampling_.lattice;
+  const auto pieces = [](double ratio) { return static_cast<int>(std::ceil(ratio - 1e-6)); };
+  const int columns = std::max(pieces(grid_.lon_step / fine.lon_step), 1);
+  const int rows = std::max(pieces(grid_.lat_step / fine.lat_step), 1);
+  if (columns == 1 && rows == 1) return;
+  const auto uplift = [&](double lon, double lat) {
+    return bilinear({(fine.own_longitude(lon) - fine.west) / fine.lon_step, 0, fine.nodes.x},
+                    {(lat - fine.south) / fine.lat_step, 0, fine.nodes.y},
+                    [&](Index x, Index y) { return total(x, y); });
+  };
+  const double west = grid_.own_longitude(fine.west);
+  const Region region{west, west + fine.east() - fine.west, fine.south, fine.north()};
+  const io::Lattice coarse = aligned_lattice(region, grid_, origin());
+  std::vector<double> means;
+  for (Index y = 0; y < coarse.nodes.y; ++y) {
+    for (Index x = 0; x < coarse.nodes.x; ++x) {
+      const GridCell cell{coarse.lon(x), coarse.lat(y), coarse.lon_step, coarse.lat_step};
+      means.push_back(mean_over(cell, columns, rows, uplift));
     }
   }
+  sampling_ = {coarse, true};
+  total_ = std::move(means);
 }
 
-void Source::cut_off(const Parameters& parameters) {
-  for (const double value : total_) greatest_ = std::max(greatest_, std::abs(value));
-  const double relative = parameters.real("source.cutoff_fraction") * greatest_;
-  const double absolute = parameters.real("source.cutoff");
-  const double least =
-      relative > 0 && absolute > 0 ? std::min(relative, absolute) : std::max(relative, absolute);
-  std::replace_if(
-      total_.begin(), total_.end(), [&](double value) { return std::abs(value) < least; }, 0.0);
+Origin Source::origin() const {
+  return faults_.empty() ? Origin{parameters_.text("source.file")} : faults_.front().origin;
 }
 
-void Source::require_effect(const Parameters& parameters, const Bathymetry& bathymetry) const {
-  const auto least = static_cast<float>(std::max(parameters.real("ssh.disturbed"), 0.0));
-  const Patch uplift = interpolate(total_, 1);
-  bool moves_grid = false;
-  bool moves_sea = false;
+void Source::look_for_effect(const Patch& depth, const Box& nodes) {
+  const auto least = static_cast<float>(std::max(parameters_.real("ssh.disturbed"), 0.0));
+  const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
+  const Patch uplift = to_grid([&](Index x, Index y) { return total(x, y); });
   for (Index y = uplift.box.y0; y < uplift.box.y1; ++y) {
     for (Index x = uplift.box.x0; x < uplift.box.x1; ++x) {
       if (std::abs(uplift(x, y)) <= least) continue;
-      moves_grid = true;
-      moves_sea |= is_sea(bathymetry.depth(x, y));
+      moves_grid_ = true;
+      moves_sea_ |= is_sea(depth(x, y));
     }
   }
-  if (comm_.any(moves_sea)) return;
-  const Origin origin =
-      faults_.empty() ? Origin{parameters.text("source.file")} : faults_.front().origin;
-  if (comm_.any(moves_grid)) throw InputError(origin, "the source is on land: it moves no water");
-  const bool is_weak = greatest_ <= std::max<double>(least, parameters.real("source.cutoff"));
-  throw InputError(
-      origin, is_weak
-                  ? fmt::format("the source is too weak: it moves the ground {:.3g} m", greatest_)
-                  : fmt::format("the source is outside the grid, which has {}", grid_.limits()));
 }
 
-Index Source::next_motion(Index step, double time_step) const {
-  Index next = std::numeric_limits<Index>::max();
-  for (const Fault& fault : faults_) {
-    if (fault.slipped(static_cast<double>(step) * time_step) == 1) continue;
-    next = std::min(next, std::max(step + 1, static_cast<Index>(fault.start / time_step)));
+void Source::check_effect() const {
+  if (comm_.any(moves_sea_)) {
+    const double percent = std::round(100 * share_outside_grid());
+    if (percent == 0) return;
+    log::warn(origin().say(
+        fmt::format("{:g} % of the volume that the source displaces is lost, since it lies outside "
+                    "the grid, which has {}",
+                    percent, grid_.limits())));
+  } else if (comm_.any(moves_grid_)) {
+    throw NoDisplacement(origin(), "the source is on land: it moves no water");
+  } else if (greatest_ <= std::max({parameters_.real("ssh.disturbed"),
+                                    parameters_.real("source.cutoff"), 0.0})) {
+    throw NoDisplacement(
+        origin(), fmt::format("the source is too weak: it moves the ground {:.3g} m", greatest_));
+  } else {
+    throw NoDisplacement(
+        origin(), fmt::format("the source is outside the grid, which has {}", grid_.limits()));
   }
-  return next;
 }
 
-Patch Source::uplift_between(double after, double until) const {
-  if (faults_.empty()) return after < 0 ? interpolate(total_, 1) : Patch{};
-  const auto share = [&](const Fault& fault) {
-    return fault.slipped(until) - fault.slipped(after);
+/// Uplift and subsidence both count, on land as at sea.
+double Source::share_outside_grid() const {
+  const io::Lattice& lattice = sampling_.lattice;
+  const auto is_within = [](double position, Index nodes) {
+    return position > -0.501 && position < static_cast<double>(nodes) - 0.499;
   };
-  const double first_share = share(faults_.front());
-  if (std::all_of(faults_.begin(), faults_.end(),
-                  [&](const Fault& fault) { return share(fault) == first_share; })) {
-    return first_share > 0 ? interpolate(total_, first_share) : Patch{};
-  }
-  std::vector<Fault> moving;
-  for (const Fault& fault : faults_) {
-    if (share(fault) > 0) moving.emplace_back(fault).slip *= share(fault);
-  }
-  // The cut-off is that of the total, so that the parts add up to it.
-  std::vector<double> part = uplift_of(moving, lattice_, comm_);
-  for (std::size_t k = 0; k < part.size(); ++k) {
-    if (total_[k] == 0) part[k] = 0;
-  }
-  return interpolate(part, 1);
-}
-
-Patch Source::interpolate(const std::vector<double>& values, double scale) const {
-  std::vector<Between> columns;
-  std::vector<Between> rows;
-  for (Index x = owned_.x0; x < owned_.x1; ++x) {
-    const double lon = lattice_.own_longitude(grid_.lon(x));
-    columns.emplace_back((lon - lattice_.west) / lattice_.lon_step, lattice_.nodes.x);
-  }
-  for (Index y = owned_.y0; y < owned_.y1; ++y) {
-    rows.emplace_back((grid_.lat(y) - lattice_.south) / lattice_.lat_step, lattice_.nodes.y);
-  }
-  const auto [i0, i1] = span_inside(columns);
-  const auto [j0, j1] = span_inside(rows);
-  Patch patch{Box{i0, i1, j0, j1}.shifted(owned_.x0, owned_.y0), {}};
-  patch.values.reserve(patch.box.cells());
-  for (Index j = j0; j < j1; ++j) {
-    for (Index i = i0; i < i1; ++i) {
-      const auto along_row = [&](Index row) {
-        const double* west = &values[row * lattice_.nodes.x + columns[i].cell];
-        return std::lerp(west[0], west[1], columns[i].fraction);
-      };
-      const double value =
-          std::lerp(along_row(rows[j].cell), along_row(rows[j].cell + 1), rows[j].fraction);
-      patch.values.push_back(columns[i].is_inside ? static_cast<float>(scale * value) : 0);
+  double outside = 0;
+  double all = 0;
+  for (Index y = moved_.y0; y < moved_.y1; ++y) {
+    const double area = std::abs(std::cos(radians(lattice.lat(y))));
+    const bool has_row = is_within((lattice.lat(y) - grid_.south) / grid_.lat_step, grid_.nodes.y);
+    for (Index x = moved_.x0; x < moved_.x1; ++x) {
+      const double column = (grid_.own_longitude(lattice.lon(x)) - grid_.west) / grid_.lon_step;
+      const double volume = area * std::abs(total(x, y));
+      all += volume;
+      if (!has_row || !is_within(column, grid_.nodes.x)) outside += volume;
     }
   }
-  return patch;
+  return outside / all;
+}
+
+std::vector<Patch> Source::uplifts(const Rupture& rupture, const Box& nodes) const {
+  const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
+  std::vector<Patch> patches;
+  if (rupture.is_uniform()) {
+    for (Index phase = 0; phase < std::ssize(rupture.phases()); ++phase) {
+      patches.push_back(to_grid([&](Index x, Index y) { return total(x, y); },
+                                rupture.slips().front().share(phase)));
+    }
+    return patches;
+  }
+  patches = uplift_by_phase(faults_, rupture, sampling_, total_, to_grid.sources());
+  for (Patch& patch : patches) patch = to_grid(patch);
+  return patches;
 }
 
 }  // namespace miniapp::easywave

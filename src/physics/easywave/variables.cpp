@@ -41,11 +41,11 @@ std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& gri
            Variable::checkpoint}};
 }
 
-std::vector<Variable> PoiVariables::gather(const Records& records, const Ocean& ocean,
+std::vector<Variable> PoiVariables::gather(Records& records, const Ocean& ocean,
                                            const io::Lattice& grid, Index steps, bool is_root) {
   const Index samples = records.samples_after(steps);
   if (samples == 0) return {};
-  series_ = records.series(ocean, samples);
+  const std::span<float> series = records.series(ocean, samples);
   lons_ = lats_ = gains_ = {};
   std::vector<std::string> names;
   for (const Poi& poi : records.pois().placed) {
@@ -71,7 +71,7 @@ std::vector<Variable> PoiVariables::gather(const Records& records, const Ocean& 
            "m",
            "Height at the points of interest, times poi_gain",
            {time, pois},
-           Slab::of({0, pois.size, 0, is_root ? samples : 0}, series_.data(), pois.size),
+           Slab::of({0, pois.size, 0, is_root ? samples : 0}, series.data(), pois.size),
            Variable::result | Variable::checkpoint,
            {{"coordinates", "poi_lon poi_lat"}}},
           list("poi_lon", "degrees_east", "Longitude of the point's node", lons_),

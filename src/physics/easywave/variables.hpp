@@ -13,11 +13,10 @@ std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& gri
 class PoiVariables {
 public:
   /// After so many steps. Collective.
-  std::vector<Variable> gather(const Records& records, const Ocean& ocean, const io::Lattice& grid,
+  std::vector<Variable> gather(Records& records, const Ocean& ocean, const io::Lattice& grid,
                                Index steps, bool is_root);
 
 private:
-  std::vector<float> series_;
   std::vector<double> lons_;
   std::vector<double> lats_;
   std::vector<double> gains_;

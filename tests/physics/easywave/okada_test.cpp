@@ -12,7 +12,7 @@ namespace {
 /// Worked out on the device.
 double uplift_at(const std::vector<Fault>& faults, double east, double north) {
   const io::Lattice node{{1, 1}, east / metres_per_degree, north / metres_per_degree};
-  return uplift_of(faults, node, Communicator::self()).at(0);
+  return uplift_of(faults, {node}, Communicator::self(), Processor::device).at(0);
 }
 
 /// It strikes east, so that Okada's x and y are east and north.
@@ -36,6 +36,28 @@ TEST(Okada, GivesCase2OfHisTable2) {
 TEST(Okada, GivesCase3OfHisTable2) {
   EXPECT_NEAR(Okada(table_fault(90, 0)).uplift(0, 0), 0, 1e-12);
   EXPECT_NEAR(Okada(table_fault(90, 90)).uplift(0, 0), 0, 1e-12);
+}
+
+TEST(Okada, ACellsMeanIsThatOfManyPointsInIt) {
+  Fault fault = table_fault(15, 90);
+  fault.length = 60e3;
+  fault.width = 30e3;
+  fault.bottom_depth = 9e3;
+  const Okada okada(fault);
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> degrees(-0.3, 0.8);
+  for (int k = 0; k < 20; ++k) {
+    const GridCell cell{degrees(random), degrees(random), 0.3, 0.2};
+    constexpr int points = 100;
+    double sum = 0;
+    for (int j = 0; j < points; ++j) {
+      for (int i = 0; i < points; ++i) {
+        sum += okada.uplift_at(cell.lon + cell.width * ((i + 0.5) / points - 0.5),
+                               cell.lat + cell.height * ((j + 0.5) / points - 0.5));
+      }
+    }
+    EXPECT_NEAR(okada.mean_uplift(cell), sum / (points * points), 5e-4);
+  }
 }
 
 TEST(Okada, AVerticalFaultIsTheLimitOfSteepOnes) {

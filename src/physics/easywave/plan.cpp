@@ -1,0 +1,100 @@
+#include "physics/easywave/plan.hpp"
+
+#include <algorithm>
+
+#include "core/device.hpp"
+#include "physics/easywave/keys.hpp"
+#include "physics/easywave/original_files.hpp"
+#include "physics/easywave/source.hpp"
+#include "physics/easywave/time_step.hpp"
+
+namespace miniapp::easywave {
+namespace {
+
+/// The step that a sample of the rows suggests.
+double likely_step(const Parameters& parameters, const Relief& relief) {
+  const io::Lattice& grid = relief.window().lattice();
+  StepLimits limits(parameters, grid);
+  constexpr Index rows_sampled = 32;
+  constexpr Index most_columns = Index{1} << 16;
+  for (Index y = 0; y < grid.nodes.y; y += ceil_divide(grid.nodes.y, rows_sampled)) {
+    const Box row{0, std::min(grid.nodes.x, most_columns), y, y + 1};
+    limits.include(depth_of({row, relief.window().read(row)}, parameters), row);
+  }
+  return limits.wanted();
+}
+
+/// The rank that holds a source holds its uplifts, and the root holds every point's series.
+void add_source_and_series(Plan& plan, const Parameters& parameters, const io::Lattice& grid,
+                           const Timetable& timetable, const Communicator& comm) {
+  const std::vector<Fault> faults = read_faults(parameters, grid, comm);
+  const Source::Size source = Source::size(parameters, faults, grid, comm);
+  const auto phases = static_cast<double>(Rupture(faults, timetable).phases().size());
+  const double cells = static_cast<double>(box_of(grid.nodes).cells()) / comm.size();
+  const double series = Records::series_bytes(parameters, grid, timetable, comm);
+  plan.bytes_per_rank = phases * sizeof(float) * std::min<double>(source.moved, cells);
+  plan.bytes_per_rank += series / comm.size();
+  // The lattice is freed before the fields are made, so it counts only where it is the larger.
+  const double lattice = Source::bytes_per_node * static_cast<double>(source.lattice);
+  const double fields = device::is_gpu() ? 0 : plan.bytes_per_cell * cells;
+  plan.host_bytes_per_rank = std::max(lattice - fields, series);
+}
+
+/// Reads the grid a band at a time, to choose the step and to see that the source moves the sea.
+std::vector<std::string> rehearse(const Parameters& parameters, const io::Lattice& grid,
+                                  const Communicator& comm) {
+  // Reading takes about 10 s for this many.
+  constexpr Index most_nodes = Index{1} << 30;
+  if (box_of(grid.nodes).cells() > most_nodes) {
+    return {
+        fmt::format("the step and the source are not checked on more than {} nodes", most_nodes)};
+  }
+  Source source(parameters, grid, comm, Processor::host);
+  StepLimits limits(parameters, grid);
+  comm.share_failure([&] {
+    const Relief relief(parameters);
+    for (const Box& band : bands_of(Partition(grid.nodes, {1, comm.size()}).box(comm.rank()))) {
+      const Patch depth = depth_of(heights_around(relief, band), parameters);
+      limits.include(depth, band);
+      source.look_for_effect(depth, band);
+    }
+  });
+  limits.join(comm);
+  const Timetable timetable(parameters, limits.checked());
+  source.check_effect();
+  return {
+      fmt::format("{} steps of {:g} s, where any below {:.4g} s is stable; the ground moves by "
+                  "up to {:.3g} m",
+                  timetable.steps, timetable.time_step, limits.stable(), source.greatest())};
+}
+
+}  // namespace
+
+Plan plan(const Parameters& parameters, const Communicator& comm) {
+  const bool rotates = parameters.flag("model.coriolis");
+  const auto sweep_depth = static_cast<int>(parameters.integer("sweep.depth"));
+  Plan plan{.halo = Ocean::halo(rotates, sweep_depth),
+            .bytes_per_cell = Ocean::bytes_per_node(rotates),
+            .stride = Ocean::stride(rotates, sweep_depth)};
+  io::Lattice grid;
+  double step = 0;
+  comm.on_root([&] {
+    const Relief relief(parameters);
+    grid = relief.window().lattice();
+    plan.periodic.x = relief.window().circles_globe();
+    step = likely_step(parameters, relief);
+  });
+  comm.broadcast_value(grid);
+  comm.broadcast_value(step);
+  comm.broadcast_value(plan.periodic);
+  plan.cells = grid.nodes;
+  if (stands_in_for_easywave(parameters)) OriginalFiles::check_case(parameters, grid.nodes);
+  add_source_and_series(plan, parameters, grid, Timetable(parameters, step), comm);
+  plan.partition = [=](const Split& split) {
+    return split_by_sea(parameters, grid.nodes, split, comm);
+  };
+  plan.rehearse = [=] { return rehearse(parameters, grid, comm); };
+  return plan;
+}
+
+}  // namespace miniapp::easywave
