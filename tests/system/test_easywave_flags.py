@@ -200,7 +200,7 @@ def test_no_output_replaces_an_input(miniapp, sea, flag, original, name):
     content = (miniapp.folder / original).read_bytes()
     (miniapp.folder / name).write_bytes(content)
     run = miniapp(*FLAGS, "-poi", "points.poi", "-poi_report", flag, f"./{name}", status=2)
-    assert f"would be replaced by the output {name}" in run.stderr
+    assert f"{name}: writing it would destroy the input" in run.stderr
     assert their_files(miniapp.folder) == {name: content}
 
 

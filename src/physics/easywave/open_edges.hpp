@@ -17,8 +17,8 @@ namespace miniapp::easywave {
 template <class Kernel, class Cell>
 KOKKOS_FORCEINLINE_FUNCTION float flather_height(const Cell& cell, float filled) {
   // Flags become numbers, since GCC does not vectorise a choice by them.
-  const float x_faces = static_cast<float>(2 - int{cell.has_west} - int{cell.has_east});
-  const float y_faces = static_cast<float>(2 - int{cell.has_south} - int{cell.has_north});
+  const auto x_faces = static_cast<float>(2 - int{cell.has_west} - int{cell.has_east});
+  const auto y_faces = static_cast<float>(2 - int{cell.has_south} - int{cell.has_north});
   const float outer_faces = multiply_add(x_faces, cell.row.m_unit, y_faces * cell.row.n_unit);
   const float ratio = larger(cell(Kernel::depth) * static_cast<float>(1 / gravity),
                              std::numeric_limits<float>::min());

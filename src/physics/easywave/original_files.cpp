@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/device.hpp"
+#include "core/files_read.hpp"
 #include "core/log.hpp"
 #include "physics/easywave/source.hpp"
 
@@ -48,7 +49,7 @@ void publish_whole(std::ofstream& file, const std::filesystem::path& path) {
   throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
 }
 
-/// The files that a case may write, with the snapshot that would be named as `other` ends.
+/// The files that a case may write. Of its many snapshots, only one that ends as `other` does.
 std::vector<std::string> output_names(const Parameters& parameters, const std::string& other) {
   const std::string& label = parameters.text("original.label");
   std::vector<std::string> names{label + ".2D.sshmax", label + ".2D.time"};
@@ -69,21 +70,12 @@ std::vector<std::string> output_names(const Parameters& parameters, const std::s
 
 }  // namespace
 
-void OriginalFiles::check_case(const Parameters& parameters, const Extent& nodes) {
+void OriginalFiles::require_small_grid(const Parameters& parameters, const Extent& nodes) {
   if (std::max(nodes.x, nodes.y) > io::surfer6_longest_side) {
     parameters.refuse("grid.file",
                       fmt::format("has more than the {} nodes on a side that easyWave's "
                                   "files can hold; use a YAML case",
                                   io::surfer6_longest_side));
-  }
-  for (const char* key : {"grid.file", "source.file", "pois.file"}) {
-    if (!parameters.has(key)) continue;
-    std::error_code missing;
-    const std::filesystem::path input = std::filesystem::canonical(parameters.path(key), missing);
-    for (const std::string& name : output_names(parameters, input.string())) {
-      if (!std::filesystem::equivalent(input, name, missing)) continue;
-      parameters.refuse(key, fmt::format("would be replaced by the output {}; rename it", name));
-    }
   }
 }
 
@@ -107,6 +99,11 @@ OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& gr
   const double minutes = parameters.real("original.snapshot_minutes");
   if (minutes > 0) every_ = timetable.steps_in(60 * minutes);
   mesh_.comm.on_root([&] {
+    for (const FileRead& input : files_read()) {
+      for (const std::string& name : output_names(parameters, weakly_canonical(input.path))) {
+        require_not_an_input(name);
+      }
+    }
     io::start_file(label_ + ".2D.sshmax", "DSBB");
     io::discard(label_ + ".2D.sshmax");
   });

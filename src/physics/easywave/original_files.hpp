@@ -13,12 +13,12 @@ namespace miniapp::easywave {
 /// Every call is collective. It borrows the ocean and the records.
 class OriginalFiles {
 public:
-  /// Refuses a case whose files cannot hold its grid, or would replace one of its inputs.
-  static void check_case(const Parameters& parameters, const Extent& nodes);
+  /// Refuses a case whose files cannot hold its grid.
+  static void require_small_grid(const Parameters& parameters, const Extent& nodes);
   /// Appends to error.msg.
   static void report_failure(const std::exception& error);
 
-  /// Fails at once if the files cannot be written.
+  /// Fails at once if the files cannot be written, or if one would replace an input.
   OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
                 Decomposition mesh, const Ocean& ocean, Records& records);
 

@@ -88,7 +88,7 @@ Plan plan(const Parameters& parameters, const Communicator& comm) {
   comm.broadcast_value(step);
   comm.broadcast_value(plan.periodic);
   plan.cells = grid.nodes;
-  if (stands_in_for_easywave(parameters)) OriginalFiles::check_case(parameters, grid.nodes);
+  if (stands_in_for_easywave(parameters)) OriginalFiles::require_small_grid(parameters, grid.nodes);
   add_source_and_series(plan, parameters, grid, Timetable(parameters, step), comm);
   plan.partition = [=](const Split& split) {
     return split_by_sea(parameters, grid.nodes, split, comm);
