@@ -42,6 +42,17 @@ CASES = {
     },
     "easywave": ("tohoku.yaml", TOHOKU | {"grid.nodes": [1500, 1500]}),
     "easywave-points": ("tohoku.yaml", {"time.minutes": 600, "pois.file": "many.poi"}),
+    # The source's own lattice is many times the size of this grid.
+    "easywave-source": (
+        "tohoku.yaml",
+        {
+            "grid.longitudes": [142, 144],
+            "grid.latitudes": [37, 39],
+            "grid.nodes": [241, 241],
+            "source.file": "one.flt",
+            "time.minutes": 0,
+        },
+    ),
     "radiance-tables": ("radiance.yaml", {"channels.count": 12, "scan.rays": 8}),
     "radiance-lanes": ("radiance.yaml", {"gases": ["O3"], "channels.count": 1, "scan.rays": 1000}),
     "radiance-rays": ("radiance.yaml", LIGHT | {"scan.rays": 150_000, "tracing.step": 200}),
@@ -64,6 +75,7 @@ def on_cpu(miniapp):
 def test_the_peak_is_within_a_factor_of_one_and_a_half_of_the_plan(miniapp, on_cpu, name):
     places = np.random.default_rng(1).uniform((150, 25), (160, 35), (20_000, 2))
     miniapp.write("many.poi", "".join(f"P{k} {x} {y}\n" for k, (x, y) in enumerate(places)))
+    miniapp.write("one.flt", "-location 143 38 30 -strike 198 -dip 10 -rake 90 -mw 9\n")
     tiny = {"mesh.cells": [8, 8], "solver.max_iterations": 1}
     _, of_the_program = planned_and_peak(miniapp(EXAMPLES / "jacobi.yaml", keys=tiny))
     example, keys = CASES[name]
