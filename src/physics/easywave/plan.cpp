@@ -43,7 +43,7 @@ void add_source_and_series(Plan& plan, const Parameters& parameters, const io::L
 /// Reads the grid a band at a time, to choose the step and to see that the source moves the sea.
 std::vector<std::string> rehearse(const Parameters& parameters, const io::Lattice& grid,
                                   const Communicator& comm) {
-  // Reading takes about 10 s for this many.
+  // So many take one core about 20 s, and a dry run should not take longer.
   constexpr Index most_nodes = Index{1} << 30;
   if (box_of(grid.nodes).cells() > most_nodes) {
     return {
