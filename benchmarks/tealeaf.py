@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from common import EXAMPLES, Bench, Summary, absolute, options, output_of, print_header, print_row
@@ -41,7 +42,7 @@ def whole_run(problem: int, solver: str) -> str:
     return deck(problem, [*limits, *SOLVERS[solver]])
 
 
-def run_ours(bench: Bench, text: str, keys: dict[str, str] | None = None) -> Summary:
+def run_ours(bench: Bench, text: str, keys: Mapping[str, object] | None = None) -> Summary:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tea.in")
         path.write_text(text)

@@ -64,13 +64,13 @@ void print_dry_run(const Case& loaded, const Layout& layout) {
 }
 
 void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
-                  const Parallelism& parallelism) {
+                  const halo::Connection& connection) {
   log::info(layout_rows(loaded, layout));
   log::info(row("back end", backend_text(runtime)));
-  log::info(row(
-      "transport",
-      fmt::format("{} ({})", parallelism.options.transport == Transport::device ? "device" : "host",
-                  parallelism.reason)));
+  const ParallelOptions& options = connection.options;
+  log::info(
+      row("transport", fmt::format("{}{} ({})", name_of(options.transport),
+                                   options.loopback ? ", in loopback" : "", connection.reason)));
   warn_of_shared_gpus(runtime.placements());
 }
 
@@ -82,11 +82,16 @@ void print_closing_lines(const io::Summary& summary, const std::filesystem::path
   log::info(row("seconds", fmt::format("{:.3f} in all; set-up {:.3f}, loop {:.3f}, output {:.3f}",
                                        measured.total_seconds, measured.seconds("setup").max,
                                        loop.max, measured.seconds("io").max)));
-  if (summary.placements.size() > 1 && loop.mean > 0) {
+  if ((summary.placements.size() > 1 || summary.options.loopback) && loop.mean > 0) {
+    const auto percent = [&](double seconds) { return 100 * seconds / loop.mean; };
     const io::Spread compute = measured.loop.compute;
-    log::info(row("communication", fmt::format("{:.0f} % of the loop, {:.0f} % from imbalance",
-                                               100 * (1 - compute.mean / loop.mean),
-                                               100 * (compute.max - compute.mean) / loop.mean)));
+    std::string text =
+        fmt::format("{:.0f} % of the loop, {:.0f} % from imbalance",
+                    percent(loop.mean - compute.mean), percent(compute.max - compute.mean));
+    if (summary.options.overlap) {
+      text += fmt::format("; {:.0f} % more was hidden", percent(measured.loop.hidden.mean));
+    }
+    log::info(row("communication", text));
   }
   if (!folder.empty()) log::info(row("files", folder.string()));
   if (summary.stopped_by) {

@@ -11,7 +11,7 @@ namespace miniapp::app {
 void print_dry_run(const Case& loaded, const Layout& layout);
 
 void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
-                  const Parallelism& parallelism);
+                  const halo::Connection& connection);
 
 /// `folder` is empty if the run has none.
 void print_closing_lines(const io::Summary& summary, const std::filesystem::path& folder);

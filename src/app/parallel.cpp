@@ -1,7 +1,6 @@
 #include "app/parallel.hpp"
 
-#include "core/device.hpp"
-#include "halo/transport.hpp"
+#include "core/timers.hpp"
 
 namespace miniapp::app {
 
@@ -12,12 +11,15 @@ Schema parallel_keys() {
           .at_least(1)
           .at_most(1 << 24)
           .optional(),
-      Key::choice("parallel.transport", {"auto", "device", "host"}, "Where halo messages are kept")
+      Key::choice("parallel.transport", {"auto", "nccl", "device", "host"},
+                  "How halos and sums travel between ranks")
           .by_default("auto"),
-      // On a CPU, the narrow strips along the borders cost more than the exchange that is hidden.
-      Key::flag("parallel.overlap",
-                "Compute the interior during the halo exchange; a GPU build does by default")
-          .by_default(device::is_gpu()),
+      Key::flag("parallel.loopback",
+                "A lone rank sends its halos and sums to itself, as if it had neighbours")
+          .by_default(false),
+      // The narrow strips along the borders cost more than the exchange that is hidden.
+      Key::flag("parallel.overlap", "Compute the interior during the halo exchange")
+          .by_default(false),
       Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
           .by_default(false),
       Key::flag("parallel.poison_ghosts", "To test a plug-in: ghost cells are NaN until filled")
@@ -25,14 +27,22 @@ Schema parallel_keys() {
   };
 }
 
-Parallelism choose_parallelism(const Parameters& parameters, const Runtime& /*runtime*/,
-                               const Communicator& comm) {
-  const halo::GpuAwareness mpi = halo::ask_mpi(comm);
-  const std::string requested = parameters.text("parallel.transport");
-  return {{halo::choose_transport(requested, mpi, parameters.origin("parallel.transport")),
-           parameters.flag("parallel.overlap"), parameters.flag("parallel.reproducible"),
-           parameters.flag("parallel.poison_ghosts")},
-          requested == "auto" ? mpi.reason : "set by parallel.transport"};
+halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
+                               const Runtime& runtime, const Communicator& comm) {
+  const Parameters& parameters = loaded.parameters;
+  const ParallelOptions options{
+      .overlap = parameters.flag("parallel.overlap"),
+      .reproducible = parameters.flag("parallel.reproducible"),
+      .poison_ghosts = parameters.flag("parallel.poison_ghosts"),
+      .loopback = parameters.flag("parallel.loopback"),
+      .ranks_on_device = runtime.placements().at(comm.rank()).ranks_on_device};
+  if (options.loopback && comm.size() > 1) {
+    parameters.refuse("parallel.loopback",
+                      fmt::format("is for a lone rank, but the job has {}", comm.size()));
+  }
+  const Timed timed("connect");
+  return halo::connect(parameters.text("parallel.transport"),
+                       parameters.origin("parallel.transport"), {comm, partition, {}, options});
 }
 
 }  // namespace miniapp::app

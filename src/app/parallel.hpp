@@ -2,25 +2,16 @@
 
 // The `parallel` keys of a case, and what the program makes of them.
 
-#include <string>
-
-#include "core/decomposition.hpp"
-#include "core/parameters.hpp"
+#include "app/case.hpp"
 #include "core/runtime.hpp"
-#include "core/schema.hpp"
+#include "halo/transport.hpp"
 
 namespace miniapp::app {
 
 Schema parallel_keys();
 
-struct Parallelism {
-  ParallelOptions options;
-  /// Why this transport was chosen, for the banner.
-  std::string reason;
-};
-
 /// Collective, and needs a started Kokkos.
-Parallelism choose_parallelism(const Parameters& parameters, const Runtime& runtime,
-                               const Communicator& comm);
+halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
+                               const Runtime& runtime, const Communicator& comm);
 
 }  // namespace miniapp::app

@@ -43,10 +43,10 @@ ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since
   log::set_quiet(parameters.flag("output.quiet"));
   const Layout layout = lay_out(loaded, world.size());
   runtime.start_kokkos();
-  const Parallelism parallelism = choose_parallelism(parameters, runtime, world);
-  const ParallelOptions& options = parallelism.options;
+  const halo::Connection connection = connect_ranks(loaded, layout.partition, runtime, world);
+  const ParallelOptions& options = connection.options;
   require_memory(loaded, layout, runtime, world);
-  print_banner(loaded, layout, runtime, parallelism);
+  print_banner(loaded, layout, runtime, connection);
 
   io::Summary summary{.physics = loaded.plugin.name,
                       .cells = loaded.plan.cells,

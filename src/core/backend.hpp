@@ -81,7 +81,11 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) 
 
 /// The GPU threads that run in step and can read each other's registers.
 struct Warp {
+#ifdef KOKKOS_ENABLE_HIP
+  static constexpr int lanes = Kokkos::Impl::HIPTraits::WarpSize;
+#else
   static constexpr int lanes = 32;
+#endif
 
   /// The value that another lane passes. All lanes must call it together.
   template <class T>
@@ -94,7 +98,17 @@ struct Warp {
   }
 };
 
-/// Queues on the device whose work may overlap. A CPU runs them one after the other.
+/// Launch bounds that leave registers for so many teams on a multiprocessor at once. HIP counts the
+/// wavefronts on each of a compute unit's four SIMDs instead.
+template <int Threads, int ResidentTeams>
+#ifdef KOKKOS_ENABLE_HIP
+using RoomFor =
+    Kokkos::LaunchBounds<Threads, (Threads * ResidentTeams - 1) / (4 * Warp::lanes) + 1>;
+#else
+using RoomFor = Kokkos::LaunchBounds<Threads, ResidentTeams>;
+#endif
+
+/// Streams on the device whose work may overlap. A CPU runs them one after the other.
 inline std::vector<ExecutionSpace> make_instances(int count) {
 #ifdef MINIAPP_GPU
   return Kokkos::Experimental::partition_space(ExecutionSpace(), std::vector<int>(count, 1));

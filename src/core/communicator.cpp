@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "core/error.hpp"
@@ -17,15 +18,20 @@ MPI_Datatype opaque_type(std::size_t bytes) {
   return type;
 }
 
-MPI_Op exact_addition() {
-  const auto add = [](void* terms, void* totals, int* count, MPI_Datatype* /*type*/) {
-    for (int k = 0; k < *count; ++k) {
-      static_cast<ExactSum*>(totals)[k] += static_cast<const ExactSum*>(terms)[k];
-    }
-  };
-  MPI_Op operation{};
-  MPI_Op_create(add, /*commute=*/1, &operation);
-  return operation;
+struct Addition {
+  MPI_Datatype type = MPI_DOUBLE;
+  MPI_Op operation = MPI_SUM;
+};
+
+Addition addition_of(const Summand& summand) {
+  if (summand.is_double()) return {};
+  static std::map<MPI_User_function*, Addition> registered;
+  const auto [entry, is_new] = registered.try_emplace(summand.add);
+  if (is_new) {
+    entry->second.type = opaque_type(summand.bytes);
+    MPI_Op_create(summand.add, /*commute=*/1, &entry->second.operation);
+  }
+  return entry->second;
 }
 
 }  // namespace
@@ -75,9 +81,13 @@ void Communicator::min(std::span<double> values) const { all_reduce(values, MPI_
 void Communicator::max(std::span<double> values) const { all_reduce(values, MPI_DOUBLE, MPI_MAX); }
 
 void Communicator::sum(std::span<ExactSum> values) const {
-  static MPI_Datatype type = opaque_type(sizeof(ExactSum));
-  static MPI_Op addition = exact_addition();
-  all_reduce(values, type, addition);
+  const auto [type, operation] = addition_of(Summand::of<ExactSum>());
+  all_reduce(values, type, operation);
+}
+
+void Communicator::sum_untimed(void* items, std::size_t count, const Summand& summand) const {
+  const auto [type, operation] = addition_of(summand);
+  MPI_Allreduce(MPI_IN_PLACE, items, mpi_count(count), type, operation, handle());
 }
 
 double Communicator::sum(double value) const {

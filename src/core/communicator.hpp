@@ -15,6 +15,24 @@
 
 namespace miniapp {
 
+/// A type that can be summed over ranks, for code that knows its items only as bytes.
+struct Summand {
+  template <class T>
+  static Summand of() {
+    if constexpr (std::is_same_v<T, double>) return {sizeof(T), nullptr};
+    return {sizeof(T), [](void* terms, void* totals, int* count, MPI_Datatype* /*type*/) {
+              for (int k = 0; k < *count; ++k) {
+                static_cast<T*>(totals)[k] += static_cast<const T*>(terms)[k];
+              }
+            }};
+  }
+
+  [[nodiscard]] bool is_double() const { return add == nullptr; }
+
+  std::size_t bytes;
+  MPI_User_function* add;
+};
+
 /// A group of ranks. Every operation is collective: all ranks of the group must call it.
 class Communicator {
 public:
@@ -37,6 +55,9 @@ public:
   void sum(std::span<ExactSum> values) const;
   void min(std::span<double> values) const;
   void max(std::span<double> values) const;
+
+  /// For a caller that does its own timing and counting.
+  void sum_untimed(void* items, std::size_t count, const Summand& summand) const;
 
   [[nodiscard]] double sum(double value) const;
   [[nodiscard]] Index sum(Index value) const;

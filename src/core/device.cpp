@@ -3,16 +3,8 @@
 #include <array>
 #include <cstdlib>
 
-#include "core/backend.hpp"
-#include "core/error.hpp"
+#include "core/gpu_runtime.hpp"
 #include "core/host_memory.hpp"
-
-// CUDA and HIP spell these calls alike.
-#if defined(KOKKOS_ENABLE_CUDA)
-#define MINIAPP_GPU_CALL(name) cuda##name
-#elif defined(KOKKOS_ENABLE_HIP)
-#define MINIAPP_GPU_CALL(name) hip##name
-#endif
 
 namespace miniapp::device {
 namespace {
@@ -28,14 +20,17 @@ void copy(void* to, const void* from, std::size_t bytes) {
 
 }  // namespace
 
-#ifdef MINIAPP_GPU_CALL
+#ifdef MINIAPP_GPU
 
 namespace {
 
-void check(MINIAPP_GPU_CALL(Error_t) code) {
-  if (code != MINIAPP_GPU_CALL(Success)) {
-    throw RunError(fmt::format("GPU runtime: {}", MINIAPP_GPU_CALL(GetErrorString)(code)));
-  }
+const auto& properties() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  static const auto of_device = ExecutionSpace().cuda_device_prop();
+#else
+  static const auto of_device = ExecutionSpace::hip_device_prop();
+#endif
+  return of_device;
 }
 
 }  // namespace
@@ -44,26 +39,29 @@ int visible_gpus() {
   // Otherwise each kernel is loaded at its first launch, which stalls the step loop.
   setenv("CUDA_MODULE_LOADING", "EAGER", /*overwrite=*/0);
   int count = 0;
-  return MINIAPP_GPU_CALL(GetDeviceCount)(&count) == MINIAPP_GPU_CALL(Success) ? count : 0;
+  return MINIAPP_GPU_API(GetDeviceCount)(&count) == MINIAPP_GPU_API(Success) ? count : 0;
 }
 
-void select_gpu(int number) { check(MINIAPP_GPU_CALL(SetDevice)(number)); }
+void select_gpu(int number) { check(MINIAPP_GPU_API(SetDevice)(number)); }
 
 Identity identity() {
 #if defined(KOKKOS_ENABLE_CUDA)
-  const auto properties = ExecutionSpace().cuda_device_prop();
+  const cudaUUID_t bytes = properties().uuid;
 #else
-  const auto properties = ExecutionSpace::hip_device_prop();
+  hipUUID bytes{};
+  check(hipDeviceGetUuid(&bytes, ExecutionSpace().hip_device()));
 #endif
   std::string uuid;
-  for (const unsigned char byte : properties.uuid.bytes) uuid += fmt::format("{:02x}", byte);
-  return {properties.name, uuid};
+  for (const unsigned char byte : bytes.bytes) uuid += fmt::format("{:02x}", byte);
+  return {properties().name, uuid};
 }
+
+int multiprocessors() { return properties().multiProcessorCount; }
 
 double free_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
-  check(MINIAPP_GPU_CALL(MemGetInfo)(&free, &total));
+  check(MINIAPP_GPU_API(MemGetInfo)(&free, &total));
   return static_cast<double>(free);
 }
 
@@ -72,6 +70,7 @@ double free_memory() {
 int visible_gpus() { return 0; }
 void select_gpu(int /*number*/) {}
 Identity identity() { return {"CPU", ""}; }
+int multiprocessors() { return 1; }
 double free_memory() { return available_host_memory(); }
 
 #endif

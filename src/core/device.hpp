@@ -29,6 +29,8 @@ struct Identity {
 Identity identity();
 /// Threads of this rank on a CPU; threads that can be resident on a GPU.
 int concurrency();
+/// Streaming multiprocessors on an NVIDIA GPU, and compute units on an AMD one.
+int multiprocessors();
 /// Bytes that are free now, for all the ranks that share the device.
 double free_memory();
 

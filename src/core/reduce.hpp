@@ -111,12 +111,20 @@ struct MaxShares {
   Body body;
 };
 
+/// With a view of device memory as the result, this does not wait for the device.
+template <class Accumulator, std::size_t Count, class Body, class Result>
+void sum_own_cells(const char* name, const Decomposition& decomposition, const Body& body,
+                   Result&& result) {
+  const CellShares shares(decomposition.local());
+  Kokkos::parallel_reduce(name, without_waiting(shares.range()),
+                          SumShares<Accumulator, Count, Body>{shares, body},
+                          std::forward<Result>(result));
+}
+
 template <class Accumulator, std::size_t Count, class Body>
 Terms<Count> sum_with(const char* name, const Decomposition& decomposition, const Body& body) {
-  const CellShares shares(decomposition.local());
   Totals<Accumulator, Count> totals;
-  Kokkos::parallel_reduce(name, without_waiting(shares.range()),
-                          SumShares<Accumulator, Count, Body>{shares, body}, totals);
+  sum_own_cells<Accumulator, Count>(name, decomposition, body, totals);
   decomposition.comm.sum(std::span<Accumulator>(totals.sums));
   Terms<Count> values{};
   for (std::size_t k = 0; k < Count; ++k) values[k] = static_cast<double>(totals.sums[k]);

@@ -34,6 +34,14 @@ Timed::~Timed() {
   timers().open_path.resize(outer_length_);
 }
 
+const std::string& open_timers() { return timers().open_path; }
+
+void add_to_timer(const std::string& scope, std::string_view name, const TimerReading& more) {
+  TimerReading& reading = timers().readings[(scope.empty() ? "" : scope + '/').append(name)];
+  reading.seconds += more.seconds;
+  reading.calls += more.calls;
+}
+
 std::vector<std::string> timer_names() {
   std::vector<std::string> names;
   for (const auto& entry : timers().readings) names.push_back(entry.first);

@@ -38,6 +38,11 @@ struct TimerReading {
   Index calls = 0;
 };
 
+/// The full name of the innermost timer that is running; empty if none is.
+const std::string& open_timers();
+/// Adds time that was measured otherwise, to the timer of this name within the scope.
+void add_to_timer(const std::string& scope, std::string_view name, const TimerReading& more);
+
 /// The full names of this rank's timers, sorted.
 std::vector<std::string> timer_names();
 TimerReading read_timer(const std::string& name);

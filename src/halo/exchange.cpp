@@ -3,125 +3,164 @@
 #include <stdexcept>
 
 #include "core/timers.hpp"
-#include "halo/packing.hpp"
+#include "halo/messenger.hpp"
+#include "halo/round_timer.hpp"
 
 namespace miniapp::halo {
 namespace {
 
-/// Everything that goes one way between this rank and the others.
+Patch patch_of(const Box& from, const Box& to, bool is_discarded = false) {
+  const auto corner = [](const Box& box) {
+    return Patch::Corner{static_cast<int>(box.x0), static_cast<int>(box.y0)};
+  };
+  return {corner(from), corner(to), static_cast<int>(from.width()), static_cast<int>(from.height()),
+          is_discarded};
+}
+
+/// Whether cells go through the transport. Otherwise they stay on this rank, and are copied.
+bool travels(const Transfer& transfer, const Decomposition& mesh) {
+  return transfer.peer != mesh.comm.rank() || mesh.options.loopback;
+}
+
+/// Everything that goes one way through the transport.
 template <class T>
 class Mailbox {
 public:
-  struct Message {
-    int peer;
-    Index offset;
-    Index count;
-  };
-
-  Mailbox(const std::vector<Transfer>& transfers, const Decomposition& decomposition, int fields) {
-    std::vector<Patch> remote;
-    Index total = 0;
+  Mailbox(const std::vector<Transfer>& transfers, const Decomposition& mesh, int fields,
+          Transport transport) {
+    std::vector<Patch> list;
     for (const Transfer& transfer : transfers) {
-      if (transfer.peer == decomposition.comm.rank()) continue;
-      remote.push_back({transfer.cells, transfer.cells});
+      if (!travels(transfer, mesh)) continue;
+      list.push_back(patch_of(transfer.cells, transfer.cells, transfer.is_discarded));
       if (messages.empty() || messages.back().peer != transfer.peer) {
-        messages.push_back({transfer.peer, total, 0});
+        messages.push_back({transfer.peer, nullptr, 0});
       }
-      messages.back().count += transfer.cells.cells() * fields;
-      total += transfer.cells.cells() * fields;
+      messages.back().bytes += transfer.cells.cells() * fields * sizeof(T);
     }
-    if (remote.empty()) return;
-    patches = Patches(std::move(remote));
+    patches = Patches(std::move(list), fields);
     // With the host transport, kernels pack straight into pinned memory: there is no second copy.
-    if (decomposition.options.transport == Transport::device) {
-      on_device_ = Kokkos::View<T*, MemorySpace>("halo buffer", total);
-      buffer = {on_device_.data(), fields};
-    } else {
-      pinned_ = Kokkos::View<T*, PinnedSpace>("halo buffer", total);
-      buffer = {pinned_.data(), fields};
-    }
+    memory_ = MessageBuffer(patches.values() * sizeof(T), transport != Transport::host);
+    char* next = memory_.data();
+    for (Message& message : messages) message.data = std::exchange(next, next + message.bytes);
   }
+
+  [[nodiscard]] InBuffer<T> buffer() const { return {reinterpret_cast<T*>(memory_.data())}; }
 
   std::vector<Message> messages;
   Patches patches;
-  InBuffer<T> buffer{};
 
 private:
-  Kokkos::View<T*, MemorySpace> on_device_;
-  Kokkos::View<T*, PinnedSpace> pinned_;
+  MessageBuffer memory_;
 };
 
-/// What a rank sends to itself, across a periodic edge for instance.
-Patches own_patches(const Routes& routes, int rank) {
+/// What a rank copies to itself, across a periodic edge for instance.
+Patches own_patches(const Routes& routes, const Decomposition& mesh, int fields) {
   std::vector<Patch> patches;
+  auto receive = routes.receives.begin();
   for (const Transfer& send : routes.sends) {
-    if (send.peer == rank) patches.push_back({send.cells, {}});
+    if (travels(send, mesh)) continue;
+    while (travels(*receive, mesh)) ++receive;
+    patches.push_back(patch_of(send.cells, (receive++)->cells));
   }
-  std::size_t next = 0;
-  for (const Transfer& receive : routes.receives) {
-    if (receive.peer == rank) patches.at(next++).to = receive.cells;
-  }
-  return Patches(std::move(patches));
+  return {std::move(patches), fields};
+}
+
+Routes routes_of(const Decomposition& mesh, int depth, Corners corners) {
+  return mesh.options.loopback
+             ? loopback_routes(mesh.cells(), mesh.periodic, depth, corners)
+             : halo_routes(mesh.partition, mesh.periodic, mesh.comm.rank(), depth, corners);
 }
 
 }  // namespace
 
 template <class T>
 struct Exchange<T>::State {
-  State(const Decomposition& decomposition, const Routes& routes, int ghost_depth, int field_count)
-      : comm(decomposition.comm),
+  State(const Decomposition& mesh, const Routes& routes, int ghost_depth, int field_count)
+      : messenger(messenger_of(mesh)),
         depth(ghost_depth),
         fields(field_count),
-        outgoing(routes.sends, decomposition, fields),
-        incoming(routes.receives, decomposition, fields),
-        own(own_patches(routes, comm.rank())) {
-    if (!decomposition.options.poison_ghosts || depth == 0) return;
-    const Box owned = decomposition.owned();
-    for (const Transfer& receive : routes.receives) {
-      if (receive.peer != comm.rank())
-        poisoned.push_back(receive.cells.shifted(owned.x0, owned.y0));
-    }
+        outgoing(routes.sends, mesh, fields, messenger->transport()),
+        incoming(routes.receives, mesh, fields, messenger->transport()),
+        own(own_patches(routes, mesh, fields)),
+        sink(mesh.options.loopback ? incoming.patches.values() * sizeof(T) : 0, true) {
+    round.sends = outgoing.messages;
+    round.receives = incoming.messages;
   }
 
-  void post_messages() {
-    constexpr int tag = 0;
-    MPI_Datatype type = std::is_same_v<T, float> ? MPI_FLOAT : MPI_DOUBLE;
-    for (const auto& message : incoming.messages) {
-      MPI_Irecv(incoming.buffer.data + message.offset, mpi_count(message.count), type, message.peer,
-                tag, comm.handle(), &requests.emplace_back());
-    }
-    for (const auto& message : outgoing.messages) {
-      MPI_Isend(outgoing.buffer.data + message.offset, mpi_count(message.count), type, message.peer,
-                tag, comm.handle(), &requests.emplace_back());
-      ++traffic().halo_messages;
-      traffic().halo_bytes += message.count * Index{sizeof(T)};
-    }
+  [[nodiscard]] bool has_messages() const {
+    return !round.sends.empty() || !round.receives.empty();
   }
 
-  Communicator comm;
+  /// Does all that needs no transport.
+  void prepare(const Fields& from, const Fields& to) {
+    const auto too_narrow = [&](const Field<T>& field) { return field.halo() < depth; };
+    if (std::ssize(from) != fields || std::ssize(to) != fields ||
+        std::any_of(to.begin(), to.end(), too_narrow)) {
+      throw std::logic_error("these fields do not fit the exchange");
+    }
+    sources = InFields<T>(from);
+    targets = InFields<T>(to, {reinterpret_cast<T*>(sink.data())});
+    own.copy("halo: own cells", sources, targets, main_stream);
+    for (const Box& ghosts : poisoned) {
+      for (const Field<T>& field : to) poison(field.slab(ghosts));
+    }
+    traffic().halo_messages += std::ssize(round.sends);
+    traffic().halo_bytes += outgoing.patches.values() * Index{sizeof(T)};
+  }
+
+  void pack(const ExecutionSpace& stream) {
+    timer.begin(stream);
+    outgoing.patches.copy("halo: pack", sources, outgoing.buffer(), stream);
+  }
+
+  void unpack(const ExecutionSpace& stream) {
+    messenger->wait(round);
+    incoming.patches.copy("halo: unpack", incoming.buffer(), targets, stream);
+    timer.end(stream);
+  }
+
+  void let_follow(const ExecutionSpace& follower, const ExecutionSpace& leader) {
+    link.record(leader);
+    link.hold_back(follower);
+  }
+
+  std::shared_ptr<Messenger> messenger;
+  ExecutionSpace main_stream;
   int depth;
   int fields;
   Mailbox<T> outgoing;
   Mailbox<T> incoming;
   Patches own;
-  /// Ghost cells, in global indices, that hold NaN between the two halves.
+  MessageBuffer sink;
+  /// Ghost cells, in global indices, that hold NaN until they are unpacked.
   std::vector<Box> poisoned;
-  InFields<T, most_fields> targets;
-  std::vector<MPI_Request> requests;
+  InFields<T> sources;
+  InFields<T> targets;
+  Round round;
+  Event link;
+  RoundTimer timer{"halo"};
+  bool is_under_way = false;
 };
 
 template <class T>
 Exchange<T>::Exchange(const Decomposition& decomposition, int depth, Corners corners,
-                      int field_count)
-    : state_(std::make_unique<State>(decomposition,
-                                     halo_routes(decomposition.partition, decomposition.periodic,
-                                                 decomposition.comm.rank(), depth, corners),
-                                     depth, field_count)) {}
+                      int field_count) {
+  const Routes routes = routes_of(decomposition, depth, corners);
+  state_ = std::make_unique<State>(decomposition, routes, depth, field_count);
+  if (!decomposition.options.poison_ghosts) return;
+  const Box owned = decomposition.owned();
+  for (const Transfer& receive : routes.receives) {
+    if (!travels(receive, decomposition) || receive.is_discarded) continue;
+    state_->poisoned.push_back(receive.cells.shifted(owned.x0, owned.y0));
+  }
+}
 
 template <class T>
-Exchange<T>::Exchange(const Decomposition& from, const Decomposition& to, int field_count)
+Exchange<T>::Exchange(const Decomposition& from, const Decomposition& to, int field_count,
+                      int depth)
     : state_(std::make_unique<State>(
-          from, redistribution_routes(from.partition, to.partition, from.comm.rank()), 0,
+          to.options.loopback ? to : from,
+          redistribution_routes(from.partition, to.partition, from.comm.rank(), depth), depth,
           field_count)) {}
 
 template <class T>
@@ -132,37 +171,56 @@ template <class T>
 Exchange<T>::~Exchange() = default;
 
 template <class T>
+void Exchange<T>::operator()(const Fields& sources, const Fields& targets) {
+  State& state = *state_;
+  state.prepare(sources, targets);
+  if (!state.has_messages()) return;
+  state.pack(state.main_stream);
+  state.messenger->post(state.round, state.main_stream);
+  state.unpack(state.main_stream);
+}
+
+template <class T>
 void Exchange<T>::start(const Fields& sources, const Fields& targets) {
   State& state = *state_;
-  const auto too_narrow = [&](const Field<T>& field) { return field.halo() < state.depth; };
-  if (std::ssize(sources) != state.fields || std::ssize(targets) != state.fields ||
-      std::any_of(targets.begin(), targets.end(), too_narrow)) {
-    throw std::logic_error("these fields do not fit the exchange");
-  }
-  const InFields<T, most_fields> from(sources);
-  state.targets = InFields<T, most_fields>(targets);
-  state.own.copy("halo: own cells", state.fields, from, state.targets);
-  if (state.outgoing.messages.empty() && state.incoming.messages.empty()) return;
-
-  for (const Box& ghosts : state.poisoned) {
-    for (const Field<T>& field : targets) poison(field.slab(ghosts));
-  }
-  // Earlier kernels are not the halo's cost.
-  ExecutionSpace().fence();
-  const Timed timed("halo");
-  state.outgoing.patches.copy("halo: pack", state.fields, from, state.outgoing.buffer);
-  ExecutionSpace().fence();
-  state.post_messages();
+  state.prepare(sources, targets);
+  if (!state.has_messages()) return;
+  const ExecutionSpace& second = state.messenger->second_stream();
+  state.let_follow(second, state.main_stream);
+  state.pack(second);
+  // The overlapping kernels wait for the packing, since they may overwrite the sources. That also
+  // lets NCCL's kernel start before they fill the GPU.
+  state.let_follow(state.main_stream, second);
+  state.messenger->post(state.round, second);
+  state.timer.begin_cover(state.main_stream);
+  state.is_under_way = true;
 }
 
 template <class T>
 void Exchange<T>::finish() {
+  finish([](const ExecutionSpace& /*stream*/) {});
+}
+
+template <class T>
+void Exchange<T>::finish(const std::function<void(const ExecutionSpace&)>& work) {
   State& state = *state_;
-  if (state.requests.empty()) return;
-  const Timed timed("halo");
-  MPI_Waitall(mpi_count(state.requests.size()), state.requests.data(), MPI_STATUSES_IGNORE);
-  state.requests.clear();
-  state.incoming.patches.copy("halo: unpack", state.fields, state.incoming.buffer, state.targets);
+  if (!std::exchange(state.is_under_way, false)) return work(state.main_stream);
+  const ExecutionSpace& second = state.messenger->second_stream();
+  state.timer.end_cover(state.main_stream);
+  state.unpack(second);
+  work(second);
+  state.let_follow(state.main_stream, second);
+}
+
+template <class T>
+auto Exchange<T>::hand_over(const Fields& fields, Round& round) -> Parts {
+  State& state = *state_;
+  state.prepare(fields, fields);
+  round.sends.insert(round.sends.end(), state.round.sends.begin(), state.round.sends.end());
+  round.receives.insert(round.receives.end(), state.round.receives.begin(),
+                        state.round.receives.end());
+  return {state.outgoing.patches.copier(state.sources, state.outgoing.buffer()),
+          state.incoming.patches.copier(state.incoming.buffer(), state.targets)};
 }
 
 template class Exchange<float>;

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "core/decomposition.hpp"
 #include "core/field.hpp"
+#include "halo/packing.hpp"
 #include "halo/routes.hpp"
 
 namespace miniapp::halo {
+
+struct Round;
 
 /// Moves cells of several fields along fixed routes, in one message a peer. Buffers are made
 /// once. All ranks must start their exchanges in the same order. T is float or double.
@@ -15,28 +19,39 @@ template <class T>
 class Exchange {
 public:
   using Fields = std::vector<Field<T>>;
-  static constexpr int most_fields = 8;
+  static constexpr int most_fields = halo::most_fields;
 
   /// Fills ghost cells to the given depth.
   Exchange(const Decomposition& decomposition, int depth, Corners corners, int field_count = 1);
-  /// Moves owned cells from one decomposition to another, on the same ranks.
-  Exchange(const Decomposition& from, const Decomposition& to, int field_count = 1);
+  /// Moves owned cells from one decomposition to another, on the same ranks. It also fills the
+  /// targets' ghost cells within the mesh, to the given depth.
+  Exchange(const Decomposition& from, const Decomposition& to, int field_count = 1, int depth = 0);
 
   Exchange(Exchange&& other) noexcept;
   Exchange& operator=(Exchange&& other) noexcept;
   ~Exchange();
 
-  /// Until `finish`, kernels may do anything but use the cells that are on their way.
+  /// Until `finish`, kernels may do anything but use the cells that are on their way. On a GPU the
+  /// exchange runs in a second stream, beside those kernels.
   void start(const Fields& sources, const Fields& targets);
   void start(const Fields& fields) { start(fields, fields); }
   void finish();
 
-  /// Both halves.
-  void operator()(const Fields& sources, const Fields& targets) {
-    start(sources, targets);
-    finish();
-  }
+  /// The whole exchange, in the default stream.
+  void operator()(const Fields& sources, const Fields& targets);
   void operator()(const Fields& fields) { (*this)(fields, fields); }
+
+  /// Finishes, and calls work(stream) to queue kernels that need the new ghost cells. They may run
+  /// beside those that were queued since `start`.
+  void finish(const std::function<void(const ExecutionSpace&)>& work);
+
+  /// An exchange on a GPU, for `GlobalSums` to carry out in its own kernels and round.
+  struct Parts {
+    Packing<T> packing;
+    Unpacking<T> unpacking;
+  };
+  /// Adds the messages to the round.
+  Parts hand_over(const Fields& fields, Round& round);
 
 private:
   struct State;

@@ -1,92 +1,149 @@
 #pragma once
 
+// Copies between fields and message buffers.
+
 #include <array>
+#include <limits>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/field.hpp"
 #include "core/loop.hpp"
 
 namespace miniapp::halo {
 
-/// A rectangle to copy. At the end that is a message buffer, x and y are unused.
+inline constexpr int most_fields = 12;
+
+/// A rectangle of cells to copy in every field.
 struct Patch {
-  Box from;
-  Box to;
-  Index first_cell = 0;  ///< The cells of all patches before this one.
-};
+  /// A local cell. It is unused at the end that is a message buffer.
+  struct Corner {
+    int x;
+    int y;
+  };
 
-/// The end of a copy that lies in fields.
-template <class T, int MostFields>
-struct InFields {
-  InFields() = default;
-  explicit InFields(const std::vector<Field<T>>& fields) {
-    for (std::size_t k = 0; k < fields.size(); ++k) {
-      origins.at(k) = fields[k].origin();
-      pitches.at(k) = fields[k].pitch();
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int field, const Box& box, Index /*first_cell*/,
-                                            Index i, Index j) const {
-    return origins[field][(box.y0 + j) * pitches[field] + box.x0 + i];
-  }
-
-  std::array<T*, MostFields> origins{};
-  std::array<Index, MostFields> pitches{};
+  Corner from;
+  Corner to;
+  int width;
+  int height;
+  /// It stands for a neighbour's cells under loopback, and must not reach the fields.
+  bool is_discarded = false;
+  /// The values of all patches before this one.
+  int first_value = 0;
 };
 
 /// The end of a copy that lies in a message buffer: patch by patch, and within it field by field.
 template <class T>
 struct InBuffer {
-  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int field, const Box& box, Index first_cell, Index i,
-                                            Index j) const {
-    return data[first_cell * fields + (field * box.height() + j) * box.width() + i];
+  KOKKOS_FORCEINLINE_FUNCTION T* row(const Patch& patch, Patch::Corner /*corner*/, int field,
+                                     int j) const {
+    return data + patch.first_value + (field * patch.height + j) * patch.width;
   }
 
-  T* data;
-  int fields;
+  T* data = nullptr;
 };
+
+/// The end of a copy that lies in fields.
+template <class T>
+struct InFields {
+  InFields() = default;
+  explicit InFields(const std::vector<Field<T>>& fields, InBuffer<T> for_discarded = {})
+      : sink(for_discarded) {
+    for (std::size_t k = 0; k < fields.size(); ++k) {
+      origins.at(k) = fields[k].origin();
+      pitches.at(k) = static_cast<int>(fields[k].pitch());
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION T* row(const Patch& patch, Patch::Corner corner, int field,
+                                     int j) const {
+    if (patch.is_discarded) return sink.row(patch, corner, field, j);
+#ifdef MINIAPP_COMPILING_FOR_GPU
+    // Indexing by a variable would move the launch arguments into slow local memory.
+    T* origin = origins[0];
+    int pitch = pitches[0];
+    MINIAPP_UNROLL
+    for (int k = 1; k < most_fields; ++k) {
+      origin = k == field ? origins[k] : origin;
+      pitch = k == field ? pitches[k] : pitch;
+    }
+#else
+    T* origin = origins[field];
+    const int pitch = pitches[field];
+#endif
+    return origin + Index{corner.y + j} * pitch + corner.x;
+  }
+
+  std::array<T*, most_fields> origins{};
+  std::array<int, most_fields> pitches{};
+  InBuffer<T> sink;
+};
+
+/// Copies one value a call, so that other kernels can take it along.
+template <class Source, class Target>
+struct Copy {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index value) const {
+    int found = 0;
+    for (int k = 1; k < patch_count; ++k) found += patches[k].first_value <= value ? 1 : 0;
+    const Patch patch = patches[found];
+    const auto place = static_cast<unsigned>(value - patch.first_value);
+    const auto rows = static_cast<int>(place / patch.width);
+    const auto i = static_cast<int>(place % patch.width);
+    const int field = rows / patch.height;
+    const int j = rows % patch.height;
+    target.row(patch, patch.to, field, j)[i] = source.row(patch, patch.from, field, j)[i];
+  }
+
+  const Patch* patches = nullptr;
+  int patch_count = 0;
+  int values = 0;
+  Source source{};
+  Target target{};
+};
+
+template <class T>
+using Packing = Copy<InFields<T>, InBuffer<T>>;
+template <class T>
+using Unpacking = Copy<InBuffer<T>, InFields<T>>;
 
 /// Rectangles that are copied together: on a GPU, in a single kernel.
 class Patches {
 public:
   Patches() = default;
 
-  explicit Patches(std::vector<Patch> patches) : on_host_(std::move(patches)) {
+  Patches(std::vector<Patch> patches, int fields) : on_host_(std::move(patches)), fields_(fields) {
     for (Patch& patch : on_host_) {
-      patch.first_cell = cells_;
-      cells_ += patch.from.cells();
+      patch.first_value = static_cast<int>(values_);
+      values_ += Index{patch.width} * patch.height * fields;
     }
-    if constexpr (on_gpu) on_device_ = to_device("halo patches", on_host_);
+    if (values_ > std::numeric_limits<int>::max()) {
+      throw RunError(fmt::format("an exchange of {} values is too large", values_));
+    }
+    if (on_gpu && values_ > 0) on_device_ = to_device("halo patches", on_host_);
   }
 
-  [[nodiscard]] Index cells() const { return cells_; }
+  [[nodiscard]] Index values() const { return values_; }
+
+  /// On a GPU only.
+  template <class Source, class Target>
+  [[nodiscard]] Copy<Source, Target> copier(const Source& source, const Target& target) const {
+    return {on_device_.data(), static_cast<int>(on_host_.size()), static_cast<int>(values_), source,
+            target};
+  }
 
   template <class Source, class Target>
-  void copy(const char* name, int fields, const Source& source, const Target& target) const {
+  void copy(const char* name, const Source& source, const Target& target,
+            [[maybe_unused]] const ExecutionSpace& stream) const {
 #ifdef MINIAPP_GPU
-    const Patch* patches = on_device_.data();
-    const auto count = static_cast<int>(on_host_.size());
-    for_each_index(
-        name, cells_, KOKKOS_LAMBDA(Index cell) {
-          int found = 0;
-          for (int k = 1; k < count; ++k) found += patches[k].first_cell <= cell ? 1 : 0;
-          const Patch patch = patches[found];
-          const Index j = (cell - patch.first_cell) / patch.from.width();
-          const Index i = cell - patch.first_cell - j * patch.from.width();
-          for (int field = 0; field < fields; ++field) {
-            target(field, patch.to, patch.first_cell, i, j) =
-                source(field, patch.from, patch.first_cell, i, j);
-          }
-        });
+    for_each_index(name, values_, copier(source, target), stream);
 #else
     for (const Patch& patch : on_host_) {
-      for_each_index(name, patch.from.height(), [&](Index j) {
-        for (int field = 0; field < fields; ++field) {
-          const auto* from = &source(field, patch.from, patch.first_cell, 0, j);
-          auto* to = &target(field, patch.to, patch.first_cell, 0, j);
+      for_each_index(name, patch.height, [&](Index j) {
+        for (int field = 0; field < fields_; ++field) {
+          const auto* from = source.row(patch, patch.from, field, static_cast<int>(j));
+          auto* to = target.row(patch, patch.to, field, static_cast<int>(j));
           // Rows of a few cells are too short for a call of memmove.
-          for (Index i = 0; i < patch.from.width(); ++i) to[i] = from[i];
+          for (int i = 0; i < patch.width; ++i) to[i] = from[i];
         }
       });
     }
@@ -96,7 +153,8 @@ public:
 private:
   std::vector<Patch> on_host_;
   Kokkos::View<Patch*, MemorySpace> on_device_;
-  Index cells_ = 0;
+  [[maybe_unused]] int fields_ = 0;
+  Index values_ = 0;
 };
 
 }  // namespace miniapp::halo

@@ -51,14 +51,6 @@ std::vector<Piece> ghost_pieces(const Partition& partition, Periodicity periodic
   return pieces;
 }
 
-std::vector<Transfer> overlaps(const Box& mine, const Partition& other) {
-  std::vector<Transfer> transfers;
-  for (const int peer : other.owners(mine)) {
-    transfers.push_back({peer, mine.clipped_to(other.box(peer)).relative_to(mine)});
-  }
-  return transfers;
-}
-
 }  // namespace
 
 Routes halo_routes(const Partition& partition, Periodicity periodic, int rank, int depth,
@@ -81,8 +73,29 @@ Routes halo_routes(const Partition& partition, Periodicity periodic, int rank, i
   return routes;
 }
 
-Routes redistribution_routes(const Partition& from, const Partition& to, int rank) {
-  return {overlaps(from.box(rank), to), overlaps(to.box(rank), from)};
+Routes loopback_routes(const Extent& cells, Periodicity periodic, int depth, Corners corners) {
+  Routes routes = halo_routes(Partition(cells, {1, 1}), {true, true}, 0, depth, corners);
+  for (Transfer& receive : routes.receives) {
+    const Box& ghosts = receive.cells;
+    receive.is_discarded = (!periodic.x && (ghosts.x0 < 0 || ghosts.x0 >= cells.x)) ||
+                           (!periodic.y && (ghosts.y0 < 0 || ghosts.y0 >= cells.y));
+  }
+  return routes;
+}
+
+Routes redistribution_routes(const Partition& from, const Partition& to, int rank, int depth) {
+  const Box source = from.box(rank);
+  const Box target = to.box(rank);
+  Routes routes;
+  for (const int peer : source.empty() ? std::vector<int>() : to.owners(source.grown(depth))) {
+    routes.sends.push_back(
+        {peer, to.box(peer).grown(depth).clipped_to(source).relative_to(source)});
+  }
+  for (const int peer : target.empty() ? std::vector<int>() : from.owners(target.grown(depth))) {
+    routes.receives.push_back(
+        {peer, target.grown(depth).clipped_to(from.box(peer)).relative_to(target)});
+  }
+  return routes;
 }
 
 }  // namespace miniapp::halo

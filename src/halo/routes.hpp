@@ -10,6 +10,8 @@ namespace miniapp::halo {
 struct Transfer {
   int peer = 0;
   Box cells;
+  /// Under loopback, cells that arrive for ghost cells beyond a boundary.
+  bool is_discarded = false;
 };
 
 /// Sorted by peer. The k-th transfer that a rank sends to a peer is the k-th that the peer
@@ -26,7 +28,11 @@ enum class Corners { without, with };
 Routes halo_routes(const Partition& partition, Periodicity periodic, int rank, int depth,
                    Corners corners);
 
-/// Moves the owned cells of one partition into another of the same mesh.
-Routes redistribution_routes(const Partition& from, const Partition& to, int rank);
+/// The routes of an interior rank, for a lone one that is all of its own neighbours.
+Routes loopback_routes(const Extent& cells, Periodicity periodic, int depth, Corners corners);
+
+/// Moves the owned cells of one partition into another of the same mesh, and into the ghost cells
+/// that lie within the mesh, to the given depth.
+Routes redistribution_routes(const Partition& from, const Partition& to, int rank, int depth = 0);
 
 }  // namespace miniapp::halo

@@ -1,52 +1,126 @@
 #include "halo/transport.hpp"
 
-#include <dlfcn.h>
-
-#include <cstdlib>
-#include <string_view>
-
-#include "core/device.hpp"
+#include "core/text.hpp"
+#include "halo/global_sums.hpp"
 
 namespace miniapp::halo {
 namespace {
 
-GpuAwareness ask_this_rank() {
-#ifdef CRAY_MPICH_VERSION
-  if (const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED")) {
-    return {std::string_view(enabled) == "1", fmt::format("MPICH_GPU_SUPPORT_ENABLED={}", enabled)};
+/// A number that names a cell of a periodic mesh.
+struct CellLabel {
+  KOKKOS_FUNCTION double operator()(int i, int j) const {
+    const Index x = (owned.x0 + i + cells.x) % cells.x;
+    const Index y = (owned.y0 + j + cells.y) % cells.y;
+    return static_cast<double>(1 + y * cells.x + x);
   }
-#endif
-  // Looked up now, since the MPI that we run with need not be the one that we were built with.
-  const std::vector<const char*> queries =
-      device::backend_name() == "Cuda"
-          ? std::vector{"MPIX_Query_cuda_support"}
-          : std::vector{"MPIX_Query_rocm_support", "MPIX_Query_hip_support"};
-  for (const char* query : queries) {
-    if (void* function = dlsym(RTLD_DEFAULT, query)) {
-      const bool aware = reinterpret_cast<int (*)()>(function)() != 0;
-      return {aware, fmt::format("{} says {}", query, aware ? "yes" : "no")};
+
+  Box owned;
+  Extent cells;
+};
+
+struct KeepTotal {
+  KOKKOS_FUNCTION void operator()(const Terms<1>& totals) const { *total = totals[0]; }
+  double* total;
+};
+
+/// Exchanges a halo and a sum among the run's neighbours, which also makes their connections.
+bool delivers_intact(const Decomposition& run) {
+  // Messages of 32 KiB along the sides and 2 KiB at the corners take the protocols for both long
+  // and short ones.
+  constexpr int side = 256;
+  constexpr int depth = 16;
+  const Split split = run.partition.split();
+  Decomposition mesh{run.comm,
+                     Partition(Extent{Index{side} * split.x, Index{side} * split.y}, split),
+                     {true, true},
+                     run.options};
+  mesh.options.poison_ghosts = mesh.options.reproducible = false;
+  const CellLabel label{mesh.owned(), mesh.cells()};
+  const Field<double> field("transport test", mesh, depth);
+  for_each_cell(
+      "transport test: fill", mesh.local(),
+      KOKKOS_LAMBDA(int i, int j) { field(i, j) = label(i, j); });
+
+  const Kokkos::View<double*, MemorySpace> findings("transport test", 2);
+  Exchange<double> exchange(mesh, depth, Corners::with);
+  GlobalSums(mesh, 1).add_cells<1>(
+      "transport test: count", KOKKOS_LAMBDA(int /*i*/, int /*j*/) { return Terms<1>{1}; },
+      KeepTotal{findings.data()}, Rider<double>{exchange, {field}});
+  for_each_cell(
+      "transport test: check", mesh.owned().empty() ? Box{} : mesh.local().grown(depth),
+      KOKKOS_LAMBDA(int i, int j) {
+        if (field(i, j) != label(i, j)) findings(1) = 1;
+      });
+  const std::vector<double> found = to_host(findings);
+  return !mesh.comm.any(found[0] != static_cast<double>(box_of(mesh.cells()).cells()) ||
+                        found[1] != 0);
+}
+
+/// Throws on all ranks, with the reason, if the transport does not work.
+ParallelOptions open_transport(Transport transport, Decomposition mesh) {
+  const Communicator& comm = mesh.comm;
+  if (transport == Transport::device) {
+    const MessageBuffer probe(2 * sizeof(double), true);
+    if (comm.any(!mpi_can_reach(reinterpret_cast<double*>(probe.data())))) {
+      throw RunError("MPI cannot reach GPU memory");
     }
   }
-  return {false, "this MPI does not say that it is GPU-aware"};
+  mesh.options.transport = transport;
+  mesh.options.messenger =
+      transport == Transport::nccl
+          ? make_nccl_messenger(comm, comm.any(mesh.options.ranks_on_device > 1))
+          : make_mpi_messenger(comm, transport);
+  const Traffic before = traffic();
+  const bool works = !mesh.is_distributed() || delivers_intact(mesh);
+  traffic() = before;
+  if (!works) throw RunError("its test messages arrived damaged");
+  return mesh.options;
+}
+
+/// Why `auto` does not even try a transport; empty if it does.
+std::string objection_to(Transport transport, const Decomposition& mesh) {
+  if (transport == Transport::nccl) {
+    return mesh.comm.any(mesh.options.ranks_on_device > 1) ? "ranks share a GPU" : "";
+  }
+  const GpuAwareness mpi = ask_mpi(mesh.comm);
+  return mpi.aware ? "" : mpi.reason;
+}
+
+Connection connect_best(const Decomposition& mesh) {
+  if (!on_gpu) return {open_transport(Transport::host, mesh), "this build has no GPU back end"};
+  if (!mesh.is_distributed()) {
+    return {open_transport(Transport::host, mesh), "a lone rank sends no messages"};
+  }
+  std::vector<std::string> reasons;
+  for (const Transport transport : {Transport::nccl, Transport::device}) {
+    std::string objection = objection_to(transport, mesh);
+    try {
+      if (objection.empty()) {
+        const ParallelOptions options = open_transport(transport, mesh);
+        reasons.insert(reasons.begin(), "it passed the start-up test");
+        return {options, join(reasons, "; ")};
+      }
+    } catch (const Error& error) {
+      objection = error.what();
+    }
+    reasons.push_back(fmt::format("not {}: {}", name_of(transport), objection));
+  }
+  return {open_transport(Transport::host, mesh), join(reasons, "; ")};
 }
 
 }  // namespace
 
-GpuAwareness ask_mpi(const Communicator& comm) {
-  if (!device::is_gpu()) return {false, "this build has no GPU back end"};
-  GpuAwareness mine = ask_this_rank();
-  if (comm.any(!mine.aware) && mine.aware) return {false, "some ranks' MPI is not GPU-aware"};
-  return mine;
-}
-
-Transport choose_transport(const std::string& requested, const GpuAwareness& mpi,
-                           const Origin& origin) {
-  if (requested == "device" && !mpi.aware) {
-    throw InputError(origin, fmt::format("parallel.transport 'device' needs a GPU-aware MPI, but "
-                                         "{}; use 'auto' or 'host'",
-                                         mpi.reason));
+Connection connect(const std::string& requested, const Origin& origin, const Decomposition& mesh) {
+  for (const Transport transport : {Transport::nccl, Transport::device, Transport::host}) {
+    if (requested != name_of(transport)) continue;
+    try {
+      return {open_transport(transport, mesh), "set by parallel.transport"};
+    } catch (const Error& error) {
+      throw InputError(origin, fmt::format("parallel.transport '{}' cannot be used: {}; use 'auto'",
+                                           requested, error.what()));
+    }
   }
-  return requested != "host" && mpi.aware ? Transport::device : Transport::host;
+  return connect_best(mesh);
 }
 
 }  // namespace miniapp::halo

@@ -1,5 +1,7 @@
 #pragma once
 
+// Chooses the transport of a run.
+
 #include <string>
 
 #include "core/decomposition.hpp"
@@ -7,17 +9,28 @@
 
 namespace miniapp::halo {
 
-/// Whether MPI can take pointers to GPU memory, and how we know.
+/// Whether MPI says that it can take pointers to GPU memory, and how we know.
 struct GpuAwareness {
   bool aware = false;
   std::string reason;
 };
 
-/// Aware only if every rank's MPI says so: a wrong guess would end in a segmentation fault.
+/// Aware only if every rank's MPI says so.
 GpuAwareness ask_mpi(const Communicator& comm);
 
-/// `requested` is "auto", "device" or "host". Forcing what MPI cannot do is an InputError.
-Transport choose_transport(const std::string& requested, const GpuAwareness& mpi,
-                           const Origin& origin);
+/// Whether MPI can send this rank a message within these two words. If it cannot reach them it
+/// faults, and the fault is caught.
+bool mpi_can_reach(double* two_words);
+
+struct Connection {
+  /// The mesh's, with the transport and its messenger.
+  ParallelOptions options;
+  /// Why it is this transport.
+  std::string reason;
+};
+
+/// `requested` is "auto" or a transport's name. A transport is used only once it has passed a test
+/// on the ranks of this mesh; a named one that fails is an InputError. Collective.
+Connection connect(const std::string& requested, const Origin& origin, const Decomposition& mesh);
 
 }  // namespace miniapp::halo

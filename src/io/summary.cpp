@@ -32,8 +32,10 @@ double seconds_in_loop(const std::string& name) {
 Measurements::Phases phases_of_loop(const Communicator& comm) {
   const double halo = seconds_in_loop("halo");
   const double allreduce = seconds_in_loop("allreduce");
-  return {spread_of(comm, read_timer("loop").seconds - halo - allreduce), spread_of(comm, halo),
-          spread_of(comm, allreduce)};
+  // On a GPU those two are estimated from samples, and could come to more than the loop.
+  const double compute = std::max(read_timer("loop").seconds - halo - allreduce, 0.0);
+  return {spread_of(comm, compute), spread_of(comm, halo), spread_of(comm, allreduce),
+          spread_of(comm, seconds_in_loop("hidden"))};
 }
 
 Json as_json(const Spread& spread) {
@@ -66,7 +68,8 @@ void add_measurements(Json& json, const Summary& summary, const Measurements& me
   json["results"] = as_json(summary.results);
   json["loop"] = {{"compute", as_json(measured.loop.compute)},
                   {"halo", as_json(measured.loop.halo)},
-                  {"allreduce", as_json(measured.loop.allreduce)}};
+                  {"allreduce", as_json(measured.loop.allreduce)},
+                  {"hidden", as_json(measured.loop.hidden)}};
   for (const Measurements::Timer& timer : measured.timers) {
     (json["timers"][timer.name] = as_json(timer.seconds))["calls"] = timer.calls;
   }
@@ -119,12 +122,12 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   json["cells"] = {summary.cells.x, summary.cells.y};
   json["periodic"] = {summary.periodic.x, summary.periodic.y};
   json["halo"] = summary.halo;
-  json["parallel"] = {
-      {"split", {summary.split.x, summary.split.y}},
-      {"threads", summary.threads},
-      {"transport", summary.options.transport == Transport::device ? "device" : "host"},
-      {"overlap", summary.options.overlap},
-      {"reproducible", summary.options.reproducible}};
+  json["parallel"] = {{"split", {summary.split.x, summary.split.y}},
+                      {"threads", summary.threads},
+                      {"transport", name_of(summary.options.transport)},
+                      {"loopback", summary.options.loopback},
+                      {"overlap", summary.options.overlap},
+                      {"reproducible", summary.options.reproducible}};
   int rank = 0;
   for (const Placement& placement : summary.placements) {
     Json row{{"rank", rank++}, {"host", placement.host}, {"device", placement.device_name}};

@@ -32,6 +32,8 @@ struct Measurements {
     Spread compute;
     Spread halo;
     Spread allreduce;
+    /// Time in which halos were on their way behind other work. It is part of the three above.
+    Spread hidden;
   };
 
   /// Collective.

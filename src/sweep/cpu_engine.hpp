@@ -20,6 +20,7 @@ class CpuEngine {
   using Real = typename Kernel::Real;
 
 public:
+  using ReproducibleSum = ExactSum;
   static constexpr bool runs_ahead = false;
   static constexpr bool wraps_rows = false;
   static constexpr bool works_in_place = Kernel::tuning.cpu_in_place && can_work_in_place<Kernel>();
@@ -30,6 +31,8 @@ public:
   explicit CpuEngine(int workers = device::concurrency()) : workspaces_(workers) {}
 
   static constexpr int depth_within(int most, bool /*exact*/) { return most; }
+  /// One pass is deep enough to make exchanges rare.
+  static constexpr int margin_for(int /*reach*/) { return 0; }
 
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr Index tiles_for_thread = 4;
@@ -41,7 +44,8 @@ public:
   }
 
   template <class Accumulator>
-  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work) {
+  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work,
+           const ExecutionSpace& /*stream*/) {
     const CpuSchedule<Kernel>& schedule =
         schedules_.try_emplace(pass.depth, pass.depth).first->second;
     const int sums = pass.depth * Kernel::sums;

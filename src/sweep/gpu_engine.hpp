@@ -12,14 +12,14 @@ namespace miniapp::sweep {
 
 /// The warps of a real GPU. Tests put emulated ones in their place.
 struct DeviceWarps : Warp {
-  static int multiprocessors() { return std::max(device::concurrency() / 2048, 1); }
+  static int multiprocessors() { return device::multiprocessors(); }
 
   /// Calls body(warp, lane) on every lane of so many warps. Each is a team of its own, which
   /// lets the compiler see that its lanes never diverge.
   template <int ResidentWarps, class Body>
-  static void launch(const char* name, int warps, const Body& body) {
-    using Teams = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<lanes, ResidentWarps>>;
-    Kokkos::parallel_for(name, without_waiting(Teams(warps, lanes)), AsTeam<Body>{body});
+  static void launch(const char* name, int warps, const Body& body, const ExecutionSpace& stream) {
+    using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<lanes, ResidentWarps>>;
+    Kokkos::parallel_for(name, without_waiting(Teams(stream, warps, lanes)), AsTeam<Body>{body});
   }
 
   template <class Body>
@@ -39,11 +39,14 @@ struct MarchStrips {
   using StripOf = Strip<Kernel, Depth, Accumulator, Careful, Warps>;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int warp, int lane) const {
-    const bool is_resident = CanStop<Kernel> && pass.resident != nullptr;
-    if (is_resident && pass.resident->stopped) return;
+    if (pass.halted != nullptr && *pass.halted) return;
     Kernel kernel = pass.kernel;
-    if (is_resident) kernel = pass.resident->kernel;
-    const Tile tile = trimmed_tile(kernel, work.tiles[warp]);
+    if (CanStop<Kernel> && pass.resident != nullptr) kernel = *pass.resident;
+    Tile tile = work.tiles[warp];
+    // A kernel knows only of its own cells whether they can be skipped.
+    if (Kernel::tuning.gpu_passes_per_exchange == 1 || is_owned(tile)) {
+      tile = trimmed_tile(kernel, tile);
+    }
     Accumulator* partials = work.partials + warp * Depth * Kernel::sums;
     if (CanTrimTiles<Kernel> && tile.empty()) {
       for (int k = lane; k < Depth * Kernel::sums; k += Warps::lanes) partials[k] = {};
@@ -59,13 +62,25 @@ struct MarchStrips {
     StripOf<true>(pass, kernel, tile, lane).march(partials);
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_owned(const Tile& tile) const {
+    return tile.x0 >= 0 && tile.y0 >= 0 && tile.x1 <= pass.frame.width &&
+           tile.y1 <= pass.frame.height;
+  }
+
   Pass<Kernel> pass;
   Work<Accumulator> work;
 };
 
 template <class Kernel, class Warps = DeviceWarps>
 class GpuEngine {
+  static_assert(Kernel::sums == 0 || Kernel::tuning.gpu_passes_per_exchange == 1,
+                "ghost cells that are computed would count in the sums");
+
 public:
+  /// An ExactSum leaves registers for only two sweeps a pass. A FixedPointSum needs a verdict after
+  /// each pass, which checks its scale.
+  using ReproducibleSum = std::conditional_t<CanStop<Kernel> && (Kernel::tuning.gpu_depth > 2),
+                                             FixedPointSum, ExactSum>;
   /// The device decides when to stop, so that the host need not wait for every pass.
   static constexpr bool runs_ahead = true;
   /// It can read across a periodic edge in y, which spares a lone rank the launch of a copy.
@@ -79,6 +94,12 @@ public:
     const int deepest = exact ? std::min(best_depth, 2) : best_depth;
     return most >= deepest ? deepest
                            : static_cast<int>(std::bit_floor(static_cast<unsigned>(most)));
+  }
+
+  /// Whole lanes of ghost cells, which keeps the strips aligned.
+  static constexpr int margin_for(int reach) {
+    return round_up((Kernel::tuning.gpu_passes_per_exchange - 1) * reach,
+                    int{lane_columns<Kernel>});
   }
 
   /// Whole waves of warps, so that no multiprocessor idles while the last ones finish.
@@ -101,14 +122,15 @@ public:
   }
 
   template <class Accumulator, int Depth = best_depth>
-  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work) const {
+  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work,
+           const ExecutionSpace& stream) const {
     constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
     constexpr int depth = depth_within(Depth, exact);
     if (pass.depth == depth) {
       Warps::template launch<Kernel::tuning.gpu_warps>(
-          name, work.count, MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work});
+          name, work.count, MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work}, stream);
     } else if constexpr (depth > 1) {
-      run<Accumulator, depth - 1>(name, pass, work);
+      run<Accumulator, depth - 1>(name, pass, work, stream);
     }
   }
 };

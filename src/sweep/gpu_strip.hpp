@@ -61,8 +61,10 @@ class Strip {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   static constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
+  static constexpr bool fixed_point = std::is_same_v<Accumulator, FixedPointSum>;
   /// A lane adds a few hundred rows at most, so the kernel's own precision will do.
-  using Sum = std::conditional_t<exact, ExactSum, Real>;
+  using Sum = std::conditional_t<exact, ExactSum,
+                                 std::conditional_t<fixed_point, FixedPointSum::Share<Real>, Real>>;
   static constexpr int columns = lane_columns<Kernel>;
   static constexpr int vector_length = 16 / sizeof(Real);
   static constexpr int rows_ahead = Kernel::tuning.gpu_rows_ahead;
@@ -113,7 +115,8 @@ public:
       unrolled<rows_unrolled>([&]<int K>() { advance(ahead_[K % rows_ahead], front + K); });
     }
     unrolled<Depth * Is::sums>([&]<int K>() {
-      Sum total = owns_columns_ ? sums_[K] : Sum{};
+      using Total = std::conditional_t<fixed_point, FixedPointSum, Sum>;
+      Total total(owns_columns_ ? sums_[K] : Sum{});
       for (int distance = Lanes::lanes / 2; distance > 0; distance /= 2) {
         total += Lanes::from_lane(total, lane_ ^ distance);
       }
@@ -229,6 +232,7 @@ private:
 
     Row results[Is::fields];
     Real row_sums[Is::sums + 1]{};
+    FixedPointSum::Share<Real> row_shares[Is::sums + 1];
     unrolled<columns>([&]<int C>() {
       const bool in_tile = !Careful || i_ + C < tile_.x1;
       CellOf<Kernel> cell;
@@ -236,16 +240,19 @@ private:
       cell.of_sweep = pass_.of_sweeps[Level / Is::stages];
       cell.row = constants_[level_lag + 1];
       cell.owned = owns_row && owns_columns_ && in_tile;
-      for (int s = 0; s < Is::sums; ++s) cell.terms[s] = exact ? Real{0} : row_sums[s];
+      for (int s = 0; s < Is::sums; ++s)
+        cell.terms[s] = exact || fixed_point ? Real{0} : row_sums[s];
       update_cell<stage, Careful>(kernel_, pass_.frame, i_ + C, j, cell,
                                   Reader<Level, C>{history_, beside});
       for (int f = 0; f < Is::fields; ++f) results[f].values[C] = cell.results[f];
       for (int s = 0; s < Is::sums; ++s) {
         if (in_tile) row_sums[s] = cell.terms[s];
+        if (fixed_point) row_shares[s].add(in_tile ? cell.terms[s] : Real{0}, pass_.scales[s]);
       }
       if constexpr (exact) add<stage, first_sum>(cell.terms, cell.owned);
     });
-    if constexpr (!exact) add<stage, first_sum>(row_sums, owns_row);
+    if constexpr (fixed_point) add<stage, first_sum>(row_shares, owns_row);
+    if constexpr (!exact && !fixed_point) add<stage, first_sum>(row_sums, owns_row);
 
     unrolled<Is::fields>([&]<int F>() {
       if constexpr (Is::writes(stage, F)) remember<Level, F>(results[F]);
@@ -255,8 +262,8 @@ private:
     });
   }
 
-  template <int StageNumber, int FirstSum>
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Real* terms, bool counts) {
+  template <int StageNumber, int FirstSum, class Term>
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Term* terms, bool counts) {
     unrolled<Is::sums>([&]<int S>() {
       if constexpr (Is::adds_to(StageNumber, S)) {
         if (counts) sums_[FirstSum + S] += terms[S];

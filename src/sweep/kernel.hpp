@@ -114,6 +114,9 @@ struct Tuning {
   int cpu_columns = 512;
   /// Rows that a level makes in a turn on a CPU. The next level finds them in the nearest cache.
   int cpu_rows = 1;
+  /// Passes for one halo exchange between GPUs, in a kernel without sums. The halo is that much
+  /// deeper, and a pass computes ghost cells too, for which `cell.owned` means nothing.
+  int gpu_passes_per_exchange = 1;
 };
 
 }  // namespace miniapp::sweep

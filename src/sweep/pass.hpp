@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sweep/cell.hpp"
+#include "sweep/fixed_point_sum.hpp"
 #include "sweep/schedule.hpp"
 #include "sweep/tiles.hpp"
 
@@ -70,18 +71,14 @@ KOKKOS_FORCEINLINE_FUNCTION Tile trimmed_tile([[maybe_unused]] const Kernel& ker
   }
 }
 
-/// The kernel in device memory, where it runs ahead of the host's copy.
-template <class Kernel>
-struct Resident {
-  Kernel kernel;
-  bool stopped;
-};
-
 /// Where a subdomain lies in the mesh.
 struct Frame {
   Tile walls;
   int global_x0 = 0;
   int global_y0 = 0;
+  /// Of the owned cells.
+  int width = 0;
+  int height = 0;
 };
 
 struct NoConstants {};
@@ -117,8 +114,10 @@ struct Pass {
   using Real = typename Kernel::Real;
 
   Kernel kernel;
-  /// If set, it takes the place of `kernel`.
-  const Resident<Kernel>* resident = nullptr;
+  /// The kernel in device memory, where it runs ahead of the host's. If set, it replaces `kernel`.
+  const Kernel* resident = nullptr;
+  /// If set, and true on the device, the pass does nothing.
+  const bool* halted = nullptr;
   /// Cell (0, 0) of each field.
   Real* inputs[Traits<Kernel>::fields]{};
   Real* outputs[Traits<Kernel>::fields]{};
@@ -128,6 +127,8 @@ struct Pass {
   Frame frame{};
   int depth = 0;
   Index first_sweep = 0;
+  /// For fixed-point sums.
+  Real scales[Kernel::sums + 1]{};
   SweepConstantsOf<Kernel> of_sweeps[most_depth]{};
 };
 

@@ -5,15 +5,12 @@
 namespace miniapp::sweep {
 namespace {
 
-Tile tile_of(const Box& box) {
-  return {static_cast<int>(box.x0), static_cast<int>(box.x1), static_cast<int>(box.y0),
-          static_cast<int>(box.y1)};
-}
-
 /// The cells that are at least `halo` away from any ghost cell that is exchanged.
 Box interior_of(const Decomposition& decomposition, Index halo) {
-  const Tile walls = walls_of(decomposition);
   Box box = decomposition.local();
+  // Under loopback, every side is exchanged.
+  const Tile walls =
+      decomposition.options.loopback ? tile_of(box.grown(1)) : walls_of(decomposition);
   if (walls.x0 < box.x0) box.x0 = round_up<Index>(halo, tile_alignment);
   if (walls.x1 > box.x1) box.x1 = round_down<Index>(box.x1 - halo, tile_alignment);
   if (walls.y0 < box.y0) box.y0 += halo;
@@ -23,7 +20,7 @@ Box interior_of(const Decomposition& decomposition, Index halo) {
 
 }  // namespace
 
-Tiling tile_subdomain(const Decomposition& decomposition, int halo,
+Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border,
                       const std::function<Cut(const Box&)>& cut_of) {
   Tiling tiling;
   const auto add = [&](const Box& region) {
@@ -50,9 +47,14 @@ Tiling tile_subdomain(const Decomposition& decomposition, int halo,
              tile.y1 == region.y1;
     });
   };
-  const Box all = decomposition.local();
-  const Box inner = interior_of(decomposition, halo);
-  if (!decomposition.options.overlap || decomposition.comm.size() == 1 || inner.empty()) {
+  if (decomposition.owned().empty()) return tiling;
+  const Tile walls = walls_of(decomposition);
+  Box all = decomposition.local().grown(margin);
+  // Loopback does an interior rank's work. Cells beyond the boundary keep their values.
+  if (!decomposition.options.loopback)
+    all = all.clipped_to({walls.x0, walls.x1, walls.y0, walls.y1});
+  const Box inner = interior_of(decomposition, border);
+  if (border == 0 || inner.empty()) {
     add(all);
     return tiling;
   }

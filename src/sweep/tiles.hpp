@@ -17,6 +17,11 @@ struct Tile {
   [[nodiscard]] constexpr bool empty() const { return x0 >= x1 || y0 >= y1; }
 };
 
+constexpr Tile tile_of(const Box& box) {
+  return {static_cast<int>(box.x0), static_cast<int>(box.x1), static_cast<int>(box.y0),
+          static_cast<int>(box.y1)};
+}
+
 /// Tiles start at multiples of this, or of their own width.
 inline constexpr int tile_alignment = 16;
 
@@ -36,7 +41,9 @@ struct Tiling {
   int early = 0;
 };
 
-Tiling tile_subdomain(const Decomposition& decomposition, int halo,
+/// Covers the owned cells, and `margin` ghost cells around them that lie within the mesh. With a
+/// `border`, the tiles that are at least so far from all exchanged ghost cells come first.
+Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border,
                       const std::function<Cut(const Box&)>& cut_of);
 
 /// The mesh in local indices. Where it is periodic, it reaches far beyond any ghost cell.

@@ -36,7 +36,13 @@ std::vector<Field<T>> labelled_fields(const Decomposition& mesh, int count, int 
 template <class T>
 void expect_filled_ghosts(const Decomposition& mesh, int depth, Corners corners, int count) {
   const auto fields = labelled_fields<T>(mesh, count, depth + 1);
-  halo::Exchange<T>(mesh, depth, corners, count)(fields);
+  halo::Exchange<T> exchange(mesh, depth, corners, count);
+  if (depth % 2 == 0) {
+    exchange(fields);
+  } else {
+    exchange.start(fields);
+    exchange.finish();
+  }
   const Box owned = mesh.owned();
   if (owned.empty()) return;
   for (int f = 0; f < count; ++f) {
@@ -62,12 +68,15 @@ TEST(Exchange, FillsTheGhostCellsAskedForAndNoOthers) {
     const int longest = trial % 2 == 0 ? 60 : 5;
     Decomposition mesh =
         shared_mesh({pick(1, longest), pick(1, longest)}, {pick(0, 1) == 0, pick(0, 1) == 0});
-    if (pick(0, 1) == 0) mesh.options.transport = Transport::host;
+    if (pick(0, 1) == 0) mesh = with_loopback(mesh);
+    // Any MPI can take a CPU's memory as the device's.
+    if (!on_gpu && pick(0, 1) == 0) mesh.options.transport = Transport::device;
     const int depth = pick(1, 9);
     const Corners corners = pick(0, 1) == 0 ? Corners::with : Corners::without;
     SCOPED_TRACE(fmt::format("trial {}", trial));
-    (trial % 3 == 0 ? expect_filled_ghosts<float>
-                    : expect_filled_ghosts<double>)(mesh, depth, corners, pick(1, 4));
+    (trial % 3 == 0
+         ? expect_filled_ghosts<float>
+         : expect_filled_ghosts<double>)(mesh, depth, corners, pick(1, halo::most_fields));
   }
 }
 
@@ -80,26 +89,30 @@ TEST(Exchange, SendsOneMessageANeighbourForAllFields) {
             std::ssize(mesh.partition.owners(mesh.owned().grown(2))) - 1);
 }
 
-TEST(Exchange, MovesCellsBetweenDecompositions) {
-  const Decomposition from = shared_mesh({37, 53});
-  for (const Split split : {Split{1, 1}, Split{from.comm.size(), 1}}) {
-    Decomposition to = from;
-    to.partition = Partition(from.cells(), split);
-    const Field<double> target("target", to, 0);
-    halo::Exchange<double>(from, to)(labelled_fields<double>(from, 1, 1), {target});
-    HostField<double> found(target, to);
-    visit_cells(to.owned(), [&](Index x, Index y) { EXPECT_EQ(found(x, y), label(to, 0, x, y)); });
-  }
+TEST(Exchange, LoopbackSendsWhatAnInteriorRankSends) {
+  const Decomposition mesh = with_loopback(shared_mesh({40, 30}));
+  if (!mesh.options.loopback) GTEST_SKIP() << "loopback is for a lone rank";
+  const Traffic before = traffic();
+  halo::Exchange<double>(mesh, 2, Corners::with, 3)(labelled_fields<double>(mesh, 3, 2));
+  EXPECT_EQ(traffic().halo_messages - before.halo_messages, 1);
+  EXPECT_EQ(traffic().halo_bytes - before.halo_bytes, (44 * 34 - 40 * 30) * 3 * 8);
 }
 
-TEST(Transport, UsesDeviceBuffersOnlyIfMpiCan) {
-  const halo::GpuAwareness aware{true, "it says yes"};
-  const halo::GpuAwareness unaware{false, "it says no"};
-  EXPECT_EQ(halo::choose_transport("auto", aware, {}), Transport::device);
-  EXPECT_EQ(halo::choose_transport("host", aware, {}), Transport::host);
-  EXPECT_EQ(halo::choose_transport("auto", unaware, {}), Transport::host);
-  EXPECT_THAT([&] { halo::choose_transport("device", unaware, {}); },
-              testing::ThrowsMessage<InputError>(testing::HasSubstr("it says no")));
+TEST(Exchange, MovesCellsBetweenDecompositions) {
+  const Decomposition from = with_loopback(shared_mesh({37, 53}));
+  for (const Split split : {Split{1, 1}, Split{from.comm.size(), 1}}) {
+    for (const int depth : {0, 7}) {
+      Decomposition to = from;
+      to.partition = Partition(from.cells(), split);
+      const Field<double> target("target", to, depth);
+      target.fill(untouched);
+      halo::Exchange<double>(from, to, 1, depth)(labelled_fields<double>(from, 1, 1), {target});
+      if (to.owned().empty()) continue;
+      HostField<double> found(target, to);
+      visit_cells(to.owned().grown(depth),
+                  [&](Index x, Index y) { EXPECT_EQ(found(x, y), label(to, 0, x, y)); });
+    }
+  }
 }
 
 }  // namespace

@@ -1,6 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "core/runtime.hpp"
+#include "halo/transport.hpp"
+#include "support/meshes.hpp"
 
 namespace {
 
@@ -14,6 +18,18 @@ class FailurePrinter : public testing::EmptyTestEventListener {
   }
 };
 
+void connect_test_ranks(const miniapp::Runtime& runtime) {
+  using namespace miniapp;
+  Decomposition mesh = test::with_loopback(test::shared_mesh({64, 64}));
+  mesh.options.ranks_on_device = runtime.placements().at(mesh.comm.rank()).ranks_on_device;
+  const char* requested = std::getenv("MINIAPP_TEST_TRANSPORT");
+  const halo::Connection connection =
+      halo::connect(requested != nullptr ? requested : "auto", {}, mesh);
+  if (mesh.comm.is_root()) fmt::print("transport: {}\n", name_of(connection.options.transport));
+  test::connected_options() = connection.options;
+  test::connected_options().loopback = false;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -26,5 +42,9 @@ int main(int argc, char** argv) {
     delete listeners.Release(listeners.default_result_printer());
     listeners.Append(new FailurePrinter);
   }
-  return world.any(RUN_ALL_TESTS() != 0) ? 1 : 0;
+  connect_test_ranks(runtime);
+  const bool failed = world.any(RUN_ALL_TESTS() != 0);
+  // The messenger must end before Kokkos and MPI do.
+  miniapp::test::connected_options() = {};
+  return failed ? 1 : 0;
 }

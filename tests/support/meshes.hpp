@@ -1,24 +1,29 @@
 #pragma once
 
 #include "core/decomposition.hpp"
-#include "halo/transport.hpp"
 
 namespace miniapp::test {
 
-/// The device transport if this MPI has it, so that a GPU-aware one tests it.
-inline Transport best_transport() {
-  static const bool aware = halo::ask_mpi(Communicator::world()).aware;
-  return aware ? Transport::device : Transport::host;
+/// The transport that MINIAPP_TEST_TRANSPORT names, or else the best. `main` sets it up.
+inline ParallelOptions& connected_options() {
+  static ParallelOptions options;
+  return options;
 }
 
 /// A mesh shared among all ranks.
 inline Decomposition shared_mesh(const Extent& cells, Periodicity periodic = {},
                                  bool reproducible = false) {
   const Communicator world = Communicator::world();
-  return {world,
-          Partition(cells, best_split(cells, world.size(), periodic)),
-          periodic,
-          {.transport = best_transport(), .reproducible = reproducible}};
+  Decomposition mesh{world, Partition(cells, best_split(cells, world.size(), periodic)), periodic,
+                     connected_options()};
+  mesh.options.reproducible = reproducible;
+  return mesh;
+}
+
+/// Turns loopback on if there is only one rank.
+inline Decomposition with_loopback(Decomposition mesh) {
+  mesh.options.loopback = mesh.comm.size() == 1;
+  return mesh;
 }
 
 /// A mesh of which this rank has all.

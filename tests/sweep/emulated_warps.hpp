@@ -7,6 +7,8 @@
 #include <functional>
 #include <vector>
 
+#include "core/backend.hpp"
+
 namespace miniapp::test {
 
 /// Runs the GPU form of a pass on a CPU. Each lane is a coroutine, and a shuffle is a turn.
@@ -31,7 +33,8 @@ public:
   }
 
   template <int ResidentWarps, class Body>
-  static void launch(const char* /*name*/, int warps, const Body& body) {
+  static void launch(const char* /*name*/, int warps, const Body& body,
+                     const ExecutionSpace& /*stream*/) {
     for (int warp = 0; warp < warps; ++warp) {
       run_warp([&](int lane) { body(warp, lane); });
     }

@@ -24,7 +24,8 @@ struct Smooth {
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
     cell.set(
         u, 0.1F * cell.west(u) + 0.2F * cell.east(u) + 0.3F * cell.south(u) + 0.4F * cell.north(u));
-    cell.add(0, cell(u), cell(u));
+    // The terms jump between sweeps, so that a fixed-point sum has to change its scale.
+    cell.add(0, cell(u) * static_cast<float>(1 << cell.sweep * cell.sweep % 13), cell(u));
   }
 
   KOKKOS_FUNCTION bool after_sweep(Index sweep, const std::array<double, sums>& /*totals*/) const {
@@ -68,8 +69,11 @@ struct LeapFrog {
   static constexpr int sums = 0;
   static constexpr std::array roles{Role::evolving, Role::evolving};
   static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(u).remembers(u, older)};
-  static constexpr sweep::Tuning tuning{
-      .gpu_depth = 2, .cpu_depth = 5, .cpu_columns = 48, .cpu_rows = 2};
+  static constexpr sweep::Tuning tuning{.gpu_depth = 2,
+                                        .cpu_depth = 5,
+                                        .cpu_columns = 48,
+                                        .cpu_rows = 2,
+                                        .gpu_passes_per_exchange = 3};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {

@@ -110,6 +110,7 @@ protected:
                                           : Extent{pick(1, trial % 2 == 0 ? 150 : 9), pick(1, 40)};
       Decomposition mesh = shared_mesh(cells, {pick(0, 2) == 0, pick(0, 2) == 0}, trial % 3 == 1);
       mesh.options.overlap = pick(0, 1) == 0;
+      if (trial % 5 < 3) mesh = with_loopback(mesh);
       const int depth = trial == 0 ? 0 : pick(0, 11);
       const int count = pick(7, 13);
       SCOPED_TRACE(fmt::format("trial {}: {} × {}, depth {}", trial, cells.x, cells.y, depth));
@@ -129,7 +130,7 @@ TYPED_TEST(Sweeps, InPlaceMatchesPlainSweeps) { this->template try_random_cases<
 
 TYPED_TEST(Sweeps, InPlaceStopsWithGhostCellsOnTheirWay) {
   using Engine = typename TypeParam::template Engine<InPlace>;
-  Decomposition mesh = shared_mesh({37, 19}, {.x = true});
+  Decomposition mesh = with_loopback(shared_mesh({37, 19}, {.x = true}));
   mesh.options.overlap = false;
   EXPECT_EQ(expect_plain_result<Engine>(InPlace{first_sweep + 3}, mesh, 0, 31).sweeps, 4);
 }
@@ -174,6 +175,17 @@ TYPED_TEST(Sweeps, ReproducibleSumsIgnoreRanksAndDepth) {
   const Extent cells{77, 29};
   EXPECT_EQ(expect_plain_result<Engine>(Chebyshev{}, shared_mesh(cells, {}, true), 0, 5).sums,
             expect_plain_result<Engine>(Chebyshev{}, whole_mesh(cells, {}, true), 1, 5).sums);
+}
+
+TYPED_TEST(Sweeps, ReproducibleSumsIgnoreRanksAndDepthUpToAStop) {
+  using Engine = typename TypeParam::template Engine<Smooth>;
+  const Extent cells{77, 29};
+  const Smooth kernel{first_sweep + 13};
+  const auto shared =
+      expect_plain_result<Engine>(kernel, with_loopback(shared_mesh(cells, {}, true)), 0, 31);
+  EXPECT_EQ(shared.sweeps, 14);
+  EXPECT_EQ(shared.sums,
+            expect_plain_result<Engine>(kernel, whole_mesh(cells, {}, true), 1, 31).sums);
 }
 
 TEST(Sweep, RefusesFieldsWithTooNarrowAHalo) {

@@ -10,12 +10,11 @@
 namespace miniapp::radiance {
 namespace {
 
-/// The ranks of a node are taken to be spread evenly over the GPUs that they see.
 /// On a CPU, the results are yet to come out of the same memory.
-double free_memory_of_rank(double result_bytes, const Communicator& comm) {
-  const int sharers = ceil_divide(comm.node().size(), std::max(device::visible_gpus(), 1));
+double free_memory_of_rank(double result_bytes, const Decomposition& ranks) {
+  const Communicator& comm = ranks.comm;
   comm.barrier();
-  const double share = device::free_memory() / sharers;
+  const double share = device::free_memory() / ranks.options.ranks_on_device;
   if (device::is_gpu()) return comm.min(share);
   return comm.min(std::max(std::min(share, available_process_memory()) - result_bytes, 0.));
 }
@@ -32,15 +31,15 @@ struct Lanes::State {
 };
 
 Lanes::Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, Optics optics,
-             const Communicator& comm) {
+             const Decomposition& ranks) {
   const Timed timed("lanes");
   const bool uses_curtis_godson = parameters.text("method") == "curtis_godson";
   state_ = std::make_unique<State>(State{{std::move(optics), scene, uses_curtis_godson}});
   const Model& model = state_->resident.model();
   const double result_bytes = result_bytes_per_job(parameters, scene, jobs) *
-                              static_cast<double>(jobs.size()) / comm.size();
+                              static_cast<double>(jobs.size()) / ranks.comm.size();
   state_->plan = plan_lanes(parameters, scene, jobs, model.table_count, model.grid_count,
-                            free_memory_of_rank(result_bytes, comm));
+                            free_memory_of_rank(result_bytes, ranks));
   for (const ExecutionSpace& queue : make_instances(plan().count)) {
     state_->lanes.emplace_back(model, plan().shape, queue);
   }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/decomposition.hpp"
 #include "physics/radiance/answers.hpp"
 #include "physics/radiance/lane_plan.hpp"
 #include "physics/radiance/optics.hpp"
@@ -15,7 +16,7 @@ class Lanes {
 public:
   /// Collective, since ranks may share their device's memory.
   Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, Optics optics,
-        const Communicator& comm);
+        const Decomposition& ranks);
   ~Lanes();
 
   [[nodiscard]] const LanePlan& plan() const;

@@ -54,12 +54,12 @@ Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Jo
 
 class Radiance : public Simulation {
 public:
-  Radiance(const Parameters& parameters, const Communicator& comm)
+  Radiance(const Parameters& parameters, const Decomposition& ranks)
       : parameters_(parameters),
-        comm_(comm),
-        scene_(load_scene(parameters, comm, Detail::whole)),
+        comm_(ranks.comm),
+        scene_(load_scene(parameters, comm_, Detail::whole)),
         jobs_(parameters, scene_),
-        lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, jobs_, comm), comm) {
+        lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, jobs_, comm_), ranks) {
     share_out({});
     log::info(fmt::format("{} rays × {} channels, {} tables; {} lane(s) of {} rays, {} each",
                           jobs_.size(), scene_.channels(), lanes_.tables(), lanes_.plan().count,
@@ -152,10 +152,8 @@ const Registration registration({
     .summary = "Infrared radiances along limb and nadir rays, as in JURASSIC",
     .schema = keys(),
     .plan = plan,
-    .create = [](const Parameters& parameters,
-                 const Decomposition& mesh) -> std::unique_ptr<Simulation> {
-      return std::make_unique<Radiance>(parameters, mesh.comm);
-    },
+    .create = [](const Parameters& parameters, const Decomposition& mesh)
+        -> std::unique_ptr<Simulation> { return std::make_unique<Radiance>(parameters, mesh); },
     .enlarge =
         [](const Parameters& parameters, Index factor, Setting& keys) {
           keys.set("rays.repeat", std::to_string(parameters.integer("rays.repeat") * factor),

@@ -42,10 +42,14 @@ struct SolveRun {
 BlockJacobi::BlockJacobi(const System& system)
     : system_(system),
       z_(system.new_field("block solution")),
-      exchange_(system.mesh, rows - 1, halo::Corners::without) {}
+      exchange_(system.mesh, 1, halo::Corners::without) {}
 
 const Field<double>& BlockJacobi::apply(const Field<double>& r) {
-  exchange_({r});
+  exchange_({solve(r)});
+  return z_;
+}
+
+const Field<double>& BlockJacobi::solve(const Field<double>& r) {
   const Box owned = system_.mesh.owned();
   const Index first = round_down<Index>(owned.y0, rows);
   for_each_cell("tealeaf: block solve",

@@ -14,7 +14,10 @@ public:
 
   explicit BlockJacobi(const System& system);
 
+  [[nodiscard]] int ghost_depth() const override { return rows - 1; }
   const Field<double>& apply(const Field<double>& r) override;
+  /// The same, without filling the ghost cells of z.
+  const Field<double>& solve(const Field<double>& r);
 
 private:
   const System& system_;

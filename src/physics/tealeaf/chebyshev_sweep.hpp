@@ -23,7 +23,8 @@ struct ChebyshevSweep {
   static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : plain_gpu_depth,
                                         .cpu_depth = 16,
                                         .gpu_warps = UsesDiagonal ? 12 : 8,
-                                        .cpu_columns = 4096 / sizeof(Real)};
+                                        .cpu_columns = 4096 / sizeof(Real),
+                                        .gpu_passes_per_exchange = 2};
 
   struct alignas(2 * sizeof(Real)) Step {
     Real momentum;

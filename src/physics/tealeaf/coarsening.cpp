@@ -47,7 +47,7 @@ Partition coarsened(const Partition& fine, const Extent& factor) {
   return {divided(fine.x_cuts(), factor.x), divided(fine.y_cuts(), factor.y)};
 }
 
-Partition gathered(const Partition& partition, Index fewest_cells) {
+Partition agglomerated(const Partition& partition, Index fewest_cells) {
   // Large groups, so that few levels have to move their cells.
   constexpr std::size_t growth = 4;
   Partition result = partition;

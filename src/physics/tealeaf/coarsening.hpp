@@ -35,6 +35,6 @@ Partition coarsened(const Partition& fine, const Extent& factor);
 
 /// Merges neighbouring boxes until they have so many cells, and none is so thin that coarsening
 /// could empty it. The ranks that are left out idle.
-Partition gathered(const Partition& partition, Index fewest_cells);
+Partition agglomerated(const Partition& partition, Index fewest_cells);
 
 }  // namespace miniapp::tealeaf

@@ -220,7 +220,7 @@ private:
       return setting != nullptr && setting->text == text;
     };
     const bool is_cg = keys().find("solver.method") == nullptr || is("solver.method", "cg");
-    if (!is("sweep.depth", "1") || (is_cg && !is("solver.preconditioner", "multigrid"))) return;
+    if (!is("sweep.depth", "1") || is_cg || is("solver.preconditioner", "multigrid")) return;
     deck_.warnings.push_back(keys()
                                  .find("sweep.depth")
                                  ->origin.say("halo_depth 1 makes a pass over memory for every "

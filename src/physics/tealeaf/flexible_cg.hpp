@@ -16,7 +16,10 @@ public:
   Preconditioner& operator=(const Preconditioner&) = delete;
   virtual ~Preconditioner() = default;
 
-  /// Returns z, which stays valid until the next call. It may fill the ghost cells of r.
+  /// The ghost cells of r that the caller must fill, corners included.
+  [[nodiscard]] virtual int ghost_depth() const = 0;
+  /// Returns z with one layer of ghost cells, valid until the next call. It does not wait for the
+  /// device.
   virtual const Field<Real>& apply(const Field<Real>& r) = 0;
   /// How many each call makes, if it is an iteration itself.
   [[nodiscard]] virtual Index inner_steps() const { return 0; }
@@ -25,7 +28,8 @@ public:
 inline constexpr double flexible_cg_bytes_per_cell = 2 * sizeof(double);
 inline constexpr double mixed_cg_bytes_per_cell = 3 * sizeof(float);
 
-/// CG around any preconditioner, with one reduction a pass. It starts from the system's residual,
+/// CG around any preconditioner, with one reduction a pass, and its scalars on the device.
+/// It starts from the system's residual,
 /// leaves the new one there, and measures its error as √⟨r, z⟩.
 std::unique_ptr<Iteration> make_flexible_cg(System& system,
                                             std::unique_ptr<Preconditioner<double>> preconditioner);

@@ -16,24 +16,36 @@ public:
   SweptPolynomial(const System& system, int depth)
       : system_(system),
         before_("older iterate", system.mesh, system.halo),
-        exchange_(system.mesh, Sweep::halo(depth), halo::Corners::with),
+        ghost_depth_(Sweep::halo(depth)),
         sweep_("tealeaf: chebyshev", system.mesh, depth) {}
 
   void fit(const Spectrum& spectrum, Index count) override {
     steps_ = chebyshev_steps(spectrum, count);
   }
 
-  void advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
-    if (first == 0) exchange_({f});
-    Kernel kernel{system_.matrix.op, steps_.data(), std::ssize(steps_) - 1};
-    sweep_.advance(kernel, {v, before_, system_.matrix.conductivity, f}, count, first);
+  [[nodiscard]] int ghost_depth() const override { return ghost_depth_; }
+
+  int advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
+    Kernel steps = kernel();
+    return sweep_.advance(steps, {v, before_, system_.matrix.conductivity, f}, count, first)
+        .filled_ghosts;
+  }
+
+  void skip_while(const bool* halted) override { sweep_.skip_while(halted); }
+
+  void take_back(DoubleBuffer<double>& v, const Field<double>& f, Index count) override {
+    sweep_.take_back(kernel(), {v, before_, system_.matrix.conductivity, f}, count);
   }
 
 private:
+  [[nodiscard]] Kernel kernel() const {
+    return {system_.matrix.op, steps_.data(), std::ssize(steps_) - 1};
+  }
+
   const System& system_;
   DoubleBuffer<double> before_;
   std::vector<ChebyshevStep> steps_;
-  halo::Exchange<double> exchange_;
+  int ghost_depth_;
   Sweep sweep_;
 };
 
@@ -48,10 +60,11 @@ void store_residual(const System& system, const Field<double>& f, const Field<do
 }
 
 void take_step(const System& system, ChebyshevStep step, const Field<double>& z,
-               const Field<double>& change, const Field<double>& v) {
+               const Field<double>& change, const Field<double>& v, const bool* halted) {
   system.count_bytes_per_cell(40);
   for_each_cell(
       "tealeaf: chebyshev step", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
+        if (on_gpu && halted != nullptr && *halted) return;
         const double next = multiply_add(step.gain, z(i, j), step.momentum * change(i, j));
         v(i, j) += next;
         change(i, j) = next;
@@ -65,26 +78,39 @@ public:
       : system_(system),
         blocks_(system),
         residual_(system.new_field("chebyshev residual")),
-        change_(system.new_field("chebyshev change")) {}
+        change_(system.new_field("chebyshev change")),
+        residual_exchange_(system.mesh, blocks_.ghost_depth(), halo::Corners::without) {}
 
   void fit(const Spectrum& spectrum, Index count) override {
     steps_ = chebyshev_steps(spectrum, count);
   }
 
-  void advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
+  [[nodiscard]] int ghost_depth() const override { return 0; }
+
+  int advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
     for (Index step = first; step < first + count; ++step) {
       system_.exchange({v.current});
       store_residual(system_, f, v.current, residual_);
-      take_step(system_, steps_[std::min(step, std::ssize(steps_) - 1)], blocks_.apply(residual_),
-                change_, v.current);
+      residual_exchange_({residual_});
+      take_step(system_, steps_[std::min(step, std::ssize(steps_) - 1)], blocks_.solve(residual_),
+                change_, v.current, halted_);
     }
+    return 0;
   }
+
+  void skip_while(const bool* halted) override { halted_ = halted; }
+
+  /// These steps are made in place.
+  void take_back(DoubleBuffer<double>& /*v*/, const Field<double>& /*f*/,
+                 Index /*count*/) override {}
 
 private:
   System& system_;
   BlockJacobi blocks_;
   Field<double> residual_;
   Field<double> change_;
+  halo::Exchange<double> residual_exchange_;
+  const bool* halted_ = nullptr;
   std::vector<ChebyshevStep> steps_;
 };
 
@@ -94,7 +120,9 @@ int Polynomial::halo(const SolverSettings& settings) {
   switch (settings.preconditioning) {
     case Preconditioning::jac_block: return BlockJacobi::halo;
     case Preconditioning::jac_diag: return SweptPolynomial<true>::Sweep::halo(settings.sweep_depth);
-    default: return SweptPolynomial<false>::Sweep::halo(settings.sweep_depth);
+    default:
+      return std::max(SweptPolynomial<false>::Sweep::halo(settings.sweep_depth),
+                      sweep::Sweep<ChebyshevSweep<float, false>>::halo(settings.sweep_depth));
   }
 }
 

@@ -14,13 +14,16 @@ public:
   DoubleInnerSteps(const SolverSettings& settings, System& system, const Spectrum& spectrum)
       : inner_steps_(settings.inner_steps),
         z_("preconditioned residual", system.mesh, system.halo),
-        polynomial_(Polynomial::make(settings, system)) {
+        polynomial_(Polynomial::make(settings, system)),
+        z_exchange_(system.mesh, 1, halo::Corners::without) {
     polynomial_->fit(spectrum, inner_steps_ + 1);
   }
 
+  [[nodiscard]] int ghost_depth() const override { return polynomial_->ghost_depth(); }
+
   const Field<double>& apply(const Field<double>& r) override {
     z_.current.fill(0);
-    polynomial_->advance(z_, r, 0, inner_steps_ + 1);
+    if (polynomial_->advance(z_, r, 0, inner_steps_ + 1) == 0) z_exchange_({z_.current});
     return z_.current;
   }
 
@@ -30,6 +33,7 @@ private:
   Index inner_steps_;
   DoubleBuffer<double> z_;
   std::unique_ptr<Polynomial> polynomial_;
+  halo::Exchange<double> z_exchange_;
 };
 
 Field<float> narrow_conductivity(const System& system, double scale) {
@@ -41,6 +45,16 @@ Field<float> narrow_conductivity(const System& system, double scale) {
   return narrow;
 }
 
+/// The first step from a flat z needs no neighbours, so it is made in the ghost cells as well.
+void take_first_step(const Box& cells, float flat, float gain, const Field<float>& r,
+                     const Field<float>& z, const Field<float>& before) {
+  for_each_cell(
+      "tealeaf: first inner step", cells, KOKKOS_LAMBDA(int i, int j) {
+        z(i, j) = flat + gain * (r(i, j) - flat);
+        before(i, j) = flat;
+      });
+}
+
 /// The same steps, with twice the cells in each instruction and each byte.
 class SingleInnerSteps : public Preconditioner<float> {
   using Kernel = ChebyshevSweep<float, false>;
@@ -48,25 +62,36 @@ class SingleInnerSteps : public Preconditioner<float> {
 
 public:
   SingleInnerSteps(const SolverSettings& settings, const System& system, const Spectrum& spectrum)
-      : inner_steps_(settings.inner_steps),
+      : system_(system),
+        inner_steps_(settings.inner_steps),
+        ghost_depth_(Sweep::halo(settings.sweep_depth)),
         steps_(chebyshev_steps(spectrum, inner_steps_ + 1)),
         z_("preconditioned residual", system.mesh, system.halo),
         before_("older iterate", system.mesh, system.halo),
-        exchange_(system.mesh, Sweep::halo(settings.sweep_depth), halo::Corners::with),
+        z_exchange_(system.mesh, 1, halo::Corners::without),
         sweep_("tealeaf: inner steps", system.mesh, settings.sweep_depth) {
     // With the scale moved into it, the conductivity has no units, and a float's range is enough.
     const Operator& op = system.matrix.op;
     const double scale = std::max(op.x_scale, op.y_scale);
     op_ = {static_cast<float>(op.x_scale / scale), static_cast<float>(op.y_scale / scale), 0};
     conductivity_ = narrow_conductivity(system, scale);
-    exchange_({conductivity_});
+    halo::Exchange<float>(system.mesh, ghost_depth_, halo::Corners::with)({conductivity_});
   }
 
+  [[nodiscard]] int ghost_depth() const override { return ghost_depth_; }
+
   const Field<float>& apply(const Field<float>& r) override {
-    z_.current.fill(almost_zero);
-    exchange_({r});
+    const Decomposition& mesh = system_.mesh;
+    if (!mesh.owned().empty()) {
+      const Box held = mesh.owned().grown(ghost_depth_).clipped_to(box_of(mesh.cells()));
+      take_first_step(held.relative_to(mesh.owned()), almost_zero,
+                      static_cast<float>(steps_.front().gain), r, z_.current, before_.current);
+    }
+    system_.count_bytes_per_cell(12);
     Kernel kernel{op_, steps_.data(), std::ssize(steps_) - 1};
-    sweep_.advance(kernel, {z_, before_, conductivity_, r}, inner_steps_ + 1);
+    const auto outcome =
+        sweep_.advance(kernel, {z_, before_, conductivity_, r}, inner_steps_, 1, ghost_depth_);
+    if (outcome.filled_ghosts == 0) z_exchange_({z_.current});
     return z_.current;
   }
 
@@ -77,13 +102,15 @@ private:
   /// which are slow on a CPU.
   static constexpr float almost_zero = 1e-18F;
 
+  const System& system_;
   Index inner_steps_;
+  int ghost_depth_;
   std::vector<ChebyshevStep> steps_;
   OperatorOf<float> op_{};
   Field<float> conductivity_;
   DoubleBuffer<float> z_;
   DoubleBuffer<float> before_;
-  halo::Exchange<float> exchange_;
+  halo::Exchange<float> z_exchange_;
   Sweep sweep_;
 };
 

@@ -36,8 +36,7 @@ void divide_norms(Outcome& outcome, double magnification) {
 
 std::unique_ptr<Iteration> make_cg(const SolverSettings& settings, System& system) {
   switch (settings.preconditioning) {
-    case Preconditioning::multigrid:
-      return make_flexible_cg(system, make_multigrid(system, settings.sweep_depth));
+    case Preconditioning::multigrid: return make_flexible_cg(system, make_multigrid(system));
     case Preconditioning::jac_block:
       return make_flexible_cg(system, std::make_unique<BlockJacobi>(system));
     default: return make_one_pass_cg(system, settings.preconditioning == Preconditioning::jac_diag);
@@ -69,7 +68,7 @@ double cg_bytes_per_cell(const Settings& settings) {
 int Solver::halo(const SolverSettings& settings) {
   if (settings.method == Method::jacobi) return jacobi_halo(settings.sweep_depth);
   switch (settings.preconditioning) {
-    case Preconditioning::multigrid: return multigrid_halo(settings.sweep_depth);
+    case Preconditioning::multigrid: return multigrid_halo();
     case Preconditioning::jac_block: return BlockJacobi::halo;
     default:
       return std::max(one_pass_cg_halo, uses_polynomial(settings) ? Polynomial::halo(settings) : 0);

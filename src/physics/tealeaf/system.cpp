@@ -25,22 +25,6 @@ Operator operator_of(const Settings& settings) {
   return {scale(settings.x), scale(settings.y), mirrors ? 2.0 : 0.0};
 }
 
-template <bool Stores>
-double residual_of(System& system) {
-  const Field<double> f = system.f;
-  const Field<double> u = system.u;
-  system.exchange({u});
-  system.count_bytes_per_cell(Stores ? 32 : 24);
-  const Matrix a = system.matrix;
-  const Field<double> r = system.r.current;
-  return std::sqrt(sum_over_cells<1>(
-      "tealeaf: residual", system.mesh, KOKKOS_LAMBDA(int i, int j) {
-        const double residual = a.row(i, j).residual(f(i, j), cross_at<double>(u, i, j));
-        if (Stores) r(i, j) = residual;
-        return Terms<1>{residual * residual};
-      })[0]);
-}
-
 }  // namespace
 
 System::System(const Settings& settings, const Decomposition& decomposition, int halo_width)
@@ -61,9 +45,20 @@ void System::count_bytes_per_cell(double bytes) const {
   traffic().memory_bytes += bytes * static_cast<double>(mesh.owned().cells());
 }
 
-double System::update_residual() { return residual_of<true>(*this); }
-
-double System::residual_norm() { return residual_of<false>(*this); }
+double System::update_residual() {
+  const Field<double> before = f;
+  const Field<double> after = u;
+  exchange({u});
+  count_bytes_per_cell(32);
+  const Matrix a = matrix;
+  const Field<double> result = r.current;
+  return std::sqrt(sum_over_cells<1>(
+      "tealeaf: residual", mesh, KOKKOS_LAMBDA(int i, int j) {
+        const double residual = a.row(i, j).residual(before(i, j), cross_at<double>(after, i, j));
+        result(i, j) = residual;
+        return Terms<1>{residual * residual};
+      })[0]);
+}
 
 Audit System::audit(double heat) {
   exchange({u});

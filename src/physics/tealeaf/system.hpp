@@ -24,8 +24,6 @@ public:
 
   /// Sets r = f − A u, and returns ‖r‖.
   double update_residual();
-  /// ‖f − A u‖, without storing the residual.
-  double residual_norm();
   /// Audits u, and in the same pass sets r = u − A u for the next step. `heat` is Σ f.
   Audit audit(double heat);
   [[nodiscard]] double norm(const Field<double>& v) const;

@@ -72,7 +72,7 @@ TEST(Coarsening, NeverTakesAllCellsFromAWorkingRank) {
     LevelShape shape{{up_to(300)}, {up_to(300)}};
     Partition partition(shape.cells(), split);
     while (shape.cells() != Extent{1, 1}) {
-      const Partition fine = gathered(partition, up_to(64));
+      const Partition fine = agglomerated(partition, up_to(64));
       const LevelShape next = coarsened(shape, aspect);
       ASSERT_NE(next.cells(), shape.cells());
       partition = coarsened(fine, {next.x.width / shape.x.width, next.y.width / shape.y.width});
@@ -86,7 +86,7 @@ TEST(Coarsening, NeverTakesAllCellsFromAWorkingRank) {
 }
 
 TEST(Coarsening, GathersSmallLevelsOnFewerRanks) {
-  const Partition partition = gathered({{512, 512}, Split{64, 64}}, 32 * 32);
+  const Partition partition = agglomerated({{512, 512}, Split{64, 64}}, 32 * 32);
   EXPECT_EQ(partition.largest_box(), (Extent{32, 32}));
   EXPECT_EQ(partition.owners(box_of({512, 512})).size(), 256U);
 }

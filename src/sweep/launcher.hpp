@@ -1,0 +1,208 @@
+#pragma once
+
+// Launches the passes of a kernel, and exchanges halos when a pass needs them.
+
+#include <initializer_list>
+#include <map>
+#include <stdexcept>
+
+#include "core/timers.hpp"
+#include "sweep/ghosts.hpp"
+#include "sweep/pass.hpp"
+
+namespace miniapp::sweep {
+
+/// A field as `advance` takes it: a DoubleBuffer if it is evolving, else a Field.
+template <class Real>
+struct Operand {
+  Operand(DoubleBuffer<Real>& both) : field(&both.current), buffers(&both) {}
+  Operand(const Field<Real>& single) : field(&single) {}
+
+  const Field<Real>* field;
+  DoubleBuffer<Real>* buffers = nullptr;
+};
+
+template <class Kernel, class Engine>
+class Launcher {
+  using Is = Traits<Kernel>;
+  using Real = typename Kernel::Real;
+
+public:
+  using Operands = std::initializer_list<Operand<Real>>;
+
+  /// The ghost cells that one pass reads.
+  static int reach(int depth) {
+    return Schedule<Kernel, Engine::greatest_depth>(depth).halo.widest();
+  }
+  /// The ghost cells that a pass computes as well, so that the next passes need no exchange.
+  static int margin(int depth) { return Engine::margin_for(reach(depth)); }
+
+  Launcher(const char* name, const Decomposition& mesh, int depth, int tile_rows)
+      : name_(name),
+        mesh_(mesh),
+        margin_(mesh.is_distributed() ? margin(depth) : 0),
+        halo_(reach(depth) + margin_),
+        tile_rows_(tile_rows),
+        ghosts_(exchanged(), depth, halo_, works_in_place()) {
+    for (int shallower = 0; shallower <= depth; ++shallower) reaches_.push_back(reach(shallower));
+    tiles_for(depth, overlaps());
+  }
+
+  [[nodiscard]] bool overlaps() const { return mesh_.options.overlap && mesh_.is_distributed(); }
+  /// The depth to which the evolving fields' ghost cells are up to date.
+  [[nodiscard]] int filled_ghosts() const { return filled_; }
+
+  void begin_series(Operands fields, int filled_ghosts) {
+    check(fields);
+    ghosts_.begin_series();
+    filled_ = filled_ghosts;
+  }
+
+  /// The next pass's exchange, for the caller to carry out.
+  halo::Rider<Real> take_exchange(Operands fields) {
+    filled_ = halo_;
+    return ghosts_.next([&](int f) { return *fields.begin()[f].field; });
+  }
+
+  /// Queues one pass. Returns where it leaves its partial sums.
+  template <class Accumulator>
+  halo::Partials<Accumulator> run(Pass<Kernel> pass, Operands fields) {
+    describe(pass, fields);
+    const bool needs_exchange = filled_ < reaches_[pass.depth];
+    const Tiles& tiles = tiles_for(pass.depth, needs_exchange && overlaps());
+    const Work<Accumulator> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
+                                 reinterpret_cast<Accumulator*>(tiles.partials.data())};
+    const int sums = pass.depth * Is::sums;
+    const auto run_tiles = [&](int from, int to, const ExecutionSpace& stream) {
+      if (from == to) return;
+      engine_.run(name_, pass,
+                  Work<Accumulator>{work.tiles + from, to - from, work.partials + from * sums},
+                  stream);
+    };
+    if (needs_exchange && overlaps()) {
+      const halo::Rider<Real> due = take_exchange(fields);
+      due.exchange.start(due.fields);
+      run_tiles(0, tiles.early, stream_);
+      due.exchange.finish(
+          [&](const ExecutionSpace& stream) { run_tiles(tiles.early, work.count, stream); });
+    } else {
+      if (needs_exchange) {
+        const halo::Rider<Real> due = take_exchange(fields);
+        due.exchange(due.fields);
+      }
+      if (!works_in_place()) run_tiles(0, work.count, stream_);
+      if constexpr (Engine::works_in_place) {
+        if (works_in_place()) engine_.run_in_place(name_, pass, work);
+      }
+    }
+    filled_ = std::min(filled_ - reaches_[pass.depth], margin_);
+    swap_buffers(fields);
+    return {work.partials, work.count, sums};
+  }
+
+  /// Undoes a pass that did nothing, or whose input is still wanted.
+  void take_back(Operands fields) {
+    swap_buffers(fields);
+    filled_ = 0;
+  }
+
+  void count_traffic(const Kernel& kernel, int passes = 1) const {
+    int accesses = 2 * Is::count(Role::evolving) + Is::count(Role::constant);
+    for (int f = 0; f < Is::fields; ++f) {
+      if (Is::is(f, Role::tally) && uses_tally(kernel, f)) accesses += 2;
+    }
+    traffic().memory_bytes +=
+        static_cast<double>(mesh_.owned().cells()) * accesses * passes * sizeof(Real);
+  }
+
+private:
+  struct Tiles {
+    int early;
+    Kokkos::View<Tile*, MemorySpace> all;
+    /// Room for any kind of sum.
+    Kokkos::View<ExactSum*, MemorySpace> partials;
+  };
+
+  [[nodiscard]] bool wraps_rows() const {
+    return Engine::wraps_rows && mesh_.periodic.y && !mesh_.is_distributed() &&
+           mesh_.cells().y >= halo_;
+  }
+
+  /// Overlap needs the second buffers, since the strips along the border come last.
+  [[nodiscard]] bool works_in_place() const { return Engine::works_in_place && !overlaps(); }
+
+  [[nodiscard]] Decomposition exchanged() const {
+    Decomposition mesh = mesh_;
+    if (wraps_rows()) mesh.periodic.y = false;
+    return mesh;
+  }
+
+  void check(Operands fields) const {
+    bool fit = std::ssize(fields) == Is::fields - Is::count(Role::scratch);
+    for (int f = 0; fit && f < std::ssize(fields); ++f) {
+      const Operand<Real>& operand = fields.begin()[f];
+      fit = (operand.buffers != nullptr) == Is::is(f, Role::evolving) &&
+            operand.field->halo() >= halo_ &&
+            operand.field->pitch() == fields.begin()->field->pitch();
+    }
+    if (!fit) throw std::logic_error(std::string("these fields do not fit the kernel ") + name_);
+  }
+
+  void describe(Pass<Kernel>& pass, Operands fields) const {
+    const Box owned = mesh_.owned();
+    pass.frame = {walls_of(mesh_), static_cast<int>(owned.x0), static_cast<int>(owned.y0),
+                  static_cast<int>(owned.width()), static_cast<int>(owned.height())};
+    pass.pitch = static_cast<int>(fields.begin()->field->pitch());
+    for (int k = 0; k < pass.depth; ++k) {
+      pass.of_sweeps[k] = sweep_constants(pass.kernel, pass.first_sweep + k);
+    }
+    pass.period = wraps_rows() ? static_cast<int>(owned.height()) : 0;
+    for (int f = 0; f < std::ssize(fields); ++f) {
+      const auto [field, buffers] = fields.begin()[f];
+      pass.inputs[f] = field->origin();
+      pass.outputs[f] = (buffers != nullptr ? buffers->spare : *field).origin();
+    }
+  }
+
+  const Tiles& tiles_for(int depth, bool interior_first) {
+    const auto [entry, is_new] = tiles_.try_emplace({depth, interior_first});
+    if (!is_new) return entry->second;
+    const auto cut_of = [&](const Box& region) {
+      if constexpr (Engine::works_in_place) {
+        if (works_in_place()) return engine_.cut_in_place(region);
+      }
+      Cut cut = engine_.cut(region, depth);
+      if (tile_rows_ > 0) {
+        cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
+        cut.rim_first = true;
+      }
+      return cut;
+    };
+    const Tiling tiling =
+        tile_subdomain(mesh_, margin_, interior_first ? reaches_[depth] : 0, cut_of);
+    return entry->second = {tiling.early, to_device("sweep: tiles", tiling.tiles),
+                            Kokkos::View<ExactSum*, MemorySpace>(
+                                "sweep: partials", tiling.tiles.size() * depth * Is::sums)};
+  }
+
+  void swap_buffers(Operands fields) const {
+    for (const Operand<Real>& operand : fields) {
+      if (operand.buffers != nullptr && !works_in_place()) operand.buffers->swap();
+    }
+  }
+
+  const char* name_;
+  Decomposition mesh_;
+  int margin_;
+  int halo_;
+  int tile_rows_;
+  /// By the depth of a pass.
+  std::vector<int> reaches_;
+  int filled_ = 0;
+  Engine engine_;
+  ExecutionSpace stream_;
+  GhostFetcher<Kernel> ghosts_;
+  std::map<std::pair<int, bool>, Tiles> tiles_;
+};
+
+}  // namespace miniapp::sweep
