@@ -24,6 +24,8 @@ void copy(void* to, const void* from, std::size_t bytes) {
 
 namespace {
 
+__global__ void empty_kernel() {}
+
 const auto& properties() {
 #if defined(KOKKOS_ENABLE_CUDA)
   static const auto of_device = ExecutionSpace().cuda_device_prop();
@@ -39,10 +41,19 @@ int visible_gpus() {
   // Otherwise each kernel is loaded at its first launch, which stalls the step loop.
   setenv("CUDA_MODULE_LOADING", "EAGER", /*overwrite=*/0);
   int count = 0;
-  return MINIAPP_GPU_API(GetDeviceCount)(&count) == MINIAPP_GPU_API(Success) ? count : 0;
+  check(MINIAPP_GPU_API(GetDeviceCount)(&count));
+  if (count == 0) check(MINIAPP_GPU_API(ErrorNoDevice));
+  return count;
 }
 
-void select_gpu(int number) { check(MINIAPP_GPU_API(SetDevice)(number)); }
+void select_gpu(int number) {
+  check(MINIAPP_GPU_API(SetDevice)(number));
+  // Kokkos aborts on a GPU that is taken, full or of another architecture. Loading a kernel
+  // meets the same faults, and returns them.
+  MINIAPP_GPU_API(FuncAttributes) attributes{};
+  check(MINIAPP_GPU_API(FuncGetAttributes)(&attributes,
+                                           reinterpret_cast<const void*>(&empty_kernel)));
+}
 
 Identity identity() {
 #if defined(KOKKOS_ENABLE_CUDA)

@@ -12,9 +12,10 @@ bool is_gpu();
 std::string backend_name();
 std::string kokkos_version();
 
-/// 0 in a CPU build, and on a login node.
+/// 0 in a CPU build. A GPU build finds at least one, or throws the GPU runtime's message.
 int visible_gpus();
 /// Makes a GPU current without starting Kokkos, so that MPI finds it when it starts.
+/// Throws if the GPU cannot run this program's kernels.
 void select_gpu(int number);
 
 void start_kokkos(int gpu_number);

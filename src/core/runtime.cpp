@@ -41,6 +41,14 @@ std::vector<Placement> gather_placements(const Communicator& comm, int gpu_numbe
   return placements;
 }
 
+/// Returns the GPU's number; 0 in a CPU build.
+int bind_to_gpu(const LocalRank& local_rank) {
+  if (!device::is_gpu()) return 0;
+  const int number = device_for(local_rank, device::visible_gpus());
+  device::select_gpu(number);
+  return number;
+}
+
 bool all_ranks_arrive(MPI_Comm comm, double patience) {
   MPI_Request arrival{};
   MPI_Ibarrier(comm, &arrival);
@@ -58,8 +66,10 @@ bool all_ranks_arrive(MPI_Comm comm, double patience) {
 Runtime::Runtime(int& argc, char**& argv) {
   // Some MPI libraries attach to whichever GPU is current when they start.
   const std::optional<LocalRank> told = local_rank_from(std::getenv);
-  if (const int gpus = device::visible_gpus(); told && gpus > 0) {
-    device::select_gpu(device_for(*told, gpus));
+  try {
+    if (told) bind_to_gpu(*told);
+  } catch (const Error&) {
+    gpu_failure_ = std::current_exception();
   }
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
@@ -77,16 +87,18 @@ Runtime::~Runtime() {
 
 void Runtime::start_kokkos() {
   const Communicator world = Communicator::world();
-  const int gpus = device::visible_gpus();
+  int gpu_number = 0;
   world.share_failure([&] {
-    if (device::is_gpu() && gpus == 0) {
-      throw RunError(fmt::format("this is a {} build, but no GPU is visible on {}",
-                                 device::backend_name(), host_name()));
+    try {
+      if (gpu_failure_) std::rethrow_exception(gpu_failure_);
+      gpu_number = bind_to_gpu(local_rank_);
+      device::start_kokkos(gpu_number);
+      kokkos_started_ = true;
+    } catch (const std::exception& error) {
+      throw RunError(fmt::format("cannot start the {} back end on {}: {}", device::backend_name(),
+                                 host_name(), error.what()));
     }
   });
-  const int gpu_number = gpus > 0 ? device_for(local_rank_, gpus) : 0;
-  device::start_kokkos(gpu_number);
-  kokkos_started_ = true;
   placements_ = gather_placements(world, gpu_number);
 }
 

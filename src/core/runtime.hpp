@@ -28,7 +28,7 @@ public:
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
 
-  /// Separate from the constructor, so that a login node without a GPU can check a case.
+  /// Collective. Throws on every rank if any cannot use its GPU.
   void start_kokkos();
 
   /// By rank; known once Kokkos has started.
@@ -43,6 +43,7 @@ public:
 private:
   LocalRank local_rank_;
   MPI_Comm failures_{};
+  std::exception_ptr gpu_failure_;  ///< From before MPI started, when no rank could be told.
   bool kokkos_started_ = false;
   std::vector<Placement> placements_;
 };
