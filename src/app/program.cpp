@@ -1,10 +1,13 @@
 #include "app/program.hpp"
 
+#include <cstdlib>
+
 #include "app/banner.hpp"
 #include "app/case.hpp"
 #include "app/command_line.hpp"
 #include "app/run.hpp"
 #include "app/stopping.hpp"
+#include "core/launcher.hpp"
 #include "core/log.hpp"
 #include "core/runtime.hpp"
 #include "core/timers.hpp"
@@ -39,8 +42,14 @@ ExitStatus load_and_run(const CommandLine& command, Runtime& runtime,
   throw;
 }
 
-ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& since_start) {
-  const Communicator world = Communicator::world();
+bool asks_for_a_run(const CommandLine& command) {
+  return !(command.help || command.version || command.list || command.describe ||
+           command.print_case || command.dry_run);
+}
+
+/// Needs neither MPI nor a GPU, which a login node may lack.
+void answer_query(const CommandLine& command, const LaunchedTask& task) {
+  const Communicator alone = Communicator::self();
   if (command.help) {
     log::print(*command.help);
   } else if (command.version) {
@@ -54,13 +63,22 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
     log::print(
         fmt::format("{}: {}\n\n{}", plugin.name, plugin.summary, describe(full_schema(plugin))));
   } else if (command.print_case) {
-    log::print(to_yaml(load_case(command, world).parameters.tree()));
-  } else if (command.dry_run) {
-    make_dry_run(load_case(command, world), command.ranks.value_or(world.size()));
+    log::print(to_yaml(load_case(command, alone).parameters.tree()));
   } else {
-    return load_and_run(command, runtime, since_start);
+    make_dry_run(load_case(command, alone), command.ranks.value_or(task.tasks));
   }
-  return ExitStatus::done;
+  log::require_written();
+}
+
+ExitStatus run_with_mpi(const CommandLine& command, const LaunchedTask& task, Runtime& runtime,
+                        const Stopwatch& since_start) try {
+  const Communicator world = Communicator::world();
+  refuse_singleton(task, world.size());
+  const ExitStatus status = load_and_run(command, runtime, since_start);
+  world.on_root(log::require_written);
+  return status;
+} catch (const std::exception& error) {
+  return runtime.fail(error);
 }
 
 }  // namespace
@@ -68,14 +86,22 @@ ExitStatus obey(const CommandLine& command, Runtime& runtime, const Stopwatch& s
 int run_program(int argc, char** argv) {
   const Stopwatch since_start;
   handle_signals();
-  Runtime runtime(argc, argv);
+  const LaunchedTask task = launched_task(std::getenv);
+  CommandLine command;
   try {
-    const ExitStatus status = obey(parse_command_line(argc, argv), runtime, since_start);
-    Communicator::world().on_root(log::require_written);
-    return static_cast<int>(status);
+    command = parse_command_line(argc, argv);
+    if (!asks_for_a_run(command)) {
+      if (task.rank == 0) answer_query(command, task);
+      return 0;
+    }
   } catch (const std::exception& error) {
-    return static_cast<int>(runtime.fail(error));
+    // If another task failed too, the launcher might kill the first before it has said why.
+    if (task.rank != 0) return 0;
+    log::print_error(fmt::format("error: {}", error.what()));
+    return static_cast<int>(status_of(error));
   }
+  Runtime runtime(argc, argv);
+  return static_cast<int>(run_with_mpi(command, task, runtime, since_start));
 }
 
 }  // namespace miniapp::app

@@ -8,6 +8,13 @@
 
 namespace miniapp {
 
+std::optional<int> count_in(const Environment& environment, const char* variable) {
+  const char* text = environment(variable);
+  const Index number = text == nullptr ? -1 : parse_integer(text).value_or(-1);
+  if (number < 0 || number > std::numeric_limits<int>::max()) return std::nullopt;
+  return static_cast<int>(number);
+}
+
 std::optional<LocalRank> local_rank_from(const Environment& environment) {
   // Schedulers come last: every rank that mpirun starts inside a SLURM job inherits the
   // SLURM_LOCALID of its daemon.
@@ -19,11 +26,7 @@ std::optional<LocalRank> local_rank_from(const Environment& environment) {
                                  "FLUX_TASK_LOCAL_ID",
                                  "SLURM_LOCALID"};
   for (const char* variable : variables) {
-    const char* text = environment(variable);
-    const Index number = text == nullptr ? -1 : parse_integer(text).value_or(-1);
-    if (number >= 0 && number <= std::numeric_limits<int>::max()) {
-      return LocalRank{static_cast<int>(number), variable};
-    }
+    if (const auto number = count_in(environment, variable)) return LocalRank{*number, variable};
   }
   return std::nullopt;
 }

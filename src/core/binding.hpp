@@ -10,6 +10,9 @@ namespace miniapp {
 /// Looks up an environment variable; null if it is not set.
 using Environment = std::function<const char*(const char*)>;
 
+/// Nothing unless the variable holds a whole number from 0 on.
+std::optional<int> count_in(const Environment& environment, const char* variable);
+
 /// A rank's number among the ranks of its node, and who said so.
 struct LocalRank {
   int number = 0;

@@ -1,5 +1,6 @@
 #include "core/communicator.hpp"
 
+#include <cstring>
 #include <exception>
 #include <limits>
 #include <map>
@@ -44,6 +45,10 @@ int mpi_count(std::size_t count) {
 }
 
 Communicator::Communicator(std::shared_ptr<MPI_Comm> handle) : handle_(std::move(handle)) {
+  // Until MPI starts a process is alone, and a lone rank's operations need no MPI.
+  int has_started = 0;
+  MPI_Initialized(&has_started);
+  if (has_started == 0) return;
   MPI_Comm_rank(*handle_, &rank_);
   MPI_Comm_size(*handle_, &size_);
 }
@@ -57,6 +62,7 @@ Communicator Communicator::self() {
 }
 
 Communicator Communicator::node() const {
+  if (size_ == 1) return *this;
   const std::shared_ptr<MPI_Comm> node(new MPI_Comm{}, [](MPI_Comm* owned) {
     // Freeing is collective, and a rank that is failing may be the only one here.
     if (std::uncaught_exceptions() == 0) MPI_Comm_free(owned);
@@ -66,7 +72,9 @@ Communicator Communicator::node() const {
   return Communicator(node);
 }
 
-void Communicator::barrier() const { MPI_Barrier(handle()); }
+void Communicator::barrier() const {
+  if (size_ > 1) MPI_Barrier(handle());
+}
 
 template <class T>
 void Communicator::all_reduce(std::span<T> values, MPI_Datatype type, MPI_Op operation) const {
@@ -81,7 +89,7 @@ void Communicator::min(std::span<double> values) const { all_reduce(values, MPI_
 void Communicator::max(std::span<double> values) const { all_reduce(values, MPI_DOUBLE, MPI_MAX); }
 
 void Communicator::sum(std::span<ExactSum> values) const {
-  const auto [type, operation] = addition_of(Summand::of<ExactSum>());
+  const auto [type, operation] = size_ > 1 ? addition_of(Summand::of<ExactSum>()) : Addition{};
   all_reduce(values, type, operation);
 }
 
@@ -113,6 +121,7 @@ double Communicator::max(double value) const {
 bool Communicator::any(bool condition) const { return sum(Index{condition ? 1 : 0}) > 0; }
 
 void Communicator::broadcast_bytes(std::span<std::byte> bytes, int from) const {
+  if (size_ == 1) return;
   constexpr std::size_t longest_message = std::size_t{1} << 30;
   for (std::size_t done = 0; done < bytes.size(); done += longest_message) {
     const std::size_t count = std::min(longest_message, bytes.size() - done);
@@ -123,12 +132,16 @@ void Communicator::broadcast_bytes(std::span<std::byte> bytes, int from) const {
 std::vector<int> Communicator::gather_counts(std::size_t count) const {
   std::vector<int> counts(size_);
   counts[rank_] = mpi_count(count);
-  MPI_Allgather(MPI_IN_PLACE, 1, MPI_INT, counts.data(), 1, MPI_INT, handle());
+  if (size_ > 1) MPI_Allgather(MPI_IN_PLACE, 1, MPI_INT, counts.data(), 1, MPI_INT, handle());
   return counts;
 }
 
 void Communicator::gather_items(const void* mine, void* joined, const std::vector<int>& counts,
                                 std::size_t item_bytes) const {
+  if (size_ == 1) {
+    if (counts[0] > 0) std::memcpy(joined, mine, counts[0] * item_bytes);
+    return;
+  }
   std::vector<int> starts;
   std::size_t total = 0;
   for (const int count : counts) {
@@ -151,7 +164,7 @@ void Communicator::share_failure(const std::function<void()>& work) const {
     status = status_of(error);
     message = error.what();
   }
-  MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, handle());
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, handle());
   if (first_failed == size_) return;
   broadcast_value(status, first_failed);
   broadcast(message, first_failed);
