@@ -39,16 +39,18 @@ def test_the_banner_shows_how_the_run_is_laid_out(miniapp):
     run = miniapp(CASE, ranks=3, keys=SMALL | {"parallel.ranks": [1, 3]})
     assert "1 × 3 ranks" in run.stdout
     assert re.search(r"back end +Kokkos \d", run.stdout)
-    assert re.search(r"transport +(host|device) \(.+\)", run.stdout)
+    assert re.search(r"transport +(host|device|nccl) \(.+\)", run.stdout)
     gpus = {row.get("uuid") for row in run.summary["devices"]}
     assert ("ranks share GPU" in run.stderr) == (miniapp.on_gpu and len(gpus) < 3)
 
 
-def test_the_device_transport_needs_a_gpu_aware_mpi(miniapp):
-    aware = miniapp(CASE, keys=SMALL).summary["parallel"]["transport"] == "device"
-    keys = SMALL | {"parallel.transport": "device"}
-    forced = miniapp(CASE, ranks=2, keys=keys, status=0 if aware else 2)
-    assert ("needs a GPU-aware MPI" in forced.stderr) != aware
+def test_a_named_transport_is_used_or_refused(miniapp):
+    if miniapp.on_gpu:
+        pytest.skip("which transports work on a GPU depends on the machine")
+    used = miniapp(CASE, ranks=2, keys=SMALL | {"parallel.transport": "device"})
+    assert used.summary["parallel"]["transport"] == "device"
+    refused = miniapp(CASE, ranks=2, keys=SMALL | {"parallel.transport": "nccl"}, status=2)
+    assert refused.stderr.count("parallel.transport 'nccl' cannot be used") == 1
 
 
 @pytest.mark.parametrize(

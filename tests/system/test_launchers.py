@@ -1,5 +1,7 @@
 """How the program starts: under launchers that do not fit its MPI, and where MPI cannot start."""
 
+import os
+import pty
 import subprocess
 
 import pytest
@@ -78,6 +80,18 @@ def test_the_launcher_of_another_mpi_is_refused(miniapp):
 def test_a_lone_run_in_a_batch_script_is_no_singleton(miniapp):
     without_launcher(miniapp, *RUN, env=BATCH_SCRIPT)
     assert (miniapp.folder / "out" / "result.h5").exists()
+
+
+def test_the_shell_of_an_interactive_step_is_no_launcher(miniapp):
+    env = STEP | {"SLURM_PTY_PORT": "1"}
+    plan = [CASE, "--dry-run", "--set=mesh.cells=[100,100]"]
+    ours, theirs = pty.openpty()
+    on_terminal = ["setsid", "--ctty", "--wait", miniapp.program, *plan]
+    shown = subprocess.check_output(on_terminal, stdin=theirs, env=ENVIRONMENT | env, text=True)
+    os.close(theirs)
+    os.close(ours)
+    assert "1 × 1 ranks" in shown
+    assert "2 × 2 ranks" in without_launcher(miniapp, *plan, env=env).stdout
 
 
 @pytest.mark.usefixtures("open_mpi")
