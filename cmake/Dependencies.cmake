@@ -4,8 +4,8 @@ find_package(MPI REQUIRED COMPONENTS C)
 
 find_package(Threads REQUIRED)
 
-# A serial HDF5 would do, but a cluster's netCDF is usually built on the parallel one.
-set(HDF5_PREFER_PARALLEL ON)
+# A serial HDF5 does as well, but a cluster's netCDF is usually built on the parallel one.
+option(HDF5_PREFER_PARALLEL "Take a parallel HDF5 where both kinds are installed" ON)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 if(HDF5_VERSION MATCHES "^1\\.12\\.0")
   message(FATAL_ERROR
@@ -25,7 +25,12 @@ if(NOT Kokkos_VERSION VERSION_GREATER_EQUAL 4)
   endforeach()
 endif()
 
-find_package(fmt 9 REQUIRED)
+find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_LESS 9)
+  message(FATAL_ERROR
+    "fmt ${fmt_VERSION} is too old. Install version 9 or later and set fmt_ROOT, or use a newer "
+    "distribution; then configure again in an empty build folder.")
+endif()
 find_package(yaml-cpp REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)

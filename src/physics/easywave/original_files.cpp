@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
+
 #include <cerrno>
 #include <cstring>
 #include <fstream>
