@@ -13,9 +13,11 @@
 namespace miniapp::app {
 namespace {
 
-bool user_sees_terminal() {
+bool can_show_bar() {
   if (isatty(STDOUT_FILENO) == 0) return false;
   if (std::getenv("OMPI_COMM_WORLD_RANK") == nullptr) return true;
+  // Open MPI 5's launcher holds text back until its line ends, which a bar never does.
+  if (std::getenv("PRTE_LAUNCHED") != nullptr) return false;
   // Open MPI gives every rank a terminal, even in a batch job: ask where mpirun itself writes.
   std::error_code ignored;
   const std::string target =
@@ -27,7 +29,7 @@ bool user_sees_terminal() {
 
 Progress::Progress(double fraction_at_start)
     : fraction_at_start_(fraction_at_start),
-      on_terminal_(user_sees_terminal()),
+      on_terminal_(can_show_bar()),
       next_update_(on_terminal_ ? 0.3 : 2) {}
 
 Progress::~Progress() { log::status(""); }

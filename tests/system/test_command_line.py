@@ -90,13 +90,16 @@ def test_progress_is_plain_lines_in_a_log(miniapp):
 
 
 @pytest.mark.usefixtures("open_mpi")
-def test_progress_is_a_bar_on_a_terminal(miniapp):
+def test_progress_is_a_bar_on_a_terminal_unless_the_launcher_holds_it_back(miniapp):
+    version = subprocess.check_output([*miniapp.launcher, "--version"], text=True)
+    passes_whole_lines = int(re.search(r"(\d+)\.\d+", version)[1]) >= 5
     ours, theirs = pty.openpty()
     with start_endless_run(miniapp, theirs) as job:
         os.close(theirs)
         shown = b""
-        while not re.search(rb"\r.*\[[# ]{30}\] +\d+ %, step \d+, .+ left", shown):
+        while not re.search(rb" +\d+ %, step \d+, .+ left", shown):
             shown += os.read(ours, 4096)
         job.terminate()
     os.close(ours)
-    assert b"progress:" not in shown
+    assert (b"progress:" in shown) == passes_whole_lines
+    assert bool(re.search(rb"\[[# ]{30}\]", shown)) != passes_whole_lines
