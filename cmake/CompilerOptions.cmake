@@ -1,12 +1,20 @@
 # miniapp_options is for all code. miniapp_kokkos is for code that includes Kokkos: only that
 # goes through the GPU compiler, which is slow.
 
+include(${CMAKE_CURRENT_LIST_DIR}/SupportedKokkos.cmake)
+
 add_library(miniapp_options INTERFACE)
 target_compile_features(miniapp_options INTERFACE cxx_std_20)
 target_link_libraries(miniapp_options INTERFACE miniapp_dependencies)
 # A compiler that fuses multiply-adds by itself would make results depend on the rank count.
 target_compile_options(miniapp_options INTERFACE
-  -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
+  -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(Kokkos_ENABLE_HIP)
+  # In device code, the flag makes Clang call an OpenMP runtime that is not linked.
+  target_compile_options(miniapp_options INTERFACE "SHELL:-Xarch_host -fopenmp-simd")
+else()
+  target_compile_options(miniapp_options INTERFACE -fopenmp-simd)
+endif()
 if(MINIAPP_MARCH)
   target_compile_options(miniapp_options INTERFACE -march=${MINIAPP_MARCH})
 endif()
@@ -19,5 +27,9 @@ target_link_libraries(miniapp_kokkos INTERFACE miniapp_options Kokkos::kokkos)
 if(Kokkos_ENABLE_CUDA)
   target_compile_options(miniapp_kokkos INTERFACE --fmad=false --expt-relaxed-constexpr)
   # nvcc cannot evaluate fmt's compile-time check of format strings.
-  target_compile_definitions(miniapp_kokkos INTERFACE FMT_CONSTEVAL= FMT_USE_CONSTEXPR=1)
+  target_compile_definitions(miniapp_kokkos INTERFACE FMT_USE_CONSTEXPR=1
+    $<IF:$<VERSION_LESS:${fmt_VERSION},11>,FMT_CONSTEVAL=,FMT_USE_CONSTEVAL=0>)
+elseif(Kokkos_ENABLE_HIP)
+  # Clang 19 crashes on easyWave's kernel once it has packed its floats in pairs.
+  target_compile_options(miniapp_kokkos INTERFACE "SHELL:-Xarch_device -fno-slp-vectorize")
 endif()

@@ -22,5 +22,5 @@ configure_package_config_file(cmake/miniappConfig.cmake.in package/miniappConfig
 write_basic_package_version_file(package/miniappConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 install(FILES cmake/CompilerOptions.cmake cmake/Conformance.cmake cmake/Dependencies.cmake
-              cmake/Kit.cmake cmake/Targets.cmake
+              cmake/Kit.cmake cmake/SupportedKokkos.cmake cmake/Targets.cmake
         DESTINATION ${package_folder})
