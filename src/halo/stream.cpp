@@ -13,6 +13,14 @@ namespace {
 using NativeStream = MINIAPP_GPU_API(Stream_t);
 using NativeEvent = MINIAPP_GPU_API(Event_t);
 
+#ifdef KOKKOS_ENABLE_HIP
+/// Kokkos's pinned memory is not coherent on AMD's GPUs. The host sees what a kernel wrote there
+/// only after an event with this flag.
+constexpr unsigned visible_to_host = hipEventReleaseToSystem;
+#else
+constexpr unsigned visible_to_host = 0;
+#endif
+
 NativeStream native_stream(const ExecutionSpace& stream) {
 #ifdef KOKKOS_ENABLE_CUDA
   return stream.cuda_stream();
@@ -44,10 +52,10 @@ PriorityStream::PriorityStream()
 
 void Event::record(const ExecutionSpace& stream) {
   if (!handle_) {
+    const unsigned timing =
+        use_ == Use::timing ? MINIAPP_GPU_API(EventDefault) : MINIAPP_GPU_API(EventDisableTiming);
     NativeEvent event{};
-    device::check(MINIAPP_GPU_API(EventCreateWithFlags)(
-        &event,
-        use_ == Use::timing ? MINIAPP_GPU_API(EventDefault) : MINIAPP_GPU_API(EventDisableTiming)));
+    device::check(MINIAPP_GPU_API(EventCreateWithFlags)(&event, timing | visible_to_host));
     handle_ = {event,
                [](NativeEvent owned) { std::ignore = MINIAPP_GPU_API(EventDestroy)(owned); }};
   }
