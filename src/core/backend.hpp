@@ -31,6 +31,12 @@ inline constexpr bool on_gpu = false;
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
+#ifdef KOKKOS_ENABLE_HIP
+inline constexpr bool on_amd_gpu = true;
+#else
+inline constexpr bool on_amd_gpu = false;
+#endif
+
 /// sqrt, exp and the like, for kernels.
 #if KOKKOS_VERSION >= 40000
 namespace math = Kokkos;
@@ -98,6 +104,10 @@ struct Warp {
   }
 };
 
+/// The warps to keep on a multiprocessor, of a kernel that was tuned for so many on NVIDIA's GPUs.
+/// The same code needs more registers on AMD's, so each of the four SIMDs gets one wavefront less.
+constexpr int resident_warps(int tuned) { return on_amd_gpu && tuned > 4 ? tuned - 4 : tuned; }
+
 /// Launch bounds that leave registers for so many teams on a multiprocessor at once. HIP counts the
 /// wavefronts on each of a compute unit's four SIMDs instead.
 template <int Threads, int ResidentTeams>
@@ -107,6 +117,10 @@ using RoomFor =
 #else
 using RoomFor = Kokkos::LaunchBounds<Threads, ResidentTeams>;
 #endif
+
+/// The launch bounds of a plain loop. Without any, HIP compiles for teams of 1024 threads, each of
+/// which gets too few registers for a long body.
+using LoopBounds = Kokkos::LaunchBounds<on_amd_gpu ? 256 : 0>;
 
 /// Streams on the device whose work may overlap. A CPU runs them one after the other.
 inline std::vector<ExecutionSpace> make_instances(int count) {

@@ -14,8 +14,12 @@ struct Relaxation {
   static constexpr std::array roles{sweep::Role::evolving};
   static constexpr std::array stages{
       sweep::Stage().reads(u, sweep::cross).writes(u).adds_to(squared_change)};
-  static constexpr sweep::Tuning tuning{
-      .gpu_depth = 8, .cpu_depth = 16, .gpu_warps = 12, .gpu_rows_ahead = 3, .cpu_columns = 1024};
+  /// On gfx90a, eight sweeps of doubles need more than a thread's 256 registers.
+  static constexpr sweep::Tuning tuning{.gpu_depth = on_amd_gpu && sizeof(Real) == 8 ? 6 : 8,
+                                        .cpu_depth = 16,
+                                        .gpu_warps = 12,
+                                        .gpu_rows_ahead = 3,
+                                        .cpu_columns = 1024};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {

@@ -6,6 +6,7 @@
 #include "physics/radiance/kernels/sample.hpp"
 #include "physics/radiance/kernels/trace.hpp"
 #include "physics/radiance/kernels/transfer.hpp"
+#include "physics/radiance/kernels/warp_rays.hpp"
 
 namespace miniapp::radiance {
 namespace {
@@ -32,8 +33,10 @@ void for_each_bundle(const char* name, int tasks, const Workspace& work,
 
 }  // namespace
 
+Index warp_rays() { return Warp::lanes; }
+
 void launch_forward_model(const Workspace& work, const Model& model, const ExecutionSpace& queue) {
-  for_each_bundle<32>(
+  for_each_bundle<Warp::lanes>(
       "radiance: trace", 1, work, queue, KOKKOS_LAMBDA(int /*task*/, int first_ray) {
         for (int ray = first_ray; ray < first_ray + bundle_rays; ++ray) {
           work.paths[ray] = ray < work.rays ? trace(work, model.tracing, ray) : Path{};
@@ -60,13 +63,13 @@ void launch_forward_model(const Workspace& work, const Model& model, const Execu
           }
         });
   } else {
-    for_each_bundle<32>(
+    for_each_bundle<Warp::lanes>(
         "radiance: growth", model.table_count, work, queue,
         KOKKOS_LAMBDA(int table, int first_ray) {
           absorb_by_growth(work, model, table, first_ray);
         });
   }
-  for_each_bundle<32>(
+  for_each_bundle<Warp::lanes>(
       "radiance: transfer", model.channel_count, work, queue,
       KOKKOS_LAMBDA(int channel, int first_ray) { transfer(work, model, channel, first_ray); });
 }
