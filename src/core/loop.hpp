@@ -11,7 +11,7 @@
 
 namespace miniapp {
 
-using IndexRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>>;
+using IndexRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>, LoopBounds>;
 
 /// Calls body(k) for k = 0 … count − 1.
 template <class Body>

@@ -109,7 +109,7 @@ public:
     const Index width =
         Warps::lanes * columns - round_up(halo.west, columns) - round_up(halo.east, columns);
     const Index strips = ceil_divide(region.width(), width);
-    const Index wave = Warps::multiprocessors() * Kernel::tuning.gpu_warps;
+    const Index wave = Warps::multiprocessors() * resident_warps(Kernel::tuning.gpu_warps);
     const Index overlap = std::max(halo.south + halo.north, 2);
     // Tall tiles repeat fewer rows; short ones keep the warps close together in memory.
     const Index tallest = std::min<Index>(20 * overlap, 360);
@@ -127,7 +127,7 @@ public:
     constexpr bool exact = std::is_same_v<Accumulator, ExactSum>;
     constexpr int depth = depth_within(Depth, exact);
     if (pass.depth == depth) {
-      Warps::template launch<Kernel::tuning.gpu_warps>(
+      Warps::template launch<resident_warps(Kernel::tuning.gpu_warps)>(
           name, work.count, MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work}, stream);
     } else if constexpr (depth > 1) {
       run<Accumulator, depth - 1>(name, pass, work, stream);

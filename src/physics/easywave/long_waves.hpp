@@ -57,7 +57,7 @@ struct LongWaves : LongWaveSettings {
       return std::array{mass, eastward.reads(h, north).reads(depth, north).writes(n)};
     }
   }();
-  static constexpr sweep::Tuning tuning{.gpu_depth = Rotating ? 3 : 4,
+  static constexpr sweep::Tuning tuning{.gpu_depth = Rotating || on_amd_gpu ? 3 : 4,
                                         .cpu_depth = Rotating ? 8 : 12,
                                         .gpu_warps = 8,
                                         .cpu_columns = 576,

@@ -5,12 +5,12 @@
 
 #include "core/device.hpp"
 #include "core/text.hpp"
+#include "physics/radiance/kernels/warp_rays.hpp"
 #include "physics/radiance/package.hpp"
 
 namespace miniapp::radiance {
 namespace {
 
-constexpr Index warp = 32;
 constexpr double mebibyte = 1 << 20;
 
 /// Refraction makes a ray somewhat longer than expected. A lane grows if this is too little.
@@ -26,13 +26,14 @@ double bytes_of(const LaneShape& shape, const Scene& scene, int tables, int grid
   // On a CPU, the package and the staging area take the same memory as the lane.
   const double copies = device::is_gpu() ? 1 : 3;
   const double level = copies * (sizeof(Level) + sizeof(double) * (gases + scene.window_count));
-  return static_cast<double>(round_up<Index>(shape.rays, warp)) * ray + shape.levels * level;
+  return static_cast<double>(round_up<Index>(shape.rays, warp_rays())) * ray + shape.levels * level;
 }
 
 }  // namespace
 
 LanePlan plan_lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, int tables,
                     int grids, double free_bytes) {
+  const Index warp = warp_rays();
   const int points = room_for_points(scene);
   const Index all_jobs = jobs.size() * scene.profiles_in_each;
   Index levels = 0;

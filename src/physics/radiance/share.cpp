@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/partition.hpp"
+#include "physics/radiance/kernels/warp_rays.hpp"
 
 namespace miniapp::radiance {
 
@@ -29,8 +30,7 @@ Share::Share(const Scene& scene, const Jobs& jobs, const std::vector<bool>& is_f
   const Index mine = std::ssize(unfinished_);
   packages_ = static_cast<Index>(comm.max(static_cast<double>(ceil_divide(mine, package_rays))));
   if (packages_ == 0) return;
-  constexpr Index warp = 32;
-  package_rays_ = std::min(round_up(ceil_divide(mine, packages_), warp), package_rays);
+  package_rays_ = std::min(round_up(ceil_divide(mine, packages_), warp_rays()), package_rays);
 }
 
 std::span<const Index> Share::package(Index number) const {
