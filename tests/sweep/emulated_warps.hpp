@@ -12,9 +12,10 @@
 namespace miniapp::test {
 
 /// Runs the GPU form of a pass on a CPU. Each lane is a coroutine, and a shuffle is a turn.
+template <int Lanes>
 class EmulatedWarps {
 public:
-  static constexpr int lanes = 32;
+  static constexpr int lanes = Lanes;
   static int multiprocessors() { return 1; }
 
   template <class T>

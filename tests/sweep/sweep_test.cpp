@@ -88,7 +88,7 @@ struct Form {
 using Forms = testing::Types<Form<sweep::DefaultEngine, 24>>;
 #else
 template <class Kernel>
-using EmulatedGpu = sweep::GpuEngine<Kernel, EmulatedWarps>;
+using EmulatedGpu = sweep::GpuEngine<Kernel, EmulatedWarps<32>>;
 using Forms = testing::Types<Form<sweep::DefaultEngine, 24>, Form<EmulatedGpu, 4>>;
 #endif
 
@@ -150,6 +150,16 @@ TEST(Sweep, BandsInPlaceMeetAtTheirSeams) {
       mesh.options.overlap = false;
       expect_plain_result<ManyWorkers<InPlace>>(InPlace{}, mesh, 0, 4);
     }
+  }
+}
+
+/// AMD's wavefronts. The meshes are several strips wide.
+TEST(Sweep, StripsOf64LanesMatchPlainSweeps) {
+  using Wavefronts = EmulatedWarps<64>;
+  expect_plain_result<sweep::GpuEngine<Waves, Wavefronts>>(Waves{}, shared_mesh({1101, 41}), 0, 3);
+  for (const bool reproducible : {false, true}) {
+    const Decomposition mesh = with_loopback(shared_mesh({803, 23}, {true, true}, reproducible));
+    expect_plain_result<sweep::GpuEngine<Smooth, Wavefronts>>(Smooth{}, mesh, 0, 7);
   }
 }
 
