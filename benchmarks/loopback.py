@@ -18,6 +18,12 @@ Keys = Mapping[str, object]
 # Takes whether to run the eighth, and further keys. Returns µs an iteration, and the summary.
 Work = Callable[[bool, Keys], tuple[float, Summary]]
 
+EIGHTH_OF_DECK = {
+    "x_cells=4000": "x_cells=2000",
+    "y_cells=4000": "y_cells=1000",
+    "xmax=10.0": "xmax=5.0",
+    "ymax=10.0": "ymax=2.5",
+}
 JACOBI_SIDE = 7168
 JACOBI_ITERATIONS = 4000
 
@@ -28,15 +34,28 @@ def timed(run: Summary, iterations: int) -> tuple[float, Summary]:
 
 def tealeaf(bench: Bench, solver: str, eighth: bool, keys: Keys) -> tuple[float, Summary]:
     """Benchmark 5. The eighth is its south-west corner, with cells of the same size."""
-    steps = 2 if solver == "cg" else 10
-    text = deck(5, [f"end_step={steps}", "tl_max_iters=10000", "tl_eps=1.0e-15", *SOLVERS[solver]])
-    if eighth:
-        for old, new in {"x_cells=4000": 2000, "y_cells=4000": 1000, "xmax=10.0": 5.0}.items():
-            text = text.replace(f"\n{old}\n", f"\n{old.split('=')[0]}={new}\n")
-        text = text.replace("\nymax=10.0\n", "\nymax=2.5\n")
-    run = run_ours(bench, text, keys)
-    # TeaLeaf's count leaves out the last iteration of each step.
-    return timed(run, run["results"]["iterations"] + steps)
+
+    def run_steps(steps: int) -> tuple[Summary, int]:
+        limits = [f"end_step={steps}", "tl_max_iters=10000", "tl_eps=1.0e-15"]
+        text = deck(5, [*limits, *SOLVERS[solver]])
+        for whole, part in EIGHTH_OF_DECK.items() if eighth else []:
+            text = text.replace(f"\n{whole}\n", f"\n{part}\n")
+        run = run_ours(bench, text, keys)
+        # TeaLeaf's count leaves out the last iteration of each step.
+        return run, run["results"]["iterations"] + steps
+
+    run, iterations = run_steps(2 if solver == "cg" else 10)
+    seconds = run["seconds"]["loop"]
+    if solver == "ppcg":
+        # The first step is mostly plain CG, which estimates the spectrum.
+        first, its_iterations = run_steps(1)
+        seconds -= first["seconds"]["loop"]
+        iterations -= its_iterations
+    return 1e6 * seconds / iterations, run
+
+
+def ppcg(bench: Bench, inner_steps: int, eighth: bool, keys: Keys) -> tuple[float, Summary]:
+    return tealeaf(bench, "ppcg", eighth, {"solver.inner_steps": inner_steps, **keys})
 
 
 def jacobi(bench: Bench, eighth: bool, keys: Keys) -> tuple[float, Summary]:
@@ -129,8 +148,13 @@ def main() -> None:
     )
     parsed = parser.parse_args()
     bench = Bench.of(parsed)
-    works: dict[str, Work] = {solver: partial(tealeaf, bench, solver) for solver in SOLVERS}
-    works["jacobi"] = partial(jacobi, bench)
+    works: dict[str, Work] = {
+        "cg": partial(tealeaf, bench, "cg"),
+        "ppcg, 10 inner steps": partial(ppcg, bench, 10),
+        "ppcg, its default of 252": partial(ppcg, bench, 252),
+        "multigrid": partial(tealeaf, bench, "multigrid"),
+        "jacobi": partial(jacobi, bench),
+    }
     if parsed.etopo5:
         works["easywave"] = partial(easywave, bench, parsed.etopo5)
     print_bounds(works, parsed.transports)

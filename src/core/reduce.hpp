@@ -40,7 +40,7 @@ public:
   }
 
 private:
-  static constexpr int band = 16;
+  static constexpr int band = 8;
   int width_;
   int height_;
 };

@@ -29,19 +29,22 @@ public:
   Mailbox(const std::vector<Transfer>& transfers, const Decomposition& mesh, int fields,
           Transport transport) {
     std::vector<Patch> list;
+    std::vector<std::size_t> starts;
     for (const Transfer& transfer : transfers) {
       if (!travels(transfer, mesh)) continue;
-      list.push_back(patch_of(transfer.cells, transfer.cells, transfer.is_discarded));
       if (messages.empty() || messages.back().peer != transfer.peer) {
+        starts.push_back(messages.empty() ? 0 : starts.back() + messages.back().room());
         messages.push_back({transfer.peer, nullptr, 0});
       }
+      list.push_back(patch_of(transfer.cells, transfer.cells, transfer.is_discarded));
+      list.back().offset = mpi_count((starts.back() + messages.back().bytes) / sizeof(T));
       messages.back().bytes += transfer.cells.cells() * fields * sizeof(T);
     }
+    if (messages.empty()) return;
     patches = Patches(std::move(list), fields);
     // With the host transport, kernels pack straight into pinned memory: there is no second copy.
-    memory_ = MessageBuffer(patches.values() * sizeof(T), transport != Transport::host);
-    char* next = memory_.data();
-    for (Message& message : messages) message.data = std::exchange(next, next + message.bytes);
+    memory_ = MessageBuffer(starts.back() + messages.back().room(), transport != Transport::host);
+    for (std::size_t k = 0; k < messages.size(); ++k) messages[k].data = memory_.data() + starts[k];
   }
 
   [[nodiscard]] InBuffer<T> buffer() const { return {reinterpret_cast<T*>(memory_.data())}; }

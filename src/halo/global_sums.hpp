@@ -60,9 +60,20 @@ public:
     ++traffic().allreduces;
     const auto [packing, unpacking] = rider.exchange.hand_over(rider.fields, round_);
     timer_->begin(stream_);
-    add_sets("sums: add and pack", partials, own_totals(partials), packing);
-    add_sets("sums: conclude and unpack", all_reduce<Accumulator>(partials.count), consume,
-             unpacking);
+    if (const auto places =
+            messenger_->add_trailers(round_, reduction<Accumulator>(partials.count))) {
+      using Trailers = ScatteredSets<Accumulator, most_direct_ranks>;
+      const int ranks = mesh_.comm.size();
+      add_sets("sums: add and pack", partials, Trailers{places->outgoing, ranks, partials.count},
+               packing);
+      send_round();
+      add_sets("sums: conclude and unpack", Trailers{places->incoming, ranks, partials.count},
+               consume, unpacking);
+    } else {
+      add_sets("sums: add and pack", partials, own_totals(partials), packing);
+      add_sets("sums: conclude and unpack", all_reduce<Accumulator>(partials.count), consume,
+               unpacking);
+    }
     timer_->end(stream_);
 #else
     rider.exchange.start(rider.fields);
@@ -112,15 +123,24 @@ private:
     return {reinterpret_cast<Accumulator*>(mine_.data()), partials.count};
   }
 
-  /// Sends this rank's totals, with whatever else the round holds.
   template <class Accumulator>
-  Partials<Accumulator> all_reduce(int count) {
-    const int sets = messenger_->add_all_reduce(
-        round_, {mine_.data(), all_.data(), count, Summand::of<Accumulator>()});
+  [[nodiscard]] Reduction reduction(int count) const {
+    return {mine_.data(), all_.data(), count, Summand::of<Accumulator>()};
+  }
+
+  void send_round() {
     messenger_->post(round_, stream_);
     messenger_->wait(round_);
     round_.sends.clear();
     round_.receives.clear();
+    round_.reduction.reset();
+  }
+
+  /// Sends this rank's totals, with whatever else the round holds.
+  template <class Accumulator>
+  Partials<Accumulator> all_reduce(int count) {
+    const int sets = messenger_->add_all_reduce(round_, reduction<Accumulator>(count));
+    send_round();
     return {reinterpret_cast<const Accumulator*>(all_.data()), sets, count};
   }
 

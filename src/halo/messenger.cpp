@@ -1,5 +1,7 @@
 #include "halo/messenger.hpp"
 
+#include <algorithm>
+
 namespace miniapp::halo {
 
 int Messenger::add_all_reduce(Round& round, const Reduction& reduction) const {
@@ -13,6 +15,26 @@ int Messenger::add_all_reduce(Round& round, const Reduction& reduction) const {
     round.receives.push_back({peer, static_cast<char*>(reduction.all) + peer * bytes, bytes});
   }
   return comm_.size();
+}
+
+std::optional<SumPlaces> Messenger::add_trailers(Round& round, const Reduction& reduction) const {
+  const std::size_t bytes = reduction.count * reduction.summand.bytes;
+  if (!sends_sums_directly_ || bytes > Message::most_trailer_bytes) return std::nullopt;
+  // Ranks that exchange a halo both send and receive, so the two ends agree on each message.
+  const auto place_in = [&](std::vector<Message>& messages, int peer, void* alone) -> void* {
+    const auto halo = std::ranges::find(messages, peer, &Message::peer);
+    if (halo == messages.end()) return messages.emplace_back(Message{peer, alone, bytes}).data;
+    const std::size_t offset = halo->trailer_offset();
+    halo->bytes = offset + bytes;
+    return static_cast<char*>(halo->data) + offset;
+  };
+  SumPlaces places;
+  for (int peer = 0; peer < comm_.size(); ++peer) {
+    places.outgoing.at(peer) = place_in(round.sends, peer, reduction.mine);
+    places.incoming.at(peer) =
+        place_in(round.receives, peer, static_cast<char*>(reduction.all) + peer * bytes);
+  }
+  return places;
 }
 
 int Messenger::most_sets() const {

@@ -2,6 +2,7 @@
 
 // The interface that every transport implements.
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,6 +13,12 @@
 namespace miniapp::halo {
 
 struct Message {
+  /// The buffer of a halo's message has room for so many bytes of sums behind it.
+  static constexpr std::size_t most_trailer_bytes = 256;
+
+  [[nodiscard]] std::size_t trailer_offset() const { return round_up<std::size_t>(bytes, 16); }
+  [[nodiscard]] std::size_t room() const { return trailer_offset() + most_trailer_bytes; }
+
   int peer;
   void* data;
   std::size_t bytes;
@@ -38,6 +45,16 @@ struct Round {
   std::vector<MPI_Request> requests;
 };
 
+/// Sending sums to every rank shares one kernel with the halos, and is quicker than a collective
+/// until the ranks are more than this.
+inline constexpr int most_direct_ranks = 16;
+
+/// Where the sums for each rank leave from, and where that rank's arrive.
+struct SumPlaces {
+  std::array<void*, most_direct_ranks> outgoing{};
+  std::array<void*, most_direct_ranks> incoming{};
+};
+
 /// Moves rounds between ranks in stream order. All ranks post their rounds in the same order.
 class Messenger {
 public:
@@ -52,6 +69,9 @@ public:
 
   /// Makes an all-reduce a part of the round, and returns how many sets of items it leaves.
   int add_all_reduce(Round& round, const Reduction& reduction) const;
+  /// The same for a round that holds a halo exchange, with the sums as trailers of its messages:
+  /// NCCL would send two messages to one peer in turn. Nothing if they cannot travel so.
+  std::optional<SumPlaces> add_trailers(Round& round, const Reduction& reduction) const;
   /// The most sets that any all-reduce leaves.
   [[nodiscard]] int most_sets() const;
 
@@ -67,7 +87,8 @@ protected:
   Messenger(Communicator comm, Transport transport, int most_ranks_for_direct_sums)
       : comm_(std::move(comm)),
         transport_(transport),
-        sends_sums_directly_(comm_.size() <= most_ranks_for_direct_sums) {}
+        sends_sums_directly_(comm_.size() <=
+                             std::min(most_ranks_for_direct_sums, most_direct_ranks)) {}
 
   /// Whether a round's reduction gathers the ranks' items, and so leaves a set for each.
   [[nodiscard]] virtual bool gathers(const Summand& summand) const = 0;
@@ -83,10 +104,9 @@ private:
 std::shared_ptr<Messenger> make_mpi_messenger(const Communicator& comm, Transport transport,
                                               int most_ranks_for_direct_sums = 1);
 
-/// Collective; it throws on all ranks if NCCL or RCCL cannot be used. Direct sums share one kernel
-/// with the halos, which is quicker than a collective until the ranks are too many.
+/// Collective; it throws on all ranks if NCCL or RCCL cannot be used.
 std::shared_ptr<Messenger> make_nccl_messenger(const Communicator& comm, bool gpus_are_shared,
-                                               int most_ranks_for_direct_sums = 16);
+                                               int most_ranks_for_direct_sums = most_direct_ranks);
 
 /// The run's messenger or, for a decomposition on other ranks than the run's, one through MPI.
 std::shared_ptr<Messenger> messenger_of(const Decomposition& decomposition);

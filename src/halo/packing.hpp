@@ -30,6 +30,8 @@ struct Patch {
   bool is_discarded = false;
   /// The values of all patches before this one.
   int first_value = 0;
+  /// Where its values start in a message buffer.
+  int offset = 0;
 };
 
 /// The end of a copy that lies in a message buffer: patch by patch, and within it field by field.
@@ -37,7 +39,7 @@ template <class T>
 struct InBuffer {
   KOKKOS_FORCEINLINE_FUNCTION T* row(const Patch& patch, Patch::Corner /*corner*/, int field,
                                      int j) const {
-    return data + patch.first_value + (field * patch.height + j) * patch.width;
+    return data + patch.offset + (field * patch.height + j) * patch.width;
   }
 
   T* data = nullptr;

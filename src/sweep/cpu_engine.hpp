@@ -32,7 +32,8 @@ public:
 
   static constexpr int depth_within(int most, bool /*exact*/) { return most; }
   /// One pass is deep enough to make exchanges rare.
-  static constexpr int margin_for(int /*reach*/) { return 0; }
+  static constexpr int passes_per_exchange(int /*depth*/) { return 1; }
+  static constexpr int margin_multiple = tile_alignment;
 
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr Index tiles_for_thread = 4;

@@ -44,7 +44,7 @@ struct MarchStrips {
     if (CanStop<Kernel> && pass.resident != nullptr) kernel = *pass.resident;
     Tile tile = work.tiles[warp];
     // A kernel knows only of its own cells whether they can be skipped.
-    if (Kernel::tuning.gpu_passes_per_exchange == 1 || is_owned(tile)) {
+    if (Kernel::tuning.gpu_sweeps_per_exchange == 1 || is_owned(tile)) {
       tile = trimmed_tile(kernel, tile);
     }
     Accumulator* partials = work.partials + warp * Depth * Kernel::sums;
@@ -73,7 +73,7 @@ struct MarchStrips {
 
 template <class Kernel, class Warps = DeviceWarps>
 class GpuEngine {
-  static_assert(Kernel::sums == 0 || Kernel::tuning.gpu_passes_per_exchange == 1,
+  static_assert(Kernel::sums == 0 || Kernel::tuning.gpu_sweeps_per_exchange == 1,
                 "ghost cells that are computed would count in the sums");
 
 public:
@@ -96,16 +96,17 @@ public:
                            : static_cast<int>(std::bit_floor(static_cast<unsigned>(most)));
   }
 
-  /// Whole lanes of ghost cells, which keeps the strips aligned.
-  static constexpr int margin_for(int reach) {
-    return round_up((Kernel::tuning.gpu_passes_per_exchange - 1) * reach,
-                    int{lane_columns<Kernel>});
+  static constexpr int passes_per_exchange(int depth) {
+    return ceil_divide(Kernel::tuning.gpu_sweeps_per_exchange, depth);
   }
+  /// Tiles that start among the ghost cells do so at a multiple of this.
+  static constexpr int margin_multiple = lane_columns<Kernel>;
 
   /// Whole waves of warps, so that no multiprocessor idles while the last ones finish.
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr int columns = lane_columns<Kernel>;
-    const Rim halo = Schedule<Kernel, best_depth>(depth).halo;
+    const Schedule<Kernel, best_depth> schedule(depth);
+    const Rim halo = schedule.halo;
     const Index width =
         Warps::lanes * columns - round_up(halo.west, columns) - round_up(halo.east, columns);
     const Index strips = ceil_divide(region.width(), width);
@@ -114,11 +115,19 @@ public:
     // Tall tiles repeat fewer rows; short ones keep the warps close together in memory.
     const Index tallest = std::min<Index>(20 * overlap, 360);
     const Index warps = round_up(strips * ceil_divide(region.height(), tallest), wave);
-    const Index bands_with_halved_rim = (warps + 4) / (strips + 2) - 2;
-    if (bands_with_halved_rim >= 4 && region.height() / bands_with_halved_rim >= 2 * overlap) {
-      return {width, bands_with_halved_rim, true};
+    const Index bands = std::min(warps / strips, region.height() / std::max<Index>(overlap / 2, 2));
+    Cut cut{.columns = width,
+            .bands = bands,
+            .wave = wave,
+            .column_multiple = columns,
+            .clearance = clearance_for(schedule)};
+    if (Kernel::tuning.gpu_narrow_boundary) {
+      cut.boundary_columns = round_down(Warps::lanes - halo.west - halo.east, columns);
+    } else {
+      // Halving a tile that is mostly overlap would gain little.
+      cut.halves_boundary = bands >= 6 && 2 * region.height() >= 3 * overlap * bands;
     }
-    return {width, std::min(warps / strips, region.height() / std::max<Index>(overlap / 2, 2))};
+    return cut;
   }
 
   template <class Accumulator, int Depth = best_depth>

@@ -17,6 +17,14 @@ inline constexpr int rows_unrolled = 3;
 template <class Kernel>
 inline constexpr int lane_columns = Kernel::tuning.gpu_vectors * 16 / sizeof(typename Kernel::Real);
 
+/// How far a tile must be from each side of the mesh, so that its warp never meets the boundary.
+template <class Kernel, int Depth>
+constexpr Tile clearance_for(const Schedule<Kernel, Depth>& schedule) {
+  constexpr int columns = lane_columns<Kernel>;
+  return {round_up(schedule.halo.west, columns) + 1, round_up(schedule.halo.east, columns) + 1,
+          schedule.halo.south + schedule.lag + 1, schedule.lag + rows_unrolled + 1};
+}
+
 /// Which registers keep the recent rows of each version of each field.
 template <class Kernel, int Depth>
 struct Histories {
@@ -65,8 +73,9 @@ class Strip {
   /// A lane adds a few hundred rows at most, so the kernel's own precision will do.
   using Sum = std::conditional_t<exact, ExactSum,
                                  std::conditional_t<fixed_point, FixedPointSum::Share<Real>, Real>>;
-  static constexpr int columns = lane_columns<Kernel>;
-  static constexpr int vector_length = 16 / sizeof(Real);
+  static constexpr bool has_narrow_boundary = Kernel::tuning.gpu_narrow_boundary;
+  static constexpr int columns = Careful && has_narrow_boundary ? 1 : lane_columns<Kernel>;
+  static constexpr int vector_length = std::min<int>(16 / sizeof(Real), columns);
   static constexpr int rows_ahead = Kernel::tuning.gpu_rows_ahead;
   static constexpr Histories<Kernel, Depth> plan{};
   static constexpr int lag = plan.schedule.lag;
@@ -80,7 +89,7 @@ class Strip {
   static_assert(lag < 64);
   static_assert(rows_unrolled % rows_ahead == 0);
 
-  struct alignas(16) Vector {
+  struct alignas(vector_length * sizeof(Real)) Vector {
     Real values[vector_length];
   };
   struct Row {
@@ -90,10 +99,11 @@ class Strip {
 public:
   /// Whether a strip that is not careful would do.
   KOKKOS_FORCEINLINE_FUNCTION static bool is_plain(const Tile& tile, const Tile& walls) {
-    const int x0 = tile.x0 - halo_west;
-    return (tile.x1 - tile.x0) % columns == 0 && x0 > walls.x0 &&
-           x0 + Lanes::lanes * columns < walls.x1 && tile.y0 - halo_south - lag > walls.y0 &&
-           tile.y1 + lag + rows_unrolled < walls.y1;
+    constexpr Tile clearance = clearance_for<Kernel>(plan.schedule);
+    constexpr int width = Lanes::lanes * columns - halo_west - round_up(halo_east, int{columns});
+    return (tile.x1 - tile.x0) % columns == 0 &&
+           is_clear({tile.x0, has_narrow_boundary ? tile.x1 : tile.x0 + width, tile.y0, tile.y1},
+                    walls, clearance);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Strip(const Pass<Kernel>& pass, const Kernel& kernel,

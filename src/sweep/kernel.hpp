@@ -114,9 +114,12 @@ struct Tuning {
   int cpu_columns = 512;
   /// Rows that a level makes in a turn on a CPU. The next level finds them in the nearest cache.
   int cpu_rows = 1;
-  /// Passes for one halo exchange between GPUs, in a kernel without sums. The halo is that much
-  /// deeper, and a pass computes ghost cells too, for which `cell.owned` means nothing.
-  int gpu_passes_per_exchange = 1;
+  /// Sweeps for one halo exchange between GPUs, in a kernel without sums. If that is more than one
+  /// pass, the halo is deeper and passes compute ghost cells too. `cell.owned` is then true there.
+  int gpu_sweeps_per_exchange = 1;
+  /// Gives a GPU thread only one column near the boundary, for a kernel whose boundary rule is so
+  /// costly that those warps would finish last. Cells that are not kept may then have any `cell.x`.
+  bool gpu_narrow_boundary = false;
 };
 
 }  // namespace miniapp::sweep

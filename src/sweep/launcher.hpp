@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <map>
 #include <stdexcept>
+#include <tuple>
 
 #include "core/timers.hpp"
 #include "sweep/ghosts.hpp"
@@ -35,7 +36,10 @@ public:
     return Schedule<Kernel, Engine::greatest_depth>(depth).halo.widest();
   }
   /// The ghost cells that a pass computes as well, so that the next passes need no exchange.
-  static int margin(int depth) { return Engine::margin_for(reach(depth)); }
+  static int margin(int depth) {
+    return round_up((Engine::passes_per_exchange(depth) - 1) * reach(depth),
+                    Engine::margin_multiple);
+  }
 
   Launcher(const char* name, const Decomposition& mesh, int depth, int tile_rows)
       : name_(name),
@@ -45,7 +49,7 @@ public:
         tile_rows_(tile_rows),
         ghosts_(exchanged(), depth, halo_, works_in_place()) {
     for (int shallower = 0; shallower <= depth; ++shallower) reaches_.push_back(reach(shallower));
-    tiles_for(depth, overlaps());
+    tiles_for(depth, margin_, overlaps());
   }
 
   [[nodiscard]] bool overlaps() const { return mesh_.options.overlap && mesh_.is_distributed(); }
@@ -69,7 +73,10 @@ public:
   halo::Partials<Accumulator> run(Pass<Kernel> pass, Operands fields) {
     describe(pass, fields);
     const bool needs_exchange = filled_ < reaches_[pass.depth];
-    const Tiles& tiles = tiles_for(pass.depth, needs_exchange && overlaps());
+    const int left_filled =
+        std::min((needs_exchange ? halo_ : filled_) - reaches_[pass.depth], margin_);
+    const Tiles& tiles = tiles_for(pass.depth, round_up(left_filled, Engine::margin_multiple),
+                                   needs_exchange && overlaps());
     const Work<Accumulator> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
                                  reinterpret_cast<Accumulator*>(tiles.partials.data())};
     const int sums = pass.depth * Is::sums;
@@ -95,7 +102,7 @@ public:
         if (works_in_place()) engine_.run_in_place(name_, pass, work);
       }
     }
-    filled_ = std::min(filled_ - reaches_[pass.depth], margin_);
+    filled_ = left_filled;
     swap_buffers(fields);
     return {work.partials, work.count, sums};
   }
@@ -164,8 +171,8 @@ private:
     }
   }
 
-  const Tiles& tiles_for(int depth, bool interior_first) {
-    const auto [entry, is_new] = tiles_.try_emplace({depth, interior_first});
+  const Tiles& tiles_for(int depth, int ghost_layers, bool interior_first) {
+    const auto [entry, is_new] = tiles_.try_emplace({depth, ghost_layers, interior_first});
     if (!is_new) return entry->second;
     const auto cut_of = [&](const Box& region) {
       if constexpr (Engine::works_in_place) {
@@ -174,12 +181,11 @@ private:
       Cut cut = engine_.cut(region, depth);
       if (tile_rows_ > 0) {
         cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
-        cut.rim_first = true;
       }
       return cut;
     };
     const Tiling tiling =
-        tile_subdomain(mesh_, margin_, interior_first ? reaches_[depth] : 0, cut_of);
+        tile_subdomain(mesh_, ghost_layers, interior_first ? reaches_[depth] : 0, cut_of);
     return entry->second = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ExactSum*, MemorySpace>(
                                 "sweep: partials", tiling.tiles.size() * depth * Is::sums)};
@@ -202,7 +208,7 @@ private:
   Engine engine_;
   ExecutionSpace stream_;
   GhostFetcher<Kernel> ghosts_;
-  std::map<std::pair<int, bool>, Tiles> tiles_;
+  std::map<std::tuple<int, int, bool>, Tiles> tiles_;
 };
 
 }  // namespace miniapp::sweep

@@ -1,6 +1,7 @@
 #include "sweep/tiles.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace miniapp::sweep {
 namespace {
@@ -18,37 +19,88 @@ Box interior_of(const Decomposition& decomposition, Index halo) {
   return box;
 }
 
+void add_grid(const Box& region, Index columns, Index bands, std::vector<Tile>& tiles) {
+  if (region.empty()) return;
+  const std::vector<Index> rows =
+      even_cuts(region.height(), static_cast<int>(std::clamp<Index>(bands, 1, region.height())));
+  for (std::size_t band = 1; band < rows.size(); ++band) {
+    for (Index x = region.x0; x < region.x1; x += columns) {
+      tiles.push_back(tile_of({x, std::min(x + columns, region.x1), region.y0 + rows[band - 1],
+                               region.y0 + rows[band]}));
+    }
+  }
+}
+
+/// The four boxes around `inner`, which lies within `outer`.
+std::array<Box, 4> frame_of(const Box& outer, const Box& inner) {
+  return {{{outer.x0, outer.x1, outer.y0, inner.y0},
+           {outer.x0, inner.x0, inner.y0, inner.y1},
+           {inner.x1, outer.x1, inner.y0, inner.y1},
+           {outer.x0, outer.x1, inner.y1, outer.y1}}};
+}
+
+/// The boundary tiles come first, so that they do not finish last.
+std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& walls, const Cut& cut) {
+  const Index multiple = cut.column_multiple;
+  Box inner = region.clipped_to(
+      {round_up<Index>(walls.x0 + cut.clearance.x0, multiple),
+       round_down(std::min<Index>(walls.x1 - cut.clearance.x1, region.x1), multiple),
+       walls.y0 + cut.clearance.y0, walls.y1 - cut.clearance.y1});
+  // A strip that is needed may as well be full.
+  if (inner.x0 > region.x0) inner.x0 = std::max(inner.x0, region.x0 + cut.boundary_columns);
+  if (inner.x1 < region.x1) {
+    inner.x1 = std::min(inner.x1, round_up(region.x1 - cut.boundary_columns, multiple));
+  }
+  if (inner.empty()) inner = {region.x0, region.x1, region.y1, region.y1};
+
+  std::vector<Tile> tiles;
+  const auto add = [&](const Box& part, Index columns) {
+    add_grid(part, columns, ceil_divide(part.height() * cut.bands, region.height()), tiles);
+  };
+  for (const Box& side : frame_of(region, inner)) add(side, cut.boundary_columns);
+  add(inner, cut.columns);
+  return tiles;
+}
+
+std::vector<Tile> tiles_of(const Box& region, const Tile& walls, const Cut& cut) {
+  if (cut.boundary_columns > 0) return with_narrow_boundary(region, walls, cut);
+  std::vector<Tile> grid;
+  add_grid(region, cut.columns, cut.bands, grid);
+  if (!cut.halves_boundary) return grid;
+  std::vector<Tile> tiles;
+  for (const Tile& tile : grid) {
+    const Tile strip{tile.x0, tile.x0 + static_cast<int>(cut.columns), tile.y0, tile.y1};
+    const bool is_inner =
+        (tile.x1 - tile.x0) % cut.column_multiple == 0 && is_clear(strip, walls, cut.clearance);
+    add_grid({tile.x0, tile.x1, tile.y0, tile.y1}, cut.columns, is_inner ? 1 : 2, tiles);
+  }
+  return tiles;
+}
+
+std::vector<Tile> in_whole_waves(const Box& region, const Tile& walls, Cut cut) {
+  std::vector<Tile> tiles = tiles_of(region, walls, cut);
+  if (cut.wave == 0) return tiles;
+  const Index most = round_up(ceil_divide(region.width(), cut.columns) * cut.bands, cut.wave);
+  for (const Index fewest_bands = cut.bands / 2 + 1;
+       std::ssize(tiles) > most && cut.bands > fewest_bands;) {
+    --cut.bands;
+    tiles = tiles_of(region, walls, cut);
+  }
+  return tiles;
+}
+
 }  // namespace
 
 Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border,
                       const std::function<Cut(const Box&)>& cut_of) {
   Tiling tiling;
-  const auto add = [&](const Box& region) {
-    if (region.empty()) return;
-    const Cut cut = cut_of(region);
-    const auto first = std::ssize(tiling.tiles);
-    const std::vector<Index> rows = even_cuts(
-        region.height(), static_cast<int>(std::clamp<Index>(cut.bands, 1, region.height())));
-    for (std::size_t band = 1; band < rows.size(); ++band) {
-      for (Index x = region.x0; x < region.x1; x += cut.columns) {
-        Box box{x, std::min(x + cut.columns, region.x1), region.y0 + rows[band - 1],
-                region.y0 + rows[band]};
-        if (cut.halves_rim && box.height() > 1 && box.clipped_to(region.grown(-1)) != box) {
-          const Index middle = box.y0 + box.height() / 2;
-          tiling.tiles.push_back(tile_of({box.x0, box.x1, box.y0, middle}));
-          box.y0 = middle;
-        }
-        tiling.tiles.push_back(tile_of(box));
-      }
-    }
-    if (!cut.rim_first) return;
-    std::stable_partition(tiling.tiles.begin() + first, tiling.tiles.end(), [&](const Tile& tile) {
-      return tile.x0 == region.x0 || tile.x1 == region.x1 || tile.y0 == region.y0 ||
-             tile.y1 == region.y1;
-    });
-  };
   if (decomposition.owned().empty()) return tiling;
   const Tile walls = walls_of(decomposition);
+  const auto add = [&](const Box& region) {
+    if (region.empty()) return;
+    const std::vector<Tile> tiles = in_whole_waves(region, walls, cut_of(region));
+    tiling.tiles.insert(tiling.tiles.end(), tiles.begin(), tiles.end());
+  };
   Box all = decomposition.local().grown(margin);
   // Loopback does an interior rank's work. Cells beyond the boundary keep their values.
   if (!decomposition.options.loopback)
@@ -60,10 +112,7 @@ Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border
   }
   add(inner);
   tiling.early = static_cast<int>(tiling.tiles.size());
-  add({all.x0, all.x1, all.y0, inner.y0});
-  add({all.x0, inner.x0, inner.y0, inner.y1});
-  add({inner.x1, all.x1, inner.y0, inner.y1});
-  add({all.x0, all.x1, inner.y1, all.y1});
+  for (const Box& side : frame_of(all, inner)) add(side);
   return tiling;
 }
 

@@ -22,6 +22,12 @@ constexpr Tile tile_of(const Box& box) {
           static_cast<int>(box.y1)};
 }
 
+/// Whether a tile keeps at least these four distances from the sides of the mesh.
+constexpr bool is_clear(const Tile& tile, const Tile& walls, const Tile& clearance) {
+  return tile.x0 >= walls.x0 + clearance.x0 && tile.x1 <= walls.x1 - clearance.x1 &&
+         tile.y0 >= walls.y0 + clearance.y0 && tile.y1 <= walls.y1 - clearance.y1;
+}
+
 /// Tiles start at multiples of this, or of their own width.
 inline constexpr int tile_alignment = 16;
 
@@ -29,10 +35,16 @@ inline constexpr int tile_alignment = 16;
 struct Cut {
   Index columns = 0;
   Index bands = 0;
-  /// Halves the tiles along the region's rim, where walls and ragged ends make cells cost more.
-  bool halves_rim = false;
-  /// Starts those tiles first, so that they do not finish last where tiles outnumber the workers.
-  bool rim_first = false;
+  /// The tiles that run at once, if that matters. Bands are dropped until no further wave is needed
+  /// for the extra tiles at the boundary.
+  Index wave = 0;
+
+  /// Cells cost more in a boundary tile: one that lacks this clearance, or has a ragged end.
+  int column_multiple = 1;
+  Tile clearance{};
+  /// Boundary tiles are half as high, or else only so many columns wide.
+  bool halves_boundary = false;
+  Index boundary_columns = 0;
 };
 
 struct Tiling {

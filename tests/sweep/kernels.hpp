@@ -73,7 +73,7 @@ struct LeapFrog {
                                         .cpu_depth = 5,
                                         .cpu_columns = 48,
                                         .cpu_rows = 2,
-                                        .gpu_passes_per_exchange = 3};
+                                        .gpu_sweeps_per_exchange = 5};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {
@@ -93,8 +93,12 @@ struct Waves {
       Stage().reads(m, sweep::west | sweep::south).writes(h).writes(peak).adds_to(0),
       Stage().reads(h, sweep::south_east).writes(slope).writes(h),
       Stage().reads(slope, sweep::north_west | sweep::east).writes(m).adds_to(1)};
-  static constexpr sweep::Tuning tuning{
-      .gpu_depth = 2, .cpu_depth = 3, .gpu_vectors = 2, .cpu_columns = 32, .cpu_rows = 3};
+  static constexpr sweep::Tuning tuning{.gpu_depth = 2,
+                                        .cpu_depth = 3,
+                                        .gpu_vectors = 2,
+                                        .cpu_columns = 32,
+                                        .cpu_rows = 3,
+                                        .gpu_narrow_boundary = true};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {

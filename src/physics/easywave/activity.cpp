@@ -1,5 +1,7 @@
 #include "physics/easywave/activity.hpp"
 
+#include <utility>
+
 #include "core/loop.hpp"
 #include "io/host_copy.hpp"
 
@@ -98,9 +100,10 @@ Activity::Activity(const Decomposition& mesh, const Field<float>& depth, bool sk
       stirred_("easywave: stirred", blocks_, 1),
       stirred_before_("easywave: stirred before", blocks_, 1),
       woken_("easywave: woken", blocks_, 1),
-      exchange_(blocks_, 1, halo::Corners::with) {
-  if (!skips || has_short_side(mesh.partition.x_cuts()) ||
-      has_short_side(mesh.partition.y_cuts())) {
+      exchange_(blocks_, 1, halo::Corners::with),
+      wakes_all_(!skips || has_short_side(mesh.partition.x_cuts()) ||
+                 has_short_side(mesh.partition.y_cuts())) {
+  if (wakes_all_) {
     stirred_.fill(1);
     stirred_before_.fill(1);
   }
@@ -110,6 +113,7 @@ Activity::Activity(const Decomposition& mesh, const Field<float>& depth, bool sk
 }
 
 void Activity::look(const Motion& motion, Index step, const Box& lifted) {
+  if (std::exchange(has_looked_, true) && wakes_all_) return;
   const auto column = [&](Index i) { return x_.holding(static_cast<int>(i)); };
   const auto row = [&](Index j) { return y_.holding(static_cast<int>(j)); };
   const Box lifted_blocks = lifted.empty() ? Box{}

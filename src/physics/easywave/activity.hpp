@@ -78,6 +78,9 @@ private:
   /// 1 + the step at which a block woke; 0 while it sleeps; −1 if it is all land.
   Field<float> woken_;
   halo::Exchange<float> exchange_;
+  /// The first look wakes every block, and later ones have nothing to find.
+  bool wakes_all_;
+  bool has_looked_ = false;
 };
 
 }  // namespace miniapp::easywave

@@ -61,7 +61,9 @@ struct LongWaves : LongWaveSettings {
                                         .cpu_depth = Rotating ? 8 : 12,
                                         .gpu_warps = 8,
                                         .cpu_columns = 576,
-                                        .cpu_rows = 2};
+                                        .cpu_rows = 2,
+                                        .gpu_sweeps_per_exchange = Rotating ? 12 : 16,
+                                        .gpu_narrow_boundary = true};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*mass*/, Cell& cell) const {

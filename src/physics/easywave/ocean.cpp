@@ -125,7 +125,7 @@ public:
   using Sweep = SweepOf<EdgeRule::flather>;
 
   static Index stride(int sweep_depth) {
-    const int longest = Blocks::side / Sweep::halo(1);
+    const int longest = Blocks::side / Sweep::reach(1);
     return round_down(longest, std::min(Sweep::depth(sweep_depth), longest));
   }
 
@@ -172,6 +172,7 @@ public:
     for_each_value("easywave: lift", patch, mesh_.local(),
                    AddAtSea{h_.current, depth_, peak_, inner});
     lifted_ = lifted_ ? mesh_.local() : patch.box;
+    filled_ghosts_ = 0;
   }
 
   void advance(Index first, Index count) override {
@@ -253,9 +254,14 @@ private:
     if constexpr (Rotating) {
       if (weighed_for_ != Edges) weigh_corners(corner_, depth_, rows_.data(), Edges, mesh_);
       weighed_for_ = Edges;
-      sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_, corner_}, count, first);
+      filled_ghosts_ = sweep
+                           .advance(kernel, {h_, m_, n_, depth_, peak_, arrival_, corner_}, count,
+                                    first, filled_ghosts_)
+                           .filled_ghosts;
     } else {
-      sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_}, count, first);
+      filled_ghosts_ =
+          sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_}, count, first, filled_ghosts_)
+              .filled_ghosts;
     }
   }
 
@@ -267,6 +273,8 @@ private:
   Decomposition mesh_;
   Box owned_;
   Index stride_;
+  /// The depth to which the last pass has left ghost cells up to date.
+  int filled_ghosts_ = 0;
   Index easywave_steps_;
   bool is_sampled_;
   /// The local nodes that something other than a step has changed since the last look, if any.

@@ -24,7 +24,7 @@ struct ChebyshevSweep {
                                         .cpu_depth = 16,
                                         .gpu_warps = UsesDiagonal ? 12 : 8,
                                         .cpu_columns = 4096 / sizeof(Real),
-                                        .gpu_passes_per_exchange = 2};
+                                        .gpu_sweeps_per_exchange = 20};
 
   struct alignas(2 * sizeof(Real)) Step {
     Real momentum;
