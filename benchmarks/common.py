@@ -66,7 +66,10 @@ class Bench:
         ]
         with tempfile.TemporaryDirectory() as folder:
             output_of([*self.launcher(), self.miniapp, *arguments, *settings, "--output=."], folder)
-            summary: Summary = json.loads(Path(folder, "summary.json").read_text())
+            return self.read(Path(folder))
+
+    def read(self, folder: Path) -> Summary:
+        summary: Summary = json.loads((folder / "summary.json").read_text())
         return summary
 
     def median(self, measure: Callable[[], float]) -> float:

@@ -25,6 +25,7 @@ file(REMOVE_RECURSE ${FOLDER})
 run(one_rank 1 0)
 expect_same(four_ranks 4 --set parallel.overlap=true)
 expect_same(no_overlap 3 --set parallel.overlap=false)
+expect_same(loopback 1 --set parallel.loopback=true)
 expect_same(poisoned_ghosts 4 --set parallel.poison_ghosts=true)
 
 file(READ ${FOLDER}/one_rank/summary.json summary)

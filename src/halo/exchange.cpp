@@ -22,6 +22,26 @@ bool travels(const Transfer& transfer, const Decomposition& mesh) {
   return transfer.peer != mesh.comm.rank() || mesh.options.loopback;
 }
 
+/// What a rank copies to itself, across a periodic edge for instance.
+Patches own_patches(const Routes& routes, const Decomposition& mesh, int fields) {
+  std::vector<Patch> patches;
+  auto receive = routes.receives.begin();
+  for (const Transfer& send : routes.sends) {
+    if (travels(send, mesh)) continue;
+    while (travels(*receive, mesh)) ++receive;
+    patches.push_back(patch_of(send.cells, (receive++)->cells));
+  }
+  return {std::move(patches), fields};
+}
+
+Routes routes_of(const Decomposition& mesh, int depth, Corners corners) {
+  return mesh.options.loopback
+             ? loopback_routes(mesh.cells(), mesh.periodic, depth, corners)
+             : halo_routes(mesh.partition, mesh.periodic, mesh.comm.rank(), depth, corners);
+}
+
+}  // namespace
+
 /// Everything that goes one way through the transport.
 template <class T>
 class Mailbox {
@@ -55,26 +75,6 @@ public:
 private:
   MessageBuffer memory_;
 };
-
-/// What a rank copies to itself, across a periodic edge for instance.
-Patches own_patches(const Routes& routes, const Decomposition& mesh, int fields) {
-  std::vector<Patch> patches;
-  auto receive = routes.receives.begin();
-  for (const Transfer& send : routes.sends) {
-    if (travels(send, mesh)) continue;
-    while (travels(*receive, mesh)) ++receive;
-    patches.push_back(patch_of(send.cells, (receive++)->cells));
-  }
-  return {std::move(patches), fields};
-}
-
-Routes routes_of(const Decomposition& mesh, int depth, Corners corners) {
-  return mesh.options.loopback
-             ? loopback_routes(mesh.cells(), mesh.periodic, depth, corners)
-             : halo_routes(mesh.partition, mesh.periodic, mesh.comm.rank(), depth, corners);
-}
-
-}  // namespace
 
 template <class T>
 struct Exchange<T>::State {
@@ -210,6 +210,8 @@ void Exchange<T>::finish(const std::function<void(const ExecutionSpace&)>& work)
   if (!std::exchange(state.is_under_way, false)) return work(state.main_stream);
   const ExecutionSpace& second = state.messenger->second_stream();
   state.timer.end_cover(state.main_stream);
+  // A kernel that reads the ghost cells too early must find the poison, and not win a race.
+  if (!state.poisoned.empty()) state.let_follow(second, state.main_stream);
   state.unpack(second);
   work(second);
   state.let_follow(state.main_stream, second);

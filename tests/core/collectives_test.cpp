@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/error.hpp"
 #include "core/reduce.hpp"
 #include "support/host_field.hpp"
 #include "support/meshes.hpp"

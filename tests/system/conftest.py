@@ -14,6 +14,7 @@ def pytest_addoption(parser):
     parser.addoption("--reference", help="the folder with the original programs' cases")
     parser.addoption("--cluster", action="store_true", help="as root: start SLURM and test hosts")
     parser.addoption("--packages", action="store_true", help="as root: build and install the .deb")
+    parser.addoption("--transports", help="such as nccl,device,host: each on 1, 2, 3 and 7 ranks")
     parser.addoption("--kills", type=int, default=5, help="how often a run gets SIGKILL")
 
 
