@@ -72,10 +72,6 @@ void NetcdfEncoding::read_valid_range(const NetcdfFile& file, const NetcdfFile::
   narrow("valid_max", false, true);
 }
 
-double NetcdfEncoding::with_sign(double stored) const {
-  return stored < 0 ? stored + modulus_ : stored;
-}
-
 std::vector<double> NetcdfEncoding::comparable(const NetcdfFile::Numbers& attribute) const {
   std::vector<double> values = attribute.values;
   for (double& value : values) {
@@ -83,16 +79,6 @@ std::vector<double> NetcdfEncoding::comparable(const NetcdfFile::Numbers& attrib
     if (type_.is_real && type_.bits == 32) value = static_cast<float>(value);
   }
   return values;
-}
-
-std::optional<double> NetcdfEncoding::decode(double stored) const {
-  const double packed = with_sign(stored);
-  for (const double marker : missing_) {
-    if (packed == marker || (std::isnan(packed) && std::isnan(marker))) return std::nullopt;
-  }
-  const double value = unpack(stored);
-  if (valid_packed_.excludes(packed) || valid_unpacked_.excludes(value)) return std::nullopt;
-  return value;
 }
 
 }  // namespace miniapp::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -14,7 +15,15 @@ public:
   NetcdfEncoding(const NetcdfFile& file, const NetcdfFile::Array& array);
 
   /// Nothing for a missing value.
-  [[nodiscard]] std::optional<double> decode(double stored) const;
+  [[nodiscard]] std::optional<double> decode(double stored) const {
+    const double packed = with_sign(stored);
+    for (const double marker : missing_) {
+      if (packed == marker || (std::isnan(packed) && std::isnan(marker))) return std::nullopt;
+    }
+    const double value = unpack(stored);
+    if (valid_packed_.excludes(packed) || valid_unpacked_.excludes(value)) return std::nullopt;
+    return value;
+  }
   /// The same, whether it is missing or not.
   [[nodiscard]] double unpack(double stored) const { return with_sign(stored) * scale_ + offset_; }
 
@@ -28,7 +37,9 @@ private:
 
   void read_missing_values(const NetcdfFile& file, const NetcdfFile::Array& array);
   void read_valid_range(const NetcdfFile& file, const NetcdfFile::Array& array);
-  [[nodiscard]] double with_sign(double stored) const;
+  [[nodiscard]] double with_sign(double stored) const {
+    return stored < 0 ? stored + modulus_ : stored;
+  }
   /// An attribute's values, in the form in which they compare with the array's.
   [[nodiscard]] std::vector<double> comparable(const NetcdfFile::Numbers& attribute) const;
 
