@@ -172,7 +172,7 @@ private:
     if (moved.empty()) return;
     log::warn(fmt::format(
         "the source moves the sea floor at {} point(s), such as {}; their crests and arrivals "
-        "include that motion, and summary.json {} relative to the floor too",
+        "include that motion, and the output folder's summary.json {} relative to the floor too",
         moved.size(), moved.front(),
         parameters_.real("pois.interval") > 0 ? "has them" : "needs a series to give them"));
   }

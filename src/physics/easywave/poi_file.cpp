@@ -14,7 +14,7 @@ namespace {
 /// A line with a number that could be in degrees may be a damaged point, and so is no title.
 bool is_poi_title(std::string_view line) {
   return std::ranges::none_of(split_words(line, " \t,;\""), [](std::string_view word) {
-    const std::string_view whole_part = trimmed(word.substr(0, word.find('.')), "+-");
+    const std::string_view whole_part = trimmed(word.substr(0, word.find_first_of(".°NSEW")), "+-");
     return looks_like_number(word) && whole_part.size() <= 3;
   });
 }

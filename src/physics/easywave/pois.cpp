@@ -1,5 +1,6 @@
 #include "physics/easywave/pois.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "core/log.hpp"
@@ -114,6 +115,11 @@ Pois place_pois(const Parameters& parameters, const Bathymetry& bathymetry,
   const std::string& name = parameters.text("pois.file");
   std::vector<Poi> all = parse_pois(read_text(mesh.comm, name, list_file_limit), name);
   if (all.empty()) log::warn(fmt::format("{}: holds no point", name));
+  if (!all.empty() && std::ranges::none_of(all, [](const Poi& poi) { return poi.fault.empty(); })) {
+    throw InputError(
+        all.front().origin,
+        fmt::format("{}; no line of the file can be read as a point", all.front().fault));
+  }
   const Search search(parameters, bathymetry, mesh);
   std::vector<Candidate> mine;
   for (Index k = 0; k < std::ssize(all); ++k) {

@@ -172,6 +172,7 @@ TEST(Pois, ADamagedLineIsNeverReadAsAnotherPlace) {
            {"a 19.5 200.5", "longitude comes first"},
            {"Kona Bay 20.5 19.5", "needs double quotes"},
            {"a 20.5E 19.5N", "not '20.5E'"},
+           {"a 159\u00B030W 19\u00B030N", "the longitude must be"},
            {"a 20.5", "a latitude"}}) {
     const Poi poi = parse_pois(line + "\nb 1 2", "p").at(0);
     SCOPED_TRACE(line);
