@@ -156,3 +156,22 @@ def test_a_checkpoint_with_the_first_kind_of_checksums_resumes(miniapp, tmp_path
     assert resumed.summary["resumed_from"] == 1
     assert_allclose(resumed.field("radiance"), unbroken.field("radiance"), rtol=1e-6)
     assert_allclose(resumed.field("jacobian"), unbroken.field("jacobian"), rtol=1e-2)
+
+
+def write_first_format_tables(miniapp):
+    """The case of formats/1/radiance-tables/, whose checkpoint names the tables by their path."""
+    miniapp.write("t_1040.0000.filt", "1040 1\n")
+    curve = [(1e15, 1e-5), (1e20, 0.6)]
+    rows = [(p, t, *node) for p in (1, 1100) for t in (200, 300) for node in curve]
+    miniapp.write("t_1040.0000_O3.tab", as_text(rows))
+    keys = ["--set=tables.format=text", "--set=tables.base=/proc/self/cwd/t"]
+    return [write_first_format_case(miniapp), *keys]
+
+
+def test_a_checkpoint_without_checksums_of_tables_resumes_with_a_warning(miniapp, tmp_path):
+    shutil.copytree(ROOT / "tests/system/formats/1/radiance-tables", tmp_path / "out")
+    case = write_first_format_tables(miniapp)
+    resumed, unbroken = miniapp(*case, "--resume", output="out", ranks=2), miniapp(*case)
+    assert resumed.summary["resumed_from"] == 1
+    assert resumed.stderr.count("holds no checksum of 2 input file(s)") == 1
+    assert_allclose(resumed.field("radiance"), unbroken.field("radiance"), rtol=1e-6)
