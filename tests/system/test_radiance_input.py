@@ -168,7 +168,7 @@ def test_a_table_that_is_overlooked_does_not_make_the_air_transparent(formod, tm
     (tmp_path / TABLE).rename(tmp_path / name)
     assert name in formod(status=2).stderr
     (tmp_path / TABLE).touch()
-    assert "no gas has a table" in formod().stderr
+    assert "results are those of air without X" in formod().stderr
 
 
 def test_pasted_numbers_give_the_same_result(formod, tmp_path):

@@ -144,7 +144,10 @@ Optics load_optics(const Parameters& parameters, const Scene& scene, const Commu
                     with_gaps.size(), with_gaps.front()));
   }
   if (optics.absorbers.empty() && library.tables() > 0) {
-    log::warn("no gas has a table: only the continua and the extinction absorb");
+    log::warn(fmt::format(
+        "no gas has a table, so the results are those of air without {}: only the continua and the "
+        "extinction absorb; check TBLBASE (tables.base) and the names of the gases",
+        join(scene.gases)));
   }
   return optics;
 }
