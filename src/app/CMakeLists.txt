@@ -1,5 +1,5 @@
 miniapp_add_layer(app
-  SOURCES banner.cpp case.cpp command_line.cpp fingerprint.cpp folder_claim.cpp held_file.cpp
+  SOURCES banner.cpp case.cpp command_line.cpp fingerprint.cpp held_file.cpp
           inputs.cpp layout.cpp main.cpp output.cpp parallel.cpp program.cpp progress.cpp resume.cpp
           run.cpp run_folder.cpp stepping.cpp stopping.cpp)
 

@@ -61,7 +61,7 @@ Output::Output(const Case& loaded, Communicator comm, const io::Summary& summary
 void Output::claim_folder() {
   if (claim_) return;
   folder_.create();
-  claim_.emplace(folder_.path());
+  claim_.emplace(io::Claim::on_folder(folder_.path()));
   folder_.refuse_foreign_files(case_.start == Start::resume);
 }
 

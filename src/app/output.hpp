@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "app/case.hpp"
-#include "app/folder_claim.hpp"
 #include "app/inputs.hpp"
 #include "app/run_folder.hpp"
+#include "io/claim.hpp"
 #include "io/summary.hpp"
 #include "io/variable_file.hpp"
 #include "io/xdmf.hpp"
@@ -58,7 +58,7 @@ private:
   std::optional<double> checkpoint_seconds_;
 
   // Only the root has these.
-  std::optional<FolderClaim> claim_;
+  std::optional<io::Claim> claim_;
   std::optional<io::XdmfSeries> series_;
   std::deque<Index> checkpoints_;  ///< The steps of those in the folder, in rising order.
 };

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstring>
+#include <fstream>
 
 #include "core/error.hpp"
 
@@ -118,6 +119,14 @@ void publish(const std::filesystem::path& path, bool durable) try {
 void discard(const std::filesystem::path& path) {
   std::error_code ignored;
   std::filesystem::remove(temporary_name(path), ignored);
+}
+
+void try_writing(const std::filesystem::path& path) {
+  const std::filesystem::path probe = temporary_name(path);
+  const bool is_taken = (std::ofstream(temporary_name(probe)) << '#' << std::flush).good();
+  const int error = errno;
+  discard(probe);
+  if (!is_taken) fail_to_write(path, error);
 }
 
 void write_text(const std::filesystem::path& path, std::string_view text) {

@@ -50,6 +50,10 @@ void publish(const std::filesystem::path& path, bool durable = false);
 /// Removes the temporary file after a failure.
 void discard(const std::filesystem::path& path);
 
+/// Fails if the file's folder takes no new file. It touches neither the file nor its temporary one,
+/// which another job may be writing.
+void try_writing(const std::filesystem::path& path);
+
 /// Writes and publishes. A failure leaves an earlier file whole.
 void write_text(const std::filesystem::path& path, std::string_view text);
 

@@ -1,10 +1,12 @@
 """easyWave's command line and files, and what bad input is told."""
 
 import re
+import signal
 
 import numpy as np
 import pytest
 from easywave_files import HEADER, Grid, read_series, read_summary
+from restarts import running, wait_until
 
 FAULT = "-location 176 35 25 -strike 20 -dip 15 -rake 90 -mw 8\n"
 FLAGS = ["easywave", "-grid", "sea.grd", "-source", "quake.flt", "-time", "20"]
@@ -106,6 +108,25 @@ def test_dropped_points_are_explained_and_the_run_goes_on(miniapp, sea):
 
     miniapp.write("points.poi", "; name lon lat\n")
     assert "points.poi: holds no point" in miniapp(*FLAGS, "-poi", "points.poi").stderr
+
+
+def test_a_file_of_points_without_a_readable_line_is_refused(miniapp, sea):
+    miniapp.write("points.poi", "Buoys\na 177°30E 35°00N\nb 178.5E 35N\n")
+    message = refusal(miniapp, *FLAGS, "-poi", "points.poi", ranks=3)
+    assert message.count("points.poi:2: the longitude must be a finite number") == 1
+
+
+def test_a_label_is_one_living_jobs(miniapp, sea):
+    with running(miniapp, *FLAGS, "-time", "1e6", "-propagation", "1e6", ranks=1) as first:
+        wait_until((miniapp.folder / "eWave.2D.idx").exists)
+        second = miniapp(*FLAGS, status=2, output=False, ranks=2)
+        assert "eWave: the name is in use by process" in second.stderr
+        assert not (miniapp.folder / "eWave.2D.sshmax").exists()
+        miniapp(*FLAGS, "-label", "other", output=False)
+        first.signal(0, signal.SIGKILL)
+        first.finish()
+    miniapp(*FLAGS, output=False)
+    assert not list(miniapp.folder.glob(".*.claim"))
 
 
 def refusal(miniapp, *flags, ranks=1):

@@ -1,11 +1,13 @@
 """Contributions, the layouts of a Jacobian, and the files that the radiance plug-in writes."""
 
+import signal
+
 import numpy as np
 import pytest
 from harness import EXAMPLES
 from numpy.testing import assert_allclose, assert_array_equal
 from radiance_cases import Case, as_text, grey_table
-from restarts import STOPPED, assert_same_datasets, contents
+from restarts import STOPPED, assert_same_datasets, contents, running, wait_until
 
 CONTROL = "TBLBASE = t\nNG = 2\nEMITTER[0] = X\nEMITTER[1] = H2O\nND = 1\nNU[0] = 1500\n"
 FILES = ["c.ctl", "obs.tab", "atm.tab"]
@@ -84,6 +86,25 @@ def test_every_file_is_tried_before_the_run(formod, tmp_path):
     assert "takes no new file" in formod("/proc/rad.tab", "--dry-run", status=2).stderr
     both = {"files.kernel": "rad.tab", "jacobian": [{"quantity": "X", "altitudes": [12, 12]}]}
     assert "two results" in formod("rad.tab", keys=both, status=2).stderr
+
+
+def test_a_result_file_is_one_living_jobs(formod, miniapp, tmp_path):
+    (tmp_path / "link").symlink_to("rad.tab")
+    long_run = ["formod", *FILES, "rad.tab", "RAYDS", 0.01, "--enlarge", 10**4]
+    with running(miniapp, *long_run, ranks=1) as first:
+        wait_until((tmp_path / ".rad.tab.claim").exists)
+        assert "rad.tab: the name is in use by process" in formod("link", status=2, ranks=2).stderr
+        formod("other.tab")
+        first.signal(0, signal.SIGKILL)
+        first.finish()
+    formod("rad.tab")
+    assert np.loadtxt(tmp_path / "rad.tab").shape == (4, 12)
+
+
+def test_a_dry_run_spares_the_file_that_another_job_is_writing(formod, miniapp):
+    partial = miniapp.write("rad.tab.partial", "half a result")
+    formod("rad.tab", "--dry-run")
+    assert partial.read_text() == "half a result"
 
 
 def test_a_full_device_fails_the_run(formod):

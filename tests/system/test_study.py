@@ -209,3 +209,11 @@ def test_the_installed_tool_finds_its_package_and_the_program(miniapp):
     original_form = ["--", "jacobi", "-nx", "40", "-ny", "30", "-niter", "5"]
     run_tool("miniapp-study", *options, *original_form, cwd=miniapp.folder, folder=prefix / "bin")
     assert ",done,38,28,5," in (miniapp.folder / "out/jacobi-strong/study.csv").read_text()
+
+
+def test_each_run_writes_jurassics_files_in_its_own_folder(study, miniapp):
+    """The jobs of a study on SLURM run at the same time, and would refuse to share a file."""
+    keys = ["--set=files.radiance=rad.tab", "--set=scan.rays=2"]
+    study("strong", EXAMPLES / "radiance.yaml", "--ranks=1", *keys, *QUICK)
+    assert [row["status"] for row in rows_of(miniapp)] == ["done"]
+    assert not list(miniapp.folder.rglob("*.tab"))

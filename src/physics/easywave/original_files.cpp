@@ -106,8 +106,8 @@ OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& gr
         require_not_an_input(name);
       }
     }
-    io::start_file(label_ + ".2D.sshmax", "DSBB");
-    io::discard(label_ + ".2D.sshmax");
+    io::try_writing(label_ + ".2D.sshmax");
+    claim_.emplace(io::Claim::on_name(label_, "another -label (original.label)"));
   });
   if (parameters.flag("original.poi_report") && parameters.has("pois.file")) write_poi_lists();
 }
@@ -175,7 +175,10 @@ void OriginalFiles::write_grid(const std::string& ending, Quantity quantity,
   float lowest = std::numeric_limits<float>::max();
   float highest = std::numeric_limits<float>::lowest();
   std::ofstream file;
-  if (mesh_.comm.is_root()) file.open(io::temporary_name(path), std::ios::binary);
+  mesh_.comm.on_root([&] {
+    claim_->require_held();
+    file.open(io::temporary_name(path), std::ios::binary);
+  });
   file << io::surfer6_header(lattice, 0, 0);
   for (const Box& band : bands_of(window_)) {
     std::vector<float> values = gather_band(ocean_, quantity, band, mesh_);

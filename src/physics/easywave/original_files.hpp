@@ -6,6 +6,7 @@
 
 #include "core/timers.hpp"
 #include "io/atomic_file.hpp"
+#include "io/claim.hpp"
 #include "physics/easywave/records.hpp"
 
 namespace miniapp::easywave {
@@ -18,7 +19,7 @@ public:
   /// Appends to error.msg.
   static void report_failure(const std::exception& error);
 
-  /// Fails at once if the files cannot be written, or if one would replace an input.
+  /// Fails at once if the files cannot be written, are another job's, or would replace an input.
   OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
                 Decomposition mesh, const Ocean& ocean, Records& records);
 
@@ -54,6 +55,8 @@ private:
   Decomposition mesh_;
   const Ocean& ocean_;
   Records& records_;
+  /// On the root.
+  std::optional<io::Claim> claim_;
   /// Steps between snapshots; 0 for none.
   Index every_ = 0;
   /// What the newest grids cover.

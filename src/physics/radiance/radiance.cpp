@@ -44,7 +44,6 @@ Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Jo
   for (const std::string& warning : scene.warnings) log::warn(warning);
   for (const std::string& warning : jobs.warnings()) log::warn(warning);
   warn_of_extreme_temperatures(scene);
-  comm.on_root([&] { require_writable_files(parameters, scene.gases); });
   Optics optics = load_optics(parameters, scene, comm);
   // Only the rank that has read a table knows of it.
   comm.share_failure([&] { spare_inputs(parameters, scene.gases); });
@@ -59,6 +58,7 @@ public:
         comm_(ranks.comm),
         scene_(load_scene(parameters, comm_, Detail::whole)),
         jobs_(parameters, scene_),
+        claims_(claim_result_files(parameters, scene_.gases, comm_)),
         lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, jobs_, comm_), ranks) {
     share_out({});
     log::info(fmt::format("{} rays × {} channels, {} tables; {} lane(s) of {} rays, {} each",
@@ -111,6 +111,7 @@ public:
     const double all_points = comm_.sum(std::reduce(points.begin(), points.end()));
     report_ = report_on(std::move(answers_), scene_, jobs_,
                         parameters_.flag("brightness_temperature"), comm_);
+    comm_.on_root([&] { std::ranges::for_each(claims_, &io::Claim::require_held); });
     write_result_files(parameters_, report_, scene_, jobs_, comm_);
     results_ = std::make_unique<ResultVariables>(
         report_, scene_, jobs_, parameters_.text("jacobian_layout") == "by_profile",
@@ -138,6 +139,7 @@ private:
   Communicator comm_;
   Scene scene_;
   Jobs jobs_;
+  std::list<io::Claim> claims_;
   Lanes lanes_;
   Share share_;
   Answers answers_;

@@ -163,6 +163,21 @@ void require_writable_files(const Parameters& parameters, const std::vector<std:
   }
 }
 
+std::list<io::Claim> claim_result_files(const Parameters& parameters,
+                                        const std::vector<std::string>& gases,
+                                        const Communicator& comm) {
+  std::list<io::Claim> claims;
+  comm.on_root([&] {
+    require_writable_files(parameters, gases);
+    // The contributions are named after the radiances, whose claim covers them.
+    for (const char* key : {"files.radiance", "files.kernel"}) {
+      if (!parameters.has(key) || is_stream(parameters.path(key))) continue;
+      claims.emplace_back(io::Claim::on_name(behind_links(parameters.path(key)), "another one"));
+    }
+  });
+  return claims;
+}
+
 void spare_inputs(const Parameters& parameters, const std::vector<std::string>& gases) {
   for (const std::filesystem::path& path : result_files(parameters, gases))
     require_not_an_input(path);

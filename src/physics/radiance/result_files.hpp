@@ -2,13 +2,20 @@
 
 // JURASSIC's output files.
 
+#include <list>
+
 #include "core/parameters.hpp"
+#include "io/claim.hpp"
 #include "physics/radiance/report.hpp"
 
 namespace miniapp::radiance {
 
 /// Refuses, before the run and not after it, a file that cannot be written.
 void require_writable_files(const Parameters& parameters, const std::vector<std::string>& gases);
+/// Tries the files, and keeps other jobs away from them. Collective; the root gets the claims.
+std::list<io::Claim> claim_result_files(const Parameters& parameters,
+                                        const std::vector<std::string>& gases,
+                                        const Communicator& comm);
 /// Refuses a file that this rank has read.
 void spare_inputs(const Parameters& parameters, const std::vector<std::string>& gases);
 

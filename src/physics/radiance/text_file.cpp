@@ -10,9 +10,7 @@
 #include "io/atomic_file.hpp"
 
 namespace miniapp::radiance {
-namespace {
 
-/// A link stays, and the file that it leads to is replaced.
 std::filesystem::path behind_links(std::filesystem::path path) {
   constexpr int most_links = 40;
   std::error_code unreadable;
@@ -21,8 +19,6 @@ std::filesystem::path behind_links(std::filesystem::path path) {
   }
   return path;
 }
-
-}  // namespace
 
 bool is_stream(const std::filesystem::path& path) {
   std::error_code missing;
@@ -41,10 +37,11 @@ void require_writable(const std::filesystem::path& path) {
   if (is_stream(path)) return;
   const std::filesystem::path file = behind_links(path);
   require_not_an_input(io::temporary_name(file));
-  const bool is_taken = (std::ofstream(io::temporary_name(file)) << '#' << std::flush).good();
-  const int error = errno;
-  io::discard(file);
-  if (!is_taken) refuse(fmt::format("its folder takes no new file ({})", std::strerror(error)));
+  try {
+    io::try_writing(file);
+  } catch (const RunError& error) {
+    refuse(fmt::format("its folder takes no new file ({})", error.what()));
+  }
 }
 
 TextFile::TextFile(const std::filesystem::path& path, const std::vector<std::string>& columns)

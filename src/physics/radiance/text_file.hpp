@@ -10,6 +10,9 @@
 
 namespace miniapp::radiance {
 
+/// The file that a TextFile replaces: a link stays, and leads to the new one.
+std::filesystem::path behind_links(std::filesystem::path path);
+
 /// True for a device or a pipe, and for a name such as /dev/stdout. It is written in place.
 bool is_stream(const std::filesystem::path& path);
 

@@ -1,5 +1,7 @@
 """Lists the runs that a study still needs, as shell commands for this machine or a batch job."""
 
+import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -36,7 +38,7 @@ run() {{
     echo "error: the program or an input file has changed since the study began" >> {LOG}
     echo {BAD_INPUT} > {EXIT_STATUS}
   fi
-  rm -f ./*.h5 ./*.xdmf
+  rm -f ./*.h5 ./*.xdmf ./*.tab ./*.tab.*
 }}
 """
 
@@ -64,7 +66,8 @@ class Planner:
             runs.append(Run(f"{ranks} rank(s), bandwidth", folder, command))
         for variant in study.variants:
             title = ", ".join([f"{ranks} rank(s)", *variant.assignments])
-            command = [*start, str(study.case_file(variant))]
+            case = study.case_file(variant)
+            command = [*start, str(case), *_own_result_files(case)]
             if study.kind == "weak":
                 command += ["--enlarge", str(ranks)]
             if folders := list(filter(self._is_missing, study.run_folders(variant, ranks))):
@@ -76,6 +79,12 @@ class Planner:
     def _is_missing(self, folder: Path) -> bool:
         state = read_outcome(folder).state
         return self.retry_failed if state is State.FAILED else state is not State.DONE
+
+
+def _own_result_files(case: Path) -> list[str]:
+    """Moves JURASSIC's files into each run's folder, since jobs may run at the same time."""
+    keys = re.findall(r'^  (radiance|kernel): "?/', os.fsdecode(case.read_bytes()), flags=re.M)
+    return [word for key in keys for word in ("--set", f"files.{key}={key}.tab")]
 
 
 def script_for(study: Study, runs: Sequence[Run]) -> str:

@@ -1,4 +1,4 @@
-#include "app/folder_claim.hpp"
+#include "io/claim.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -21,7 +21,7 @@
 #include "core/timers.hpp"
 #include "io/provenance.hpp"
 
-namespace miniapp::app {
+namespace miniapp::io {
 namespace {
 
 constexpr std::chrono::milliseconds beat_interval{1000};
@@ -40,7 +40,7 @@ std::pair<std::string, std::string> this_host() {
 /// A line that identifies the host, and one for the user.
 std::string claim_text() {
   const auto [name, id] = this_host();
-  const auto job = io::job_id();
+  const auto job = job_id();
   return fmt::format("{}\n{}process {} on {}\n", id, job ? fmt::format("job {}, ", *job) : "",
                      getpid(), name);
 }
@@ -73,7 +73,8 @@ bool beats(const std::filesystem::path& path, int file) {
   return false;
 }
 
-void remove_dead_claim(const std::filesystem::path& path) {
+void remove_dead_claim(const Claim::Target& target) {
+  const std::filesystem::path& path = target.lock_file;
   const auto close_file = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close_file)> claim(std::fopen(path.c_str(), "r"));
   if (!claim && errno == ENOENT && !is_symlink(path)) return;
@@ -88,27 +89,35 @@ void remove_dead_claim(const std::filesystem::path& path) {
   const bool is_free = is_local && flock(file, LOCK_EX | LOCK_NB) == 0;
   const bool is_locked = is_local && !is_free && errno == EWOULDBLOCK;
   if (is_locked || (!is_free && beats(path, file))) {
-    throw InputError({path.parent_path().string()},
-                     fmt::format("the folder is in use by {}; wait for it to end, or give "
-                                 "another --output",
-                                 owner));
+    throw InputError({target.output.string()},
+                     fmt::format("the {} is in use by {}; wait for it to end, or give {}",
+                                 target.kind, owner, target.remedy));
   }
   if (last_beat(path, file) && unlink(path.c_str()) != 0 && errno != ENOENT) fail_to_claim(path);
 }
 
-int create_claim(const std::filesystem::path& path) {
+int create_claim(const Claim::Target& target) {
+  const std::filesystem::path& path = target.lock_file;
   for (;;) {
     const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file >= 0) return file;
     if (errno != EEXIST) fail_to_claim(path);
-    remove_dead_claim(path);
+    remove_dead_claim(target);
   }
 }
 
 }  // namespace
 
-FolderClaim::FolderClaim(const std::filesystem::path& folder)
-    : path_(folder / ".miniapp.lock"), descriptor_(create_claim(path_)) {
+Claim::Target Claim::on_folder(const std::filesystem::path& folder) {
+  return {folder, folder / ".miniapp.lock", "folder", "another --output"};
+}
+
+Claim::Target Claim::on_name(const std::filesystem::path& name, std::string remedy) {
+  return {name, name.parent_path() / fmt::format(".{}.claim", name.filename().string()), "name",
+          std::move(remedy)};
+}
+
+Claim::Claim(Target target) : target_(std::move(target)), descriptor_(create_claim(target_)) {
   // The lock comes first, since others trust it once they can read the host. Where either call
   // fails, as on Lustre without locks or on a full disk, the heartbeat alone holds the claim.
   flock(descriptor_, LOCK_EX | LOCK_NB);
@@ -120,21 +129,21 @@ FolderClaim::FolderClaim(const std::filesystem::path& folder)
   });
 }
 
-FolderClaim::~FolderClaim() {
+Claim::~Claim() {
   released_.set_value();
   heartbeat_.join();
-  if (is_held()) unlink(path_.c_str());
+  if (is_held()) unlink(target_.lock_file.c_str());
   close(descriptor_);
 }
 
-bool FolderClaim::is_held() const { return last_beat(path_, descriptor_).has_value(); }
+bool Claim::is_held() const { return last_beat(target_.lock_file, descriptor_).has_value(); }
 
-void FolderClaim::require_held() const {
+void Claim::require_held() const {
   if (is_held()) return;
   throw RunError(
       fmt::format("{} is no longer this job's: the folder was removed, or another job "
                   "took it over while this one was suspended",
-                  path_.parent_path().string()));
+                  target_.output.string()));
 }
 
-}  // namespace miniapp::app
+}  // namespace miniapp::io
