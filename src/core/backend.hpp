@@ -13,7 +13,9 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define MINIAPP_COMPILING_FOR_GPU 1
 #define MINIAPP_UNROLL _Pragma("unroll")
+#define MINIAPP_UNROLL_BY_4 _Pragma("unroll 4")
 #else
+#define MINIAPP_UNROLL_BY_4
 #define MINIAPP_UNROLL
 #endif
 

@@ -33,7 +33,13 @@ public:
     if constexpr (on_gpu) {
       const auto i = static_cast<int>(share % width_);
       const int first = static_cast<int>(share / width_) * band;
-      for (int j = first; j < std::min(first + band, height_); ++j) visit(i, j);
+      if (first + band > height_) {
+        for (int j = first; j < height_; ++j) visit(i, j);
+        return;
+      }
+      // Unrolled, the loads of several rows are on their way at once.
+      MINIAPP_UNROLL_BY_4
+      for (int k = 0; k < band; ++k) visit(i, first + k);
     } else {
       for (int i = 0; i < width_; ++i) visit(i, static_cast<int>(share));
     }

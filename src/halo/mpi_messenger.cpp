@@ -53,7 +53,8 @@ private:
     held_.clear();
   }
 
-  std::vector<Round*> held_;
+  /// All messengers share it, since those on one communicator must keep one order.
+  static inline std::vector<Round*> held_;
 };
 
 }  // namespace

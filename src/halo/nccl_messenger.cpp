@@ -3,15 +3,12 @@
 
 #include <dlfcn.h>
 
-#include <condition_variable>
-#include <cstdio>
 #include <cstdlib>
-#include <mutex>
-#include <thread>
 
 #include "core/gpu_runtime.hpp"
 #include "halo/messenger.hpp"
 #include "halo/nccl_location.hpp"
+#include "halo/watchdog.hpp"
 
 namespace miniapp::halo {
 namespace {
@@ -66,11 +63,11 @@ public:
     ranks.broadcast_value(id);
     ranks.share_failure(
         [&] { nccl_->check(nccl_->ncclCommInitRank(&handle_, ranks.size(), id, ranks.rank())); });
-    watchdog_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+    watchdog_.emplace(ranks.rank(), std::chrono::milliseconds(500), [this] { return complaint(); });
   }
 
   ~NcclMessenger() override {
-    watchdog_ = {};
+    watchdog_.reset();
     // Destroying waits for the peers, and a rank that is failing may be the only one here.
     if (std::uncaught_exceptions() == 0) nccl_->ncclCommDestroy(handle_);
   }
@@ -100,24 +97,15 @@ private:
   [[nodiscard]] bool gathers(const Summand& summand) const override { return !summand.is_double(); }
 
   /// A broken connection would leave the stream, and the host behind it, waiting for ever.
-  void watch(const std::stop_token& stop) const {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any alarm;
-    constexpr std::chrono::milliseconds interval(500);
-    while (!alarm.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
-      ncclResult_t state = ncclSuccess;
-      nccl_->ncclCommGetAsyncError(handle_, &state);
-      if (state == ncclSuccess) continue;
-      fmt::print(stderr, "error: rank {}: NCCL: {}\n", comm().rank(),
-                 nccl_->ncclGetErrorString(state));
-      std::_Exit(static_cast<int>(ExitStatus::run_failed));
-    }
+  [[nodiscard]] std::string complaint() const {
+    ncclResult_t state = ncclSuccess;
+    nccl_->ncclCommGetAsyncError(handle_, &state);
+    return state == ncclSuccess ? "" : fmt::format("NCCL: {}", nccl_->ncclGetErrorString(state));
   }
 
   std::optional<Nccl> nccl_;
   ncclComm_t handle_{};
-  std::jthread watchdog_;
+  std::optional<Watchdog> watchdog_;
 };
 
 }  // namespace

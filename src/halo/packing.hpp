@@ -2,6 +2,7 @@
 
 // Copies between fields and message buffers.
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <vector>
@@ -81,13 +82,14 @@ struct InFields {
   InBuffer<T> sink;
 };
 
+/// The usual eight neighbours' patches go with the launch, which spares two waits for memory.
+inline constexpr int patches_in_launch = 8;
+
 /// Copies one value a call, so that other kernels can take it along.
 template <class Source, class Target>
 struct Copy {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index value) const {
-    int found = 0;
-    for (int k = 1; k < patch_count; ++k) found += patches[k].first_value <= value ? 1 : 0;
-    const Patch patch = patches[found];
+    const Patch patch = patch_with(value);
     const auto place = static_cast<unsigned>(value - patch.first_value);
     const auto rows = static_cast<int>(place / patch.width);
     const auto i = static_cast<int>(place % patch.width);
@@ -96,6 +98,19 @@ struct Copy {
     target.row(patch, patch.to, field, j)[i] = source.row(patch, patch.from, field, j)[i];
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Patch patch_with(Index value) const {
+    Patch found = first_patches[0];
+    MINIAPP_UNROLL
+    for (int k = 1; k < patches_in_launch; ++k) {
+      if (k < patch_count && first_patches[k].first_value <= value) found = first_patches[k];
+    }
+    int later = 0;
+    for (int k = patches_in_launch; k < patch_count; ++k)
+      later += patches[k].first_value <= value ? 1 : 0;
+    return later > 0 ? patches[patches_in_launch - 1 + later] : found;
+  }
+
+  std::array<Patch, patches_in_launch> first_patches{};
   const Patch* patches = nullptr;
   int patch_count = 0;
   int values = 0;
@@ -121,7 +136,8 @@ public:
     if (values_ > std::numeric_limits<int>::max()) {
       throw RunError(fmt::format("an exchange of {} values is too large", values_));
     }
-    if (on_gpu && values_ > 0) on_device_ = to_device("halo patches", on_host_);
+    if (on_gpu && on_host_.size() > patches_in_launch)
+      on_device_ = to_device("halo patches", on_host_);
   }
 
   [[nodiscard]] Index values() const { return values_; }
@@ -129,8 +145,11 @@ public:
   /// On a GPU only.
   template <class Source, class Target>
   [[nodiscard]] Copy<Source, Target> copier(const Source& source, const Target& target) const {
-    return {on_device_.data(), static_cast<int>(on_host_.size()), static_cast<int>(values_), source,
-            target};
+    const auto count = static_cast<int>(on_host_.size());
+    Copy<Source, Target> copy{{},    on_device_.data(), count, static_cast<int>(values_), source,
+                              target};
+    std::copy_n(on_host_.begin(), std::min(count, patches_in_launch), copy.first_patches.begin());
+    return copy;
   }
 
   template <class Source, class Target>

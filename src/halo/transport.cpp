@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "halo/global_sums.hpp"
+#include "halo/watchdog.hpp"
 
 namespace miniapp::halo {
 namespace {
@@ -56,24 +57,48 @@ bool delivers_intact(const Decomposition& run) {
                         found[1] != 0);
 }
 
-/// Throws on all ranks, with the reason, if the transport does not work.
-ParallelOptions open_transport(Transport transport, Decomposition mesh) {
+/// All ranks have found that a transport does not work, so they can try another together.
+struct Unusable : RunError {
+  using RunError::RunError;
+};
+
+std::shared_ptr<Messenger> make_messenger(Transport transport, const Decomposition& mesh) try {
   const Communicator& comm = mesh.comm;
+  if (transport == Transport::nccl) {
+    return make_nccl_messenger(comm, comm.any(mesh.options.ranks_on_device > 1));
+  }
   if (transport == Transport::device) {
     const MessageBuffer probe(2 * sizeof(double), true);
     if (comm.any(!mpi_can_reach(reinterpret_cast<double*>(probe.data())))) {
       throw RunError("MPI cannot reach GPU memory");
     }
   }
+  return make_mpi_messenger(comm, transport);
+} catch (const Error& error) {
+  throw Unusable(error.what());
+}
+
+/// A failure that only some ranks see leaves the others waiting, and so has to end the job.
+ParallelOptions open_transport(Transport transport, Decomposition mesh) {
+  const auto advice = [=](std::string_view failure) {
+    return fmt::format(
+        "the start-up test of the transport {} {}; choose another with "
+        "parallel.transport",
+        name_of(transport), failure);
+  };
+  const Watchdog deadline(mesh.comm.rank(), std::chrono::minutes(5),
+                          [&] { return advice("has not ended after five minutes"); });
   mesh.options.transport = transport;
-  mesh.options.messenger =
-      transport == Transport::nccl
-          ? make_nccl_messenger(comm, comm.any(mesh.options.ranks_on_device > 1))
-          : make_mpi_messenger(comm, transport);
+  mesh.options.messenger = make_messenger(transport, mesh);
   const Traffic before = traffic();
-  const bool works = !mesh.is_distributed() || delivers_intact(mesh);
+  bool works = true;
+  try {
+    works = !mesh.is_distributed() || delivers_intact(mesh);
+  } catch (const Error& error) {
+    throw RunError(advice(fmt::format("failed ({})", error.what())));
+  }
   traffic() = before;
-  if (!works) throw RunError("its test messages arrived damaged");
+  if (!works) throw Unusable("its test messages arrived damaged");
   return mesh.options;
 }
 
@@ -100,7 +125,7 @@ Connection connect_best(const Decomposition& mesh) {
         reasons.insert(reasons.begin(), "it passed the start-up test");
         return {options, join(reasons, "; ")};
       }
-    } catch (const Error& error) {
+    } catch (const Unusable& error) {
       objection = error.what();
     }
     reasons.push_back(fmt::format("not {}: {}", name_of(transport), objection));
@@ -115,7 +140,7 @@ Connection connect(const std::string& requested, const Origin& origin, const Dec
     if (requested != name_of(transport)) continue;
     try {
       return {open_transport(transport, mesh), "set by parallel.transport"};
-    } catch (const Error& error) {
+    } catch (const Unusable& error) {
       throw InputError(origin, fmt::format("parallel.transport '{}' cannot be used: {}; use 'auto'",
                                            requested, error.what()));
     }

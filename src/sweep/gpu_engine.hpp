@@ -53,7 +53,7 @@ struct MarchStrips {
       return;
     }
     // Next to an exact sum, care costs too little to be worth a second copy of the code.
-    if constexpr (!std::is_same_v<Accumulator, ExactSum>) {
+    if constexpr (!std::is_same_v<Accumulator, ExactSum> || Kernel::tuning.gpu_narrow_boundary) {
       if (StripOf<false>::is_plain(tile, pass.frame.walls)) {
         StripOf<false>(pass, kernel, tile, lane).march(partials);
         return;
@@ -75,12 +75,12 @@ template <class Kernel, class Warps = DeviceWarps>
 class GpuEngine {
   static_assert(Kernel::sums == 0 || Kernel::tuning.gpu_sweeps_per_exchange == 1,
                 "ghost cells that are computed would count in the sums");
+  static_assert(CanStop<Kernel> || !Kernel::tuning.gpu_fixed_point_sums,
+                "the scale of a fixed-point sum is checked along with after_sweep");
 
 public:
-  /// An ExactSum leaves registers for only two sweeps a pass. A FixedPointSum needs a verdict after
-  /// each pass, which checks its scale.
-  using ReproducibleSum = std::conditional_t<CanStop<Kernel> && (Kernel::tuning.gpu_depth > 2),
-                                             FixedPointSum, ExactSum>;
+  using ReproducibleSum =
+      std::conditional_t<Kernel::tuning.gpu_fixed_point_sums, FixedPointSum, ExactSum>;
   /// The device decides when to stop, so that the host need not wait for every pass.
   static constexpr bool runs_ahead = true;
   /// It can read across a periodic edge in y, which spares a lone rank the launch of a copy.
@@ -110,8 +110,8 @@ public:
     const Index width =
         Warps::lanes * columns - round_up(halo.west, columns) - round_up(halo.east, columns);
     const Index strips = ceil_divide(region.width(), width);
-    const Index wave = Warps::multiprocessors() * resident_warps(Kernel::tuning.gpu_warps);
     const Index overlap = std::max(halo.south + halo.north, 2);
+    const Index wave = wave_for(strips * region.height() / overlap);
     // Tall tiles repeat fewer rows; short ones keep the warps close together in memory.
     const Index tallest = std::min<Index>(20 * overlap, 360);
     const Index warps = round_up(strips * ceil_divide(region.height(), tallest), wave);
@@ -141,6 +141,15 @@ public:
     } else if constexpr (depth > 1) {
       run<Accumulator, depth - 1>(name, pass, work, stream);
     }
+  }
+
+private:
+  /// `work` counts tiles as high as their overlap. Where a warp would get fewer than three of them,
+  /// taller tiles gain more than the extra warps: two on each scheduler hide most of the latency.
+  static Index wave_for(Index work) {
+    constexpr int tuned = resident_warps(Kernel::tuning.gpu_warps);
+    const Index processors = Warps::multiprocessors();
+    return processors * (work < 3 * tuned * processors ? std::min(tuned, 8) : tuned);
   }
 };
 

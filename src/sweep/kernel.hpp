@@ -120,6 +120,9 @@ struct Tuning {
   /// Gives a GPU thread only one column near the boundary, for a kernel whose boundary rule is so
   /// costly that those warps would finish last. Cells that are not kept may then have any `cell.x`.
   bool gpu_narrow_boundary = false;
+  /// With `parallel.reproducible`, a GPU has registers for only two sweeps a pass. This keeps the
+  /// full depth, but rounds each term to between 2⁻⁴⁰ and 2⁻⁴⁸ of the largest.
+  bool gpu_fixed_point_sums = false;
 };
 
 }  // namespace miniapp::sweep

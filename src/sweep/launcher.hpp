@@ -184,8 +184,8 @@ private:
       }
       return cut;
     };
-    const Tiling tiling =
-        tile_subdomain(mesh_, ghost_layers, interior_first ? reaches_[depth] : 0, cut_of);
+    const Tiling tiling = tile_subdomain(mesh_, {ghost_layers, Engine::margin_multiple},
+                                         interior_first ? reaches_[depth] : 0, cut_of);
     return entry->second = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ExactSum*, MemorySpace>(
                                 "sweep: partials", tiling.tiles.size() * depth * Is::sums)};

@@ -43,8 +43,6 @@ public:
     bool stopped = false;
     /// Over all ranks, for each sweep that was made.
     std::vector<SumsOf<Kernel>> sums{};
-    /// The depth to which the evolving fields' ghost cells are still up to date.
-    int filled_ghosts = 0;
   };
 
   /// The depth that is used when `wanted` is asked for; 0 asks for the best.
@@ -85,9 +83,11 @@ public:
         run_observed<double>(kernel, batch, outcome);
       }
     }
-    outcome.filled_ghosts = passes_.filled_ghosts();
     return outcome;
   }
+
+  /// The depth to which `advance` has left the evolving fields' ghost cells up to date.
+  [[nodiscard]] int filled_ghosts() const { return passes_.filled_ghosts(); }
 
   /// For a kernel without sums, on a GPU: its passes do nothing while this flag in device memory is
   /// set. That lets a solver queue them before it knows whether it has converged.

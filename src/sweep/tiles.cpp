@@ -91,7 +91,7 @@ std::vector<Tile> in_whole_waves(const Box& region, const Tile& walls, Cut cut) 
 
 }  // namespace
 
-Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border,
+Tiling tile_subdomain(const Decomposition& decomposition, Margin margin, int border,
                       const std::function<Cut(const Box&)>& cut_of) {
   Tiling tiling;
   if (decomposition.owned().empty()) return tiling;
@@ -101,10 +101,10 @@ Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border
     const std::vector<Tile> tiles = in_whole_waves(region, walls, cut_of(region));
     tiling.tiles.insert(tiling.tiles.end(), tiles.begin(), tiles.end());
   };
-  Box all = decomposition.local().grown(margin);
+  Box all = decomposition.local().grown(margin.layers);
   // Loopback does an interior rank's work. Cells beyond the boundary keep their values.
   if (!decomposition.options.loopback)
-    all = all.clipped_to({walls.x0, walls.x1, walls.y0, walls.y1});
+    all = all.clipped_to({round_down(walls.x0, margin.alignment), walls.x1, walls.y0, walls.y1});
   const Box inner = interior_of(decomposition, border);
   if (border == 0 || inner.empty()) {
     add(all);

@@ -53,9 +53,15 @@ struct Tiling {
   int early = 0;
 };
 
-/// Covers the owned cells, and `margin` ghost cells around them that lie within the mesh. With a
-/// `border`, the tiles that are at least so far from all exchanged ghost cells come first.
-Tiling tile_subdomain(const Decomposition& decomposition, int margin, int border,
+/// The ghost cells to compute. Tiles start at a multiple of `alignment`, even beyond the boundary.
+struct Margin {
+  int layers = 0;
+  int alignment = 1;
+};
+
+/// Covers the owned cells, and the part of the margin that lies within the mesh. With a `border`,
+/// the tiles that are at least so far from all exchanged ghost cells come first.
+Tiling tile_subdomain(const Decomposition& decomposition, Margin margin, int border,
                       const std::function<Cut(const Box&)>& cut_of);
 
 /// The mesh in local indices. Where it is periodic, it reaches far beyond any ghost cell.

@@ -17,8 +17,12 @@ struct Smooth {
   static constexpr int sums = 1;
   static constexpr std::array roles{Role::evolving};
   static constexpr std::array stages{Stage().reads(u, sweep::cross).writes(u).adds_to(0)};
-  static constexpr sweep::Tuning tuning{
-      .gpu_depth = 6, .cpu_depth = 8, .gpu_rows_ahead = 3, .cpu_columns = 48, .cpu_rows = 2};
+  static constexpr sweep::Tuning tuning{.gpu_depth = 6,
+                                        .cpu_depth = 8,
+                                        .gpu_rows_ahead = 3,
+                                        .cpu_columns = 48,
+                                        .cpu_rows = 2,
+                                        .gpu_fixed_point_sums = true};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<0> /*stage*/, Cell& cell) const {

@@ -198,6 +198,11 @@ TYPED_TEST(Sweeps, ReproducibleSumsIgnoreRanksAndDepthUpToAStop) {
             expect_plain_result<Engine>(kernel, whole_mesh(cells, {}, true), 1, 31).sums);
 }
 
+TYPED_TEST(Sweeps, ReproducibleSumsCoverWideTilesBesideANarrowBoundary) {
+  using Engine = typename TypeParam::template Engine<Waves>;
+  expect_plain_result<Engine>(Waves{}, shared_mesh({400, 36}, {}, true), 0, 2);
+}
+
 TEST(Sweep, RefusesFieldsWithTooNarrowAHalo) {
   const Decomposition mesh = shared_mesh({20, 20});
   DoubleBuffer<float> narrow("narrow", mesh, 1);

@@ -254,15 +254,12 @@ private:
     if constexpr (Rotating) {
       if (weighed_for_ != Edges) weigh_corners(corner_, depth_, rows_.data(), Edges, mesh_);
       weighed_for_ = Edges;
-      filled_ghosts_ = sweep
-                           .advance(kernel, {h_, m_, n_, depth_, peak_, arrival_, corner_}, count,
-                                    first, filled_ghosts_)
-                           .filled_ghosts;
+      sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_, corner_}, count, first,
+                    filled_ghosts_);
     } else {
-      filled_ghosts_ =
-          sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_}, count, first, filled_ghosts_)
-              .filled_ghosts;
+      sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_}, count, first, filled_ghosts_);
     }
+    filled_ghosts_ = sweep.filled_ghosts();
   }
 
   EnergyDensity<Rotating> energy_density() {

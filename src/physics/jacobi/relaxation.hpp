@@ -19,7 +19,8 @@ struct Relaxation {
                                         .cpu_depth = 16,
                                         .gpu_warps = 12,
                                         .gpu_rows_ahead = 3,
-                                        .cpu_columns = 1024};
+                                        .cpu_columns = 1024,
+                                        .gpu_fixed_point_sums = true};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {

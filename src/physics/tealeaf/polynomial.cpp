@@ -27,8 +27,8 @@ public:
 
   int advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
     Kernel steps = kernel();
-    return sweep_.advance(steps, {v, before_, system_.matrix.conductivity, f}, count, first)
-        .filled_ghosts;
+    sweep_.advance(steps, {v, before_, system_.matrix.conductivity, f}, count, first);
+    return sweep_.filled_ghosts();
   }
 
   void skip_while(const bool* halted) override { sweep_.skip_while(halted); }

@@ -89,9 +89,8 @@ public:
     }
     system_.count_bytes_per_cell(12);
     Kernel kernel{op_, steps_.data(), std::ssize(steps_) - 1};
-    const auto outcome =
-        sweep_.advance(kernel, {z_, before_, conductivity_, r}, inner_steps_, 1, ghost_depth_);
-    if (outcome.filled_ghosts == 0) z_exchange_({z_.current});
+    sweep_.advance(kernel, {z_, before_, conductivity_, r}, inner_steps_, 1, ghost_depth_);
+    if (sweep_.filled_ghosts() == 0) z_exchange_({z_.current});
     return z_.current;
   }
 
