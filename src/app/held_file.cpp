@@ -35,7 +35,7 @@ std::optional<std::uint64_t> HeldFile::checksum() {
   if (checksum_) return checksum_;
   std::vector<char> block(std::size_t{1} << 18);
   std::uint64_t sum = 0;
-  std::rewind(file_.get());
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) return std::nullopt;
   for (std::uint64_t offset = 0, count = block.size(); count == block.size(); offset += count) {
     count = std::fread(block.data(), 1, block.size(), file_.get());
     sum += checksum_of_bytes({block.data(), count}, offset);

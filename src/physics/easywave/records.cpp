@@ -57,6 +57,7 @@ void Records::install(OceanSetup& setup) {
   for (Index k = 0; k < std::ssize(mine); ++k) {
     const Poi& poi = pois_.placed[mine[k]];
     std::vector<float> floor;
+    floor.reserve(setup.uplifts.size());
     for (const Patch& uplift : setup.uplifts) {
       floor.push_back(uplift.box.contains(poi.x, poi.y) && poi.depth > 0 ? uplift(poi.x, poi.y)
                                                                          : 0);

@@ -34,7 +34,7 @@ struct Profile {
 
 /// The profiles of an atm.tab, in rising time. Adds a warning for what is possible but unlikely.
 std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& file_name,
-                                      const std::vector<std::string>& gases, int windows,
+                                      const std::vector<std::string>& gas_names, int windows,
                                       std::vector<std::string>& warnings);
 
 /// The profile for a ray: the only one, or else the one of the ray's own time.

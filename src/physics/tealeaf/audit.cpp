@@ -76,7 +76,7 @@ std::string Auditor::complaint(const Audit& audit, double first_residual) {
 
 std::string Auditor::advice_at_limit(const Solve& solve, const Audit& audit,
                                      double steps_left) const {
-  const std::string more = "raise solver.max_iterations";
+  constexpr const char* more = "raise solver.max_iterations";
   if (!solve.hand_over) return more;
   if (solve.error() > solve.first_residual()) {
     return "it may be diverging on eigenvalues that were estimated too early: raise "

@@ -44,16 +44,7 @@ public:
         continue;
       }
       const float* coarse = &leg_.coarse(parentage.parent_i(first), parentage.parent_j(j));
-      if (parentage.x_shift == 0) {
-#pragma omp simd
-        for (int i = 0; i < count; ++i) x[i] = smoothed[i] + coarse[i];
-      } else {
-#pragma omp simd
-        for (int parent = 0; parent < (count + 1) / 2; ++parent) {
-          x[2 * parent] = smoothed[2 * parent] + coarse[parent];
-          x[2 * parent + 1] = smoothed[2 * parent + 1] + coarse[parent];
-        }
-      }
+      (parentage.x_shift == 0 ? add_parents<1> : add_parents<2>)(smoothed, coarse, count, x);
     }
   }
 
@@ -108,6 +99,16 @@ private:
       for (int i = x0; i < whole; ++i) set(i);
 #pragma omp simd
       for (int k = 0; k < vector; ++k) set(x1 - vector + k);
+    }
+  }
+
+  /// Along one row, in which a parent has X children.
+  template <int X>
+  static void add_parents(const float* smoothed, const float* coarse, int count, float* x) {
+#pragma omp simd
+    for (int parent = 0; parent < (count + X - 1) / X; ++parent) {
+      x[X * parent] = smoothed[X * parent] + coarse[parent];
+      if (X == 2) x[X * parent + 1] = smoothed[X * parent + 1] + coarse[parent];
     }
   }
 

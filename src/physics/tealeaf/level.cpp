@@ -66,7 +66,7 @@ bool Level::is_on_one_rank() const {
   return !mesh.options.loopback && mesh.partition.largest_box() == mesh.cells();
 }
 
-const Field<float>& Level::rhs_for(const Field<float>& values) const {
+Field<float> Level::rhs_for(const Field<float>& values) const {
   return agglomeration_ ? agglomeration_->rhs : values;
 }
 

@@ -112,7 +112,7 @@ public:
   [[nodiscard]] bool is_on_one_rank() const;
 
   /// Where b will be once `receive` has been given these values on the outer ranks.
-  [[nodiscard]] const Field<float>& rhs_for(const Field<float>& values) const;
+  [[nodiscard]] Field<float> rhs_for(const Field<float>& values) const;
   /// Fills b's ghost cells too.
   void receive(const Field<float>& values);
   /// x on the outer ranks, once it has been delivered, with the ghost cells that were wanted.

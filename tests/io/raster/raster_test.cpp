@@ -43,8 +43,8 @@ TEST(Raster, EveryFormGivesTheSameGrid) {
            ("# lon lat depth (m below sea level)\n10 -1 -1\n10.5 -1 -2\n11 -1 -3\n10 -.5 -4\n"
             "10.5 -.5 -5\n11 -.5 6"),
            "z,note,y,x\n1,a,-1,10\n2,b,-1,10.5\n3,c,-1,11\n4,d,-.5,10\n5,e,-.5,10.5\n-6,f,-.5,11",
-           "lat lon bed height in dm\n-1 10 10\n-1 10.5 20\n-1 11 30\n-.5 10 40\n-.5 10.5 50\n-.5 "
-           "11 -60",
+           ("lat lon bed height in dm\n-1 10 10\n-1 10.5 20\n-1 11 30\n-.5 10 40\n"
+            "-.5 10.5 50\n-.5 11 -60"),
            "x,y,z\r11,-1,3\r11,-.5,-6\r10.5,-1,2\r10.5,-.5,5\r10,-1,1\r10,-.5,4"}) {
     SCOPED_TRACE(bytes);
     const auto raster = parse_raster(bytes, "g");
