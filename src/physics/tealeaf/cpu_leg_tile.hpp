@@ -1,144 +1,192 @@
 #pragma once
 
-// A tile of a multigrid leg on a CPU. Its x takes turns in two buffers, and each sweep covers one
-// layer of the overlap less than the sweep before.
+// A tile of a multigrid leg on a CPU. A front marches up the tile, and each sweep follows a row
+// behind the one before, so that the rows in use stay in cache.
 
 #include <algorithm>
-#include <utility>
 
+#include "core/device.hpp"
 #include "physics/tealeaf/leg.hpp"
 
 namespace miniapp::tealeaf {
 
 class CpuLegTile {
   static constexpr int overlap = smoothing_sweeps;
-  /// Rows are whole cache lines, and are kept out of step with the cache's sets.
-  static constexpr int pitch = 512 + 16;
+  /// Rows are computed in whole cache lines. What lies beyond the overlap is never used.
+  static constexpr int line = 16;
 
 public:
-  /// The two buffers and the tile's equations come to 400 KiB, which a core's L2 cache holds.
-  static constexpr int width = 512 - 2 * overlap;
-  static constexpr int height = 32;
+  /// Long rows come from memory faster, which outweighs that they overflow the nearest cache.
+  static constexpr int width = 1024;
 
-  struct Buffers {
-    alignas(64) float values[2][(height + 2 * overlap) * pitch];
-  };
-
-  CpuLegTile(const Leg& leg, const sweep::Tile& cells, Buffers& buffers)
-      : leg_(leg), cells_(cells), x_(buffers.values[0]), spare_(buffers.values[1]) {}
-
-  template <class Start>
-  void start(const Start& value_of) {
-    fill(x_, [&](const Equation& cell, int /*place*/) { return value_of(cell); });
-  }
-
-  void load_with_correction() {
-    const Parentage& parentage = leg_.parentage;
-    const int first = cells_.x0 - overlap;
-    const int count = cells_.x1 + overlap - first;
-    for (int j = cells_.y0 - overlap; j < cells_.y1 + overlap; ++j) {
-      float* x = x_ + place(first, j);
-      const float* smoothed = &leg_.smoothed(first, j);
-      if (leg_.coarse.origin == nullptr) {
-        std::copy_n(smoothed, count, x);
-        continue;
-      }
-      const float* coarse = &leg_.coarse(parentage.parent_i(first), parentage.parent_j(j));
-      (parentage.x_shift == 0 ? add_parents<1> : add_parents<2>)(smoothed, coarse, count, x);
-    }
-  }
-
-  template <class Update>
-  void update(const Update& next) {
-    --layers_;
-    const float* x = x_;
-    fill(spare_, [&](const Equation& cell, int at) {
-      return next(cell, Cross<float>{x[at], {x[at - 1], x[at + 1], x[at - pitch], x[at + pitch]}});
-    });
-    std::swap(x_, spare_);
-  }
-
-  void store(const Values& target) const {
-    for (int j = cells_.y0; j < cells_.y1; ++j) {
-      std::copy_n(x_ + place(cells_.x0, j), cells_.x1 - cells_.x0, &target(cells_.x0, j));
-    }
-  }
-
-  void restrict_to_parents() const {
-    if (leg_.parentage.x_shift == 0) return add_children<1, 2>();
-    if (leg_.parentage.y_shift == 0) return add_children<2, 1>();
-    add_children<2, 2>();
+  /// One band for each thread, as long as its overlap stays small. It is a whole number of parents.
+  static int height_for(const sweep::Tile& cells) {
+    return round_up(std::max(ceil_divide(cells.y1 - cells.y0, device::concurrency()), 32), 2);
   }
 
 private:
-  [[nodiscard]] int place(int i, int j) const {
-    return (j - cells_.y0 + overlap) * pitch + (i - cells_.x0 + overlap);
+  /// The latest rows of a quantity, with a spare line at each end.
+  template <int Rows>
+  struct Ring {
+    alignas(64) float rows[Rows][width + 5 * line];
+  };
+
+public:
+  struct Buffers {
+    /// x as it starts, and after each further stage.
+    Ring<3> stages[overlap + 1];
+    Ring<overlap + 1> inverse_diagonal;
+  };
+
+  CpuLegTile(const Leg& leg, const sweep::Tile& cells, Buffers& buffers)
+      : leg_(leg),
+        cells_(cells),
+        buffers_(buffers),
+        x0_(round_down(cells.x0 - overlap, line)),
+        x1_(round_up(cells.x1 + overlap, line)) {}
+
+  template <bool Descends>
+  void run() const {
+    for (int front = cells_.y0 - overlap; front < cells_.y1 + overlap; ++front) {
+      start_row<Descends>(front);
+      // A stage covers one row of the overlap less than the stage before.
+      for (int stage = 1; stage <= overlap && front >= cells_.y0 - overlap + 2 * stage; ++stage) {
+        const int j = front - stage;
+        if (Descends && stage == overlap) {
+          restrict_row(j);
+          continue;
+        }
+        const float weight = leg_.weights[Descends ? stage : stage - 1];
+        update_row(stage, j, [weight](const Equation& cell, const Cross<float>& x) {
+          return cell.relaxed(weight, x);
+        });
+        if (stage == (Descends ? overlap - 1 : overlap) && j >= cells_.y0 && j < cells_.y1) {
+          const Values& target = Descends ? leg_.smoothed : leg_.x;
+          std::copy(x_row(stage, j) + cells_.x0, x_row(stage, j) + cells_.x1,
+                    &target(cells_.x0, j));
+        }
+      }
+    }
   }
 
-  /// Sets target[place] = value_of(equation, place) in the cells that are not yet spoilt.
-  template <class Value>
-  void fill(float* target, const Value& value_of) const {
+private:
+  /// It is indexed by local column.
+  template <int Rows>
+  [[nodiscard]] float* row_of(Ring<Rows>& ring, int j) const {
+    return ring.rows[(j - cells_.y0 + overlap) % Rows] + line - x0_;
+  }
+  [[nodiscard]] float* x_row(int stage, int j) const { return row_of(buffers_.stages[stage], j); }
+
+  template <bool Descends>
+  void start_row(int j) const {
     // Local copies, which the compiler knows that no store can change.
     const LevelMatrix matrix = leg_.matrix;
-    const Values b = leg_.b;
-    const int x0 = cells_.x0 - layers_;
-    const int x1 = cells_.x1 + layers_;
-    for (int j = cells_.y0 - layers_; j < cells_.y1 + layers_; ++j) {
-      const int row = place(0, j);
-      const auto set = [&](int i) {
-        target[row + i] = value_of(Equation(matrix.row(i, j), b(i, j)), row + i);
-      };
-      // The last vector of a row repeats some cells, which is quicker than a scalar remainder.
-      constexpr int vector = 16;
-      if (x1 - x0 < vector) {
-        for (int i = x0; i < x1; ++i) set(i);
-        continue;
-      }
-      const int whole = x0 + round_down(x1 - x0, vector);
+    const float weight = leg_.weights[0];
+    const float* b = &leg_.b(0, j);
+    float* x = x_row(0, j);
+    float* inverse_diagonal = row_of(buffers_.inverse_diagonal, j);
+    const auto start = [&](int i) {
+      const float inverse = Equation(matrix.row(i, j), b[i]).inverse_diagonal;
+      inverse_diagonal[i] = inverse;
+      if (Descends) x[i] = weight * inverse * b[i];
+    };
+    const int x1 = x1_;
+    for (int first = x0_; first < x1; first += line) {
+      prefetch(&matrix.k_east(first, j + 1));
+      prefetch(&matrix.k_north(first, j + 1));
+      prefetch(&leg_.b(first, j + 1));
+      prefetch(&leg_.smoothed(first, j + 1));
+      if (!Descends) prefetch(&leg_.x(first, j - overlap + 1));
 #pragma omp simd
-      for (int i = x0; i < whole; ++i) set(i);
-#pragma omp simd
-      for (int k = 0; k < vector; ++k) set(x1 - vector + k);
+      for (int k = 0; k < line; ++k) start(first + k);
     }
+    if (Descends) return;
+    const int first = cells_.x0 - overlap;
+    const int count = cells_.x1 + overlap - first;
+    const float* smoothed = &leg_.smoothed(first, j);
+    if (leg_.coarse.origin == nullptr) {
+      std::copy_n(smoothed, count, x + first);
+      return;
+    }
+    const Parentage& parentage = leg_.parentage;
+    (parentage.x_shift == 0
+         ? add_parents<1>
+         : add_parents<2>)(smoothed, &leg_.coarse(parentage.parent_i(first), parentage.parent_j(j)),
+                           count, x + first);
+  }
+
+  /// Sets the stage's x to next(equation, the x before it in the cell and its neighbours).
+  template <class Update>
+  void update_row(int stage, int j, const Update& next) const {
+    const LevelMatrix matrix = leg_.matrix;
+    const float* b = &leg_.b(0, j);
+    const float* inverse_diagonal = row_of(buffers_.inverse_diagonal, j);
+    const float* south = x_row(stage - 1, j - 1);
+    const float* x = x_row(stage - 1, j);
+    const float* north = x_row(stage - 1, j + 1);
+    float* target = x_row(stage, j);
+    // GCC does not vectorise a loop whose own body makes objects.
+    const auto update = [&](int i) {
+      target[i] = next(Equation(matrix.row(i, j), b[i], inverse_diagonal[i]),
+                       Cross<float>{x[i], {x[i - 1], x[i + 1], south[i], north[i]}});
+    };
+    const int x1 = x1_;
+#pragma omp simd
+    for (int i = x0_; i < x1; ++i) update(i);
+  }
+
+  /// The last stage of a leg down holds the residual.
+  void restrict_row(int j) const {
+    if (leg_.coarse.origin == nullptr) return;
+    update_row(overlap, j, [](const Equation& cell, const Cross<float>& x) {
+      return cell.row.residual(cell.b, x);
+    });
+    const Parentage& parentage = leg_.parentage;
+    const int parent_j = parentage.parent_j(j);
+    const bool is_last_child = parentage.parent_j(j + 1) != parent_j;
+    if (!is_last_child || parent_j < leg_.parents.y0 || parent_j >= leg_.parents.y1) return;
+    if (parentage.x_shift == 0) return add_children<1, 2>(j);
+    if (parentage.y_shift == 0) return add_children<2, 1>(j);
+    add_children<2, 2>(j);
   }
 
   /// Along one row, in which a parent has X children.
   template <int X>
   static void add_parents(const float* smoothed, const float* coarse, int count, float* x) {
+    // Whole vectors are quicker than a remainder, and both rows have room for them.
+    const int parents = round_up(ceil_divide(count, X), line);
 #pragma omp simd
-    for (int parent = 0; parent < (count + X - 1) / X; ++parent) {
+    for (int parent = 0; parent < parents; ++parent) {
       x[X * parent] = smoothed[X * parent] + coarse[parent];
       if (X == 2) x[X * parent + 1] = smoothed[X * parent + 1] + coarse[parent];
     }
   }
 
-  /// A parent has X by Y children.
+  /// A parent has X by Y children, of which the last are in row j.
   template <int X, int Y>
-  void add_children() const {
+  void add_children(int j) const {
     const Parentage& parentage = leg_.parentage;
     const int first = std::max(parentage.parent_i(cells_.x0), leg_.parents.x0);
     const int end = std::min(parentage.parent_i(cells_.x1), leg_.parents.x1);
-    for (int j = std::max(parentage.parent_j(cells_.y0), leg_.parents.y0);
-         j < std::min(parentage.parent_j(cells_.y1), leg_.parents.y1); ++j) {
-      const float* x = x_ + place(parentage.first_i + X * first, parentage.first_j + Y * j);
-      float* coarse = &leg_.coarse(first, j);
+    const float* lower = x_row(overlap, j + 1 - Y) + parentage.first_i;
+    const float* upper = x_row(overlap, j) + parentage.first_i;
+    float* coarse = &leg_.coarse(0, parentage.parent_j(j));
 #pragma omp simd
-      for (int parent = 0; parent < end - first; ++parent) {
-        float sum = x[X * parent];
-        if (X == 2) sum += x[X * parent + 1];
-        if (Y == 2) sum += x[X * parent + pitch];
-        if (X == 2 && Y == 2) sum += x[X * parent + pitch + 1];
-        coarse[parent] = sum;
-      }
+    for (int parent = first; parent < end; ++parent) {
+      float sum = lower[X * parent];
+      if (X == 2) sum += lower[X * parent + 1];
+      if (Y == 2) sum += upper[X * parent];
+      if (X == 2 && Y == 2) sum += upper[X * parent + 1];
+      coarse[parent] = sum;
     }
   }
 
   const Leg& leg_;
   sweep::Tile cells_;
-  float* x_;
-  float* spare_;
-  /// The layers of the overlap that are still right.
-  int layers_ = overlap;
+  Buffers& buffers_;
+  /// The columns that are computed.
+  int x0_;
+  int x1_;
 };
 
 }  // namespace miniapp::tealeaf

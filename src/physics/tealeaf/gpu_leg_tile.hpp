@@ -17,7 +17,7 @@ class GpuLegTile {
 
 public:
   static constexpr int width = columns - 2 * overlap;
-  static constexpr int height = rows - 2 * overlap;
+  static constexpr int height_for(const sweep::Tile& /*cells*/) { return rows - 2 * overlap; }
   static constexpr int threads = columns * rows / rows_of_thread;
   /// Two buffers take turns, so that a sweep needs one barrier.
   static constexpr int shared_values = 2 * buffer_values;
@@ -41,12 +41,30 @@ public:
     }
   }
 
-  template <class Start>
-  KOKKOS_FORCEINLINE_FUNCTION void start(const Start& value_of) {
+  template <bool Descends>
+  KOKKOS_FORCEINLINE_FUNCTION void run() {
+    if constexpr (Descends) {
+      MINIAPP_UNROLL
+      for (int k = 0; k < rows_of_thread; ++k) {
+        x_[k] = leg_.weights[0] * equations_[k].inverse_diagonal * equations_[k].b;
+      }
+    } else {
+      load_with_correction();
+    }
     MINIAPP_UNROLL
-    for (int k = 0; k < rows_of_thread; ++k) x_[k] = value_of(equations_[k]);
+    for (int k = Descends ? 1 : 0; k < smoothing_sweeps; ++k) {
+      update([weight = leg_.weights[k]](const Equation& cell, const Cross<float>& x) {
+        return cell.relaxed(weight, x);
+      });
+    }
+    store(Descends ? leg_.smoothed : leg_.x);
+    if (!Descends || leg_.coarse.origin == nullptr) return;
+    update(
+        [](const Equation& cell, const Cross<float>& x) { return cell.row.residual(cell.b, x); });
+    restrict_to_parents();
   }
 
+private:
   KOKKOS_FORCEINLINE_FUNCTION void load_with_correction() {
     const Parentage& parentage = leg_.parentage;
     MINIAPP_UNROLL
@@ -58,6 +76,7 @@ public:
     }
   }
 
+  /// Replaces x by next(equation, x in the cell and its neighbours).
   template <class Update>
   KOKKOS_FORCEINLINE_FUNCTION void update(const Update& next) {
     const float* all = publish();
@@ -102,7 +121,6 @@ public:
     }
   }
 
-private:
   KOKKOS_FORCEINLINE_FUNCTION static bool contains(const sweep::Tile& box, int i, int j) {
     return i >= box.x0 && i < box.x1 && j >= box.y0 && j < box.y1;
   }

@@ -25,16 +25,16 @@ struct LegTiles {
     return (cells.x1 - cells.x0 + LegTile::width - 1) / LegTile::width;
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int count() const {
-    return across() * ((cells.y1 - cells.y0 + LegTile::height - 1) / LegTile::height);
+    return across() * ((cells.y1 - cells.y0 + height - 1) / height);
   }
   KOKKOS_FORCEINLINE_FUNCTION sweep::Tile operator[](int number) const {
     const int x0 = cells.x0 + number % across() * LegTile::width;
-    const int y0 = cells.y0 + number / across() * LegTile::height;
-    return {x0, std::min(x0 + LegTile::width, cells.x1), y0,
-            std::min(y0 + LegTile::height, cells.y1)};
+    const int y0 = cells.y0 + number / across() * height;
+    return {x0, std::min(x0 + LegTile::width, cells.x1), y0, std::min(y0 + height, cells.y1)};
   }
 
   sweep::Tile cells;
+  int height = LegTile::height_for(cells);
 };
 
 #ifdef MINIAPP_GPU
@@ -43,7 +43,7 @@ template <bool Descends>
 KOKKOS_FORCEINLINE_FUNCTION void run_tile(const Leg& leg, int number, const LegTile::Team& team,
                                           float* shared) {
   LegTile tile(leg, LegTiles{leg.cells}[number], team, shared);
-  run_leg_on<Descends>(tile, leg);
+  tile.run<Descends>();
 }
 
 template <bool Descends>
@@ -86,7 +86,7 @@ template <bool Descends>
   thread_local const auto buffers = std::make_unique<LegTile::Buffers>();
   [[maybe_unused]] const FlushSubnormals flush;
   LegTile tile(leg, LegTiles{leg.cells}[number], *buffers);
-  run_leg_on<Descends>(tile, leg);
+  tile.run<Descends>();
 }
 
 template <bool Descends>

@@ -54,6 +54,15 @@ struct Equation {
   KOKKOS_FORCEINLINE_FUNCTION Equation(const LevelRow& level_row, float rhs)
       : row(level_row), b(rhs), inverse_diagonal(rough_reciprocal(row.mass + row.coupling())) {}
 
+  KOKKOS_FORCEINLINE_FUNCTION Equation(const LevelRow& level_row, float rhs, float known_inverse)
+      : row(level_row), b(rhs), inverse_diagonal(known_inverse) {}
+
+  /// x after a sweep of weighted Jacobi.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float relaxed(float weight,
+                                                          const Cross<float>& x) const {
+    return multiply_add(weight * inverse_diagonal, row.residual(b, x), x.centre);
+  }
+
   /// 1 / x, up to 0.3 % low, which is all the same to a smoother. Negating the exponent gives a
   /// guess, and Newton's method improves it: three instructions, where a GPU's division branches.
   KOKKOS_FORCEINLINE_FUNCTION static float rough_reciprocal(float x) {
@@ -65,34 +74,6 @@ struct Equation {
   float b;
   float inverse_diagonal;
 };
-
-/// A tile holds x for some cells, and for an overlap of one cell for each sweep around them.
-/// tile.update(f) replaces x by f(equation, x in the cell and its neighbours).
-template <bool Descends, class LegTile>
-KOKKOS_FORCEINLINE_FUNCTION void run_leg_on(LegTile& tile, const Leg& leg) {
-  const auto relax = [&](float weight) {
-    tile.update([weight](const Equation& cell, const Cross<float>& x) {
-      return multiply_add(weight * cell.inverse_diagonal, cell.row.residual(cell.b, x), x.centre);
-    });
-  };
-  if constexpr (Descends) {
-    tile.start([weight = leg.weights[0]](const Equation& cell) {
-      return weight * cell.inverse_diagonal * cell.b;
-    });
-    MINIAPP_UNROLL
-    for (int k = 1; k < smoothing_sweeps; ++k) relax(leg.weights[k]);
-    tile.store(leg.smoothed);
-    if (leg.coarse.origin == nullptr) return;
-    tile.update(
-        [](const Equation& cell, const Cross<float>& x) { return cell.row.residual(cell.b, x); });
-    tile.restrict_to_parents();
-  } else {
-    tile.load_with_correction();
-    MINIAPP_UNROLL
-    for (int k = 0; k < smoothing_sweeps; ++k) relax(leg.weights[k]);
-    tile.store(leg.x);
-  }
-}
 
 /// Does not wait for the device.
 void run_leg(const Leg& leg);
