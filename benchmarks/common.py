@@ -34,7 +34,7 @@ def absolute(path: str) -> Path:
 def output_of(command: Sequence[Argument], folder: Path | str | None = None) -> str:
     """Standard output of a command that has to succeed."""
     words = [str(word) for word in command]
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, check=False)
+    done = subprocess.run(words, cwd=folder, capture_output=True, errors="replace", check=False)
     if done.returncode != 0:
         raise SystemExit(f"{shlex.join(words)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout

@@ -74,9 +74,7 @@ def main() -> None:
     parser.add_argument("--transports", type=lambda text: text.split(","), default=["nccl", "host"])
     parser.add_argument("--etopo5", type=absolute, help="the global relief, for easyWave")
     parser.add_argument("--sample", type=absolute, help="the nccl_graphs binary of NVIDIA's sample")
-    parser.add_argument(
-        "--overlap", action="store_true", help="also time overlap, and whole meshes"
-    )
+    parser.add_argument("--overlap", nargs="+", default=[], help="the cases to time with overlap")
     parsed = parser.parse_args()
     bench = Bench.of(parsed)
     works = all_works(bench, parsed.etopo5)
@@ -89,7 +87,7 @@ def main() -> None:
         print_against_sample(bench, parsed.sample, parsed.transports[0])
     print_reproducible({name: works[name] for name in ("cg", "jacobi")})
     for transport in parsed.transports if parsed.overlap else []:
-        print_overlap(works, transport)
+        print_overlap({name: works[name] for name in parsed.overlap}, transport)
 
 
 if __name__ == "__main__":

@@ -83,6 +83,7 @@ class Miniapp:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
+            errors="replace",
             timeout=300,
         )
         assert done.returncode == status, done.stdout + done.stderr

@@ -78,6 +78,7 @@ def running(miniapp, *arguments, ranks, env=None):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        errors="replace",
     ) as launcher:
         try:
             yield Job(launcher, notes)

@@ -36,8 +36,6 @@ def test_plug_ins_call_no_mpi_hdf5_or_cuda():
 
 
 def test_parameter_reference_is_current(miniapp):
-    if miniapp.on_gpu:
-        pytest.skip("the page gives the defaults of a CPU build")
     made = run_tool(
         "parameter-reference", "--", *miniapp.command(), cwd=miniapp.folder, folder=ROOT / "scripts"
     )
