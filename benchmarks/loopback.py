@@ -5,6 +5,7 @@ Each bound is the time of an iteration on the whole mesh, over its time on an ei
 with `parallel.loopback`. That leaves out the network, and waiting for other ranks.
 """
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from common import Bench, absolute, options, output_of, print_header, print_row
 from workloads import JACOBI_ITERATIONS, JACOBI_SIDE, Keys, Work, all_works, jacobi
 
 
-def loopback(transport: str, overlap: bool = False) -> Keys:
-    return {"parallel.loopback": True, "parallel.transport": transport, "parallel.overlap": overlap}
+def loopback(transport: str) -> Keys:
+    return {"parallel.loopback": True, "parallel.transport": transport}
 
 
 def print_bounds(works: Mapping[str, Work], transports: list[str]) -> None:
@@ -26,17 +27,18 @@ def print_bounds(works: Mapping[str, Work], transports: list[str]) -> None:
 
 
 def print_overlap(works: Mapping[str, Work], transport: str) -> None:
-    titles = ["whole, with loopback", "with overlap too", "eighth, with overlap"]
-    print_header(f"µs an iteration, {transport}", *titles)
+    titles = ["whole", "with overlap", "eighth", "with overlap"]
+    print_header(f"µs an iteration, {transport} (exposed, hidden)", *titles)
     for name, work in works.items():
         cells = []
-        for eighth, overlap in ((False, False), (False, True), (True, True)):
-            time, run = work(eighth, loopback(transport, overlap))
+        for eighth, overlap in itertools.product((False, True), repeat=2):
+            time, run = work(eighth, {**loopback(transport), "parallel.overlap": overlap})
             share = {
-                part: run["loop"][part]["max"] / run["seconds"]["loop"] for part in run["loop"]
+                part: times["max"] / run["seconds"]["loop"] for part, times in run["loop"].items()
             }
-            exposed = share["halo"] + share["allreduce"]
-            cells.append(f"{time:.1f} ({exposed:.0%} exposed, {share['hidden']:.0%} hidden)")
+            cells.append(
+                f"{time:.1f} ({share['halo'] + share['allreduce']:.0%}, {share['hidden']:.0%})"
+            )
         print_row(name, *cells)
 
 

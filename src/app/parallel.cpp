@@ -1,10 +1,13 @@
 #include "app/parallel.hpp"
 
+#include "core/device.hpp"
 #include "core/timers.hpp"
 
 namespace miniapp::app {
 
 Schema parallel_keys() {
+  Key overlap = Key::flag("parallel.overlap", "Compute the interior during the halo exchange");
+  overlap.choices = {"auto"};
   return {
       Key::integer("parallel.ranks", "Ranks along x and y; by default, the split with least halo")
           .list_of(2)
@@ -17,9 +20,7 @@ Schema parallel_keys() {
       Key::flag("parallel.loopback",
                 "A lone rank sends its halos and sums to itself, as if it had neighbours")
           .by_default(false),
-      // The narrow strips along the borders cost more than the exchange that is hidden.
-      Key::flag("parallel.overlap", "Compute the interior during the halo exchange")
-          .by_default(false),
+      overlap.by_default("auto"),
       Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
           .by_default(false),
       Key::flag("parallel.poison_ghosts", "To test a plug-in: ghost cells are NaN until filled")
@@ -41,8 +42,15 @@ halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
                       fmt::format("is for a lone rank, but the job has {}", comm.size()));
   }
   const Timed timed("connect");
-  return halo::connect(parameters.text("parallel.transport"),
-                       parameters.origin("parallel.transport"), {comm, partition, {}, options});
+  halo::Connection connection =
+      halo::connect(parameters.text("parallel.transport"), parameters.origin("parallel.transport"),
+                    {comm, partition, {}, options});
+  if (parameters.text("parallel.overlap") == "auto") {
+    // The narrow strips along the borders pay only where a GPU would idle while its host calls MPI.
+    connection.options.overlap =
+        device::is_gpu() && connection.options.transport != Transport::nccl;
+  }
+  return connection;
 }
 
 }  // namespace miniapp::app

@@ -57,6 +57,7 @@ std::string checked_flag(const Key& key, const Setting& written) {
   const std::string word = lower_case(written.text);
   if (word == "true" || word == "yes" || word == "on") return "true";
   if (word == "false" || word == "no" || word == "off") return "false";
+  if (std::ranges::count(key.choices, word) > 0) return word;
   throw InputError(written.origin,
                    fmt::format("{} must be true or false, not '{}'", key.name, written.text));
 }

@@ -13,7 +13,8 @@ std::string single_type_name(const Key& key) {
   switch (key.type) {
     case Key::Type::integer: return "integer";
     case Key::Type::real: return "number";
-    case Key::Type::flag: return "true, false";
+    case Key::Type::flag:
+      return key.choices.empty() ? "true, false" : "true, false, " + join(key.choices);
     case Key::Type::text: return "text";
     case Key::Type::choice: return join(key.choices);
     case Key::Type::path: return "path";

@@ -81,13 +81,19 @@ def test_loopback_sends_an_interior_ranks_halo(miniapp):
     assert run.summary["traffic"]["allreduces"] >= 10
 
 
+def test_overlap_is_the_default_only_for_gpus_that_talk_through_mpi(miniapp):
+    keys = {"solver.max_iterations": 1, "mesh.cells": [40, 40], "parallel.transport": "host"}
+    run = miniapp(EXAMPLES / "jacobi.yaml", keys=keys, ranks=2)
+    assert run.summary["parallel"]["overlap"] == miniapp.on_gpu
+
+
 def test_loopback_is_refused_on_several_ranks(miniapp):
     run = miniapp(TEA, ranks=2, keys={"parallel.loopback": True}, status=2)
     assert run.stderr.count("is for a lone rank, but the job has 2") == 1
 
 
 def test_overlapped_time_is_hidden_and_not_exposed(miniapp):
-    keys = {"time.minutes": 40, "parallel.loopback": True}
+    keys = {"time.minutes": 40, "parallel.loopback": True, "parallel.overlap": False}
     plain = miniapp(EXAMPLES / "tohoku.yaml", keys=keys).summary
     assert plain["loop"]["hidden"]["max"] == 0 < plain["loop"]["halo"]["max"]
     overlapped = miniapp(EXAMPLES / "tohoku.yaml", keys=keys | {"parallel.overlap": True})
