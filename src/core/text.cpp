@@ -82,7 +82,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
+/// Each block is cleared, read, summed and shown to `inspect` while it is still in the cache.
+template <class Inspect>
+static std::string read_blocks(const std::filesystem::path& path, std::size_t limit,
+                               const Inspect& inspect) {
   const Origin origin{path.string()};
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
@@ -91,26 +94,32 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
     throw InputError(origin, fmt::format("is larger than the limit of {} for such a file",
                                          format_bytes(static_cast<double>(limit))));
   }
-  std::string bytes(size, '\0');
+  std::string bytes;
+  bytes.reserve(size);
   std::ifstream file(path, std::ios::binary);
-  // Each block is summed while it is still in the cache.
   constexpr std::size_t block = std::size_t{1} << 18;
   std::uint64_t checksum = 0;
   for (std::size_t start = 0; file && start < size; start += block) {
-    const std::size_t count = std::min(block, bytes.size() - start);
+    const std::size_t count = std::min<std::size_t>(block, size - start);
+    bytes.resize(start + count);
     file.read(&bytes[start], static_cast<std::streamsize>(count));
     checksum += checksum_of_bytes({&bytes[start], count}, start);
+    if (file) inspect(std::string_view(&bytes[start], count));
   }
   if (!file) throw InputError(origin, fmt::format("cannot be read: {}", std::strerror(errno)));
   note_file_read({path, checksum});
   return bytes;
 }
 
+std::string read_bytes(const std::filesystem::path& path, std::size_t limit) {
+  return read_blocks(path, limit, [](std::string_view /*block*/) {});
+}
+
 std::string read_text(const std::filesystem::path& path, std::size_t limit) {
-  std::string text = read_bytes(path, limit);
-  if (text.find('\0') != std::string::npos) {
+  std::string text = read_blocks(path, limit, [&](std::string_view block) {
+    if (block.find('\0') == std::string_view::npos) return;
     throw InputError({path.string()}, "is binary or UTF-16; save it as UTF-8 text");
-  }
+  });
   text.erase(0, text.size() - without_byte_order_mark(text).size());
   return text;
 }

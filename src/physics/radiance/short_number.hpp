@@ -17,8 +17,9 @@ inline const char* read_short_number(const char* next, const char* end, double& 
   }();
   const auto append_digits = [&](std::uint64_t& number) {
     const char* first = next;
-    for (; next != end && *next >= '0' && *next <= '9'; ++next)
-      number = 10 * number + (*next - '0');
+    for (unsigned digit = 0; next != end && (digit = *next - unsigned{'0'}) < 10; ++next) {
+      number = 10 * number + digit;
+    }
     return next - first;
   };
   const auto take = [&](char letter) {
