@@ -13,8 +13,8 @@ from common import Bench, absolute, options, output_of, print_header, print_row
 from workloads import JACOBI_ITERATIONS, JACOBI_SIDE, Keys, Work, all_works, jacobi
 
 
-def loopback(transport: str) -> Keys:
-    return {"parallel.loopback": True, "parallel.transport": transport}
+def loopback(transport: str, overlap: bool = False) -> Keys:
+    return {"parallel.loopback": True, "parallel.transport": transport, "parallel.overlap": overlap}
 
 
 def print_bounds(works: Mapping[str, Work], transports: list[str]) -> None:
@@ -32,7 +32,7 @@ def print_overlap(works: Mapping[str, Work], transport: str) -> None:
     for name, work in works.items():
         cells = []
         for eighth, overlap in itertools.product((False, True), repeat=2):
-            time, run = work(eighth, {**loopback(transport), "parallel.overlap": overlap})
+            time, run = work(eighth, loopback(transport, overlap))
             share = {
                 part: times["max"] / run["seconds"]["loop"] for part, times in run["loop"].items()
             }
