@@ -3,6 +3,7 @@
 import csv
 import json
 import shlex
+import time
 
 import pytest
 from harness import ROOT
@@ -116,7 +117,9 @@ def test_a_requeued_job_resumes(slurm, script, miniapp, chain, options):
     slurm("scontrol", "requeue", job)
     wait_until(lambda: slurm.job(job)["JobState"] == "PENDING")
     saved = checkpoint_steps(folder)[-1]
-    # SLURM would otherwise hold the job back for two minutes.
+    # SLURM revokes the job's credential up to a whole second, and kills a start within that second.
+    time.sleep(2)
+    # It would otherwise hold the job back for two minutes.
     slurm("scontrol", "update", f"JobId={job}", "StartTime=now")
     wait_until(lambda: "resumed_from" in summary_in(folder))
     slurm("scancel", "--signal=USR1", job)
