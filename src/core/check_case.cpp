@@ -54,7 +54,7 @@ std::string within_range(const Key& key, Number number, const Setting& written) 
 }
 
 std::string checked_flag(const Key& key, const Setting& written) {
-  const std::string word = lower_case(written.text);
+  std::string word = lower_case(written.text);
   if (word == "true" || word == "yes" || word == "on") return "true";
   if (word == "false" || word == "no" || word == "off") return "false";
   if (std::ranges::count(key.choices, word) > 0) return word;

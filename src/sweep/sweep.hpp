@@ -75,7 +75,7 @@ public:
     while (outcome.sweeps < count && !outcome.stopped) {
       const Batch batch{fields, first_sweep + outcome.sweeps, count - outcome.sweeps};
       if constexpr (Is::sums == 0) {
-        run_unobserved(kernel, batch);
+        run_unobserved<double>(kernel, batch);
         outcome.sweeps = count;
       } else if (is_reproducible_) {
         run_observed<ReproducibleSum>(kernel, batch, outcome);
@@ -119,14 +119,17 @@ private:
     return depth_within(static_cast<int>(std::min<Index>(depth_, sweeps_left)));
   }
 
+  /// Its partial sums are not read, but a later pass that is halted leaves them to be added up. So
+  /// they must be of the type that the other passes make.
+  template <class Accumulator>
   void run_unobserved(const Kernel& kernel, const Batch& batch) {
     for (Index made = 0; made < batch.most_sweeps;) {
       const int pass_depth = next_depth(batch.most_sweeps - made);
-      passes_.template run<double>({.kernel = kernel,
-                                    .halted = halted_,
-                                    .depth = pass_depth,
-                                    .first_sweep = batch.first_sweep + made},
-                                   batch.fields);
+      passes_.template run<Accumulator>({.kernel = kernel,
+                                         .halted = halted_,
+                                         .depth = pass_depth,
+                                         .first_sweep = batch.first_sweep + made},
+                                        batch.fields);
       passes_.count_traffic(kernel);
       made += pass_depth;
     }
@@ -177,7 +180,7 @@ private:
     kernel = state.kernel;
     exponents_ = state.exponents;
     outcome.stopped = state.stopped;
-    run_unobserved(kernel, replay);
+    run_unobserved<Accumulator>(kernel, replay);
   }
 
   /// Returns their depths. All ranks queue the same passes, whenever the kernel stops.
