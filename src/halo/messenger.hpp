@@ -16,7 +16,9 @@ struct Message {
   /// The buffer of a halo's message has room for so many bytes of sums behind it.
   static constexpr std::size_t most_trailer_bytes = 256;
 
-  [[nodiscard]] std::size_t trailer_offset() const { return round_up<std::size_t>(bytes, 16); }
+  [[nodiscard]] std::size_t trailer_offset() const {
+    return round_up(static_cast<Index>(bytes), Index{16});
+  }
   [[nodiscard]] std::size_t room() const { return trailer_offset() + most_trailer_bytes; }
 
   int peer;
