@@ -23,7 +23,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Kit.cmake)
-target_include_directories(miniapp_options INTERFACE include src)
+# As in an installed package, private headers are found only under miniapp/detail, where they cannot
+# collide with a user's own.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/miniapp)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/include/miniapp/detail SYMBOLIC)
+target_include_directories(miniapp_options INTERFACE include ${PROJECT_BINARY_DIR}/include)
 if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                       $<$<BOOL:${MINIAPP_WERROR}>:-Werror>)

@@ -3,8 +3,8 @@ include(GNUInstallDirs)
 
 install(TARGETS miniapp miniapp-compare miniapp_framework)
 install(DIRECTORY include/miniapp TYPE INCLUDE)
-install(DIRECTORY src/core src/halo src/sweep DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniapp/detail
-        FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY src/core src/halo src/io src/sweep
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniapp/detail FILES_MATCHING PATTERN *.hpp)
 
 # The launchers look for the Python package in ../share, whatever the data folder is called.
 install(PROGRAMS tools/miniapp-plot tools/miniapp-study TYPE BIN)

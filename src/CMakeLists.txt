@@ -10,6 +10,7 @@ add_subdirectory(io/raster)
 add_subdirectory(app)
 add_subdirectory(compare)
 
+include_directories(physics)
 foreach(plugin ${MINIAPP_PLUGINS})
   add_subdirectory(physics/${plugin})
 endforeach()

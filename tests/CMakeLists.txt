@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_library(miniapp_test_support INTERFACE)
-target_include_directories(miniapp_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(miniapp_test_support INTERFACE . ${PROJECT_SOURCE_DIR}/src/physics)
 target_link_libraries(miniapp_test_support INTERFACE GTest::gtest GTest::gmock)
 miniapp_add_objects(miniapp_test_main SOURCES support/main.cpp LIBRARIES miniapp_test_support)
 

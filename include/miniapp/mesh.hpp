@@ -1,8 +1,9 @@
 #pragma once
 
-// Public: fields, loops over them, reductions and halo exchanges.
+// Fields, loops over them, reductions and halo exchanges.
 
-#include "core/field.hpp"
-#include "core/loop.hpp"
-#include "core/reduce.hpp"
-#include "halo/exchange.hpp"
+#include "miniapp/detail/core/mesh/field.hpp"
+#include "miniapp/detail/core/mesh/loop.hpp"
+#include "miniapp/detail/core/mesh/reduce.hpp"
+#include "miniapp/detail/halo/exchange.hpp"
+#include "miniapp/detail/halo/global_sums.hpp"

@@ -1,8 +1,10 @@
 #pragma once
 
-// Public: what a plug-in is, its parameters, its errors and its messages. It needs no Kokkos.
+// What a plug-in is, with its parameters, errors, messages and timers. It needs no Kokkos.
 
-#include "core/error.hpp"
-#include "core/log.hpp"
-#include "core/plugin.hpp"
-#include "core/timers.hpp"
+#include "miniapp/detail/core/plugin/plugin.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
+#include "miniapp/detail/core/runtime/log.hpp"
+#include "miniapp/detail/core/runtime/timers.hpp"
+#include "miniapp/detail/sweep/depth_key.hpp"
+#include "miniapp/detail/sweep/tiles.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-// Public: several sweeps of a stencil for one pass over memory.
+// Stencil kernels with temporal blocking.
 
+#include "miniapp/detail/sweep/depth_key.hpp"
+#include "miniapp/detail/sweep/sweep.hpp"
 #include "miniapp/mesh.hpp"
-#include "sweep/depth_key.hpp"
-#include "sweep/sweep.hpp"

@@ -1,9 +1,12 @@
 miniapp_add_layer(app
-  SOURCES banner.cpp case.cpp command_line.cpp fingerprint.cpp held_file.cpp
-          inputs.cpp layout.cpp main.cpp output.cpp parallel.cpp program.cpp progress.cpp resume.cpp
-          run.cpp run_folder.cpp stepping.cpp stopping.cpp)
+  SOURCES output/fingerprint.cpp output/held_file.cpp output/inputs.cpp output/output.cpp
+          output/resume.cpp output/run_folder.cpp
+          program/banner.cpp program/command_line.cpp program/main.cpp program/program.cpp
+          program/progress.cpp
+          run/case.cpp run/layout.cpp run/parallel.cpp run/run.cpp run/stepping.cpp
+          run/stopping.cpp)
 # Alone in its object, it is never linked into a program that has a main of its own.
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(program/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(miniapp)
 target_link_libraries(miniapp PRIVATE miniapp_framework)

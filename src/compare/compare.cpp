@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/error.hpp"
-#include "io/hdf5.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
+#include "miniapp/detail/io/hdf5/hdf5.hpp"
 
 namespace miniapp {
 namespace {

@@ -1,5 +1,9 @@
 miniapp_add_layer(core
-  SOURCES binding.cpp check_case.cpp communicator.cpp files_read.cpp flags.cpp host_memory.cpp
-          launcher.cpp log.cpp parameters.cpp partition.cpp plugin.cpp runtime.cpp schema.cpp
-          setting.cpp text.cpp timers.cpp yaml.cpp
-  KERNELS device.cpp poison.cpp)
+  SOURCES case/check_case.cpp case/files_read.cpp case/flags.cpp case/parameters.cpp
+          case/schema.cpp case/setting.cpp case/text.cpp case/yaml.cpp
+          mesh/partition.cpp
+          plugin/plugin.cpp
+          runtime/binding.cpp runtime/communicator.cpp runtime/host_memory.cpp runtime/launcher.cpp
+          runtime/log.cpp runtime/runtime.cpp runtime/timers.cpp
+  KERNELS mesh/poison.cpp
+          runtime/device.cpp)

@@ -1,6 +1,9 @@
 miniapp_add_layer(halo
-  SOURCES gpu_awareness.cpp routes.cpp
-  KERNELS exchange.cpp messenger.cpp mpi_messenger.cpp round_timer.cpp stream.cpp transport.cpp)
+  SOURCES routes.cpp
+          transport/gpu_awareness.cpp
+  KERNELS exchange.cpp
+          transport/messenger.cpp transport/mpi_messenger.cpp transport/round_timer.cpp
+          transport/stream.cpp transport/transport.cpp)
 
 # AMD's RCCL has NCCL's interface.
 if(MINIAPP_NCCL AND Kokkos_ENABLE_CUDA)
@@ -17,8 +20,8 @@ endif()
 
 if(MINIAPP_NCCL AND NCCL_HEADER AND NCCL_LIBRARY)
   message(STATUS "The nccl transport uses ${NCCL_LIBRARY}")
-  target_sources(miniapp_halo_kernels PRIVATE nccl_messenger.cpp)
-  file(CONFIGURE OUTPUT generated/halo/nccl_location.hpp CONTENT
+  target_sources(miniapp_halo_kernels PRIVATE transport/nccl_messenger.cpp)
+  file(CONFIGURE OUTPUT generated/nccl_location.hpp CONTENT
        "#include \"${NCCL_HEADER}\"\n#define MINIAPP_NCCL_LIBRARY \"${NCCL_LIBRARY}\"\n")
   target_include_directories(miniapp_halo_kernels PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 else()
@@ -26,5 +29,5 @@ else()
     message(WARNING "NCCL or RCCL was not found, so runs on several GPUs will be slower. Set "
                     "NCCL_ROOT, or configure with -DMINIAPP_NCCL=OFF.")
   endif()
-  target_sources(miniapp_halo_kernels PRIVATE no_nccl.cpp)
+  target_sources(miniapp_halo_kernels PRIVATE transport/no_nccl.cpp)
 endif()

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "core/loop.hpp"
+#include "miniapp/detail/core/mesh/loop.hpp"
 
 namespace miniapp::halo {
 

@@ -1,10 +1,10 @@
-#include "halo/exchange.hpp"
+#include "miniapp/detail/halo/exchange.hpp"
 
 #include <stdexcept>
 
-#include "core/timers.hpp"
-#include "halo/messenger.hpp"
-#include "halo/round_timer.hpp"
+#include "miniapp/detail/core/runtime/timers.hpp"
+#include "miniapp/detail/halo/transport/messenger.hpp"
+#include "miniapp/detail/halo/transport/round_timer.hpp"
 
 namespace miniapp::halo {
 namespace {

@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "core/decomposition.hpp"
-#include "core/field.hpp"
-#include "halo/packing.hpp"
-#include "halo/routes.hpp"
+#include "miniapp/detail/core/mesh/decomposition.hpp"
+#include "miniapp/detail/core/mesh/field.hpp"
+#include "miniapp/detail/halo/packing.hpp"
+#include "miniapp/detail/halo/routes.hpp"
 
 namespace miniapp::halo {
 

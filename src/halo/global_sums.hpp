@@ -5,12 +5,12 @@
 
 #include <memory>
 
-#include "core/reduce.hpp"
-#include "core/timers.hpp"
-#include "halo/add_sets.hpp"
-#include "halo/exchange.hpp"
-#include "halo/messenger.hpp"
-#include "halo/round_timer.hpp"
+#include "miniapp/detail/core/mesh/reduce.hpp"
+#include "miniapp/detail/core/runtime/timers.hpp"
+#include "miniapp/detail/halo/add_sets.hpp"
+#include "miniapp/detail/halo/exchange.hpp"
+#include "miniapp/detail/halo/transport/messenger.hpp"
+#include "miniapp/detail/halo/transport/round_timer.hpp"
 
 namespace miniapp::halo {
 
@@ -87,7 +87,8 @@ public:
   void add_cells(const char* name, const Body& body, const Consume& consume,
                  const Riders&... rider) {
     if (mesh_.options.reproducible) {
-      add(sum_own_cells<ExactSum, Count>(name, body), AsTerms<Count, Consume>{consume}, rider...);
+      add(sum_own_cells<ReproducibleSum, Count>(name, body), AsTerms<Count, Consume>{consume},
+          rider...);
     } else {
       add(sum_own_cells<double, Count>(name, body), AsTerms<Count, Consume>{consume}, rider...);
     }
@@ -106,7 +107,7 @@ public:
   };
 
 private:
-  static constexpr std::size_t widest_accumulator = sizeof(ExactSum);
+  static constexpr std::size_t widest_accumulator = sizeof(ReproducibleSum);
 
   template <class Accumulator, std::size_t Count, class Body>
   Partials<Accumulator> sum_own_cells(const char* name, const Body& body) {

@@ -7,9 +7,9 @@
 #include <limits>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/field.hpp"
-#include "core/loop.hpp"
+#include "miniapp/detail/core/mesh/field.hpp"
+#include "miniapp/detail/core/mesh/loop.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
 
 namespace miniapp::halo {
 

@@ -1,4 +1,4 @@
-#include "halo/routes.hpp"
+#include "miniapp/detail/halo/routes.hpp"
 
 #include <algorithm>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/partition.hpp"
+#include "miniapp/detail/core/mesh/partition.hpp"
 
 namespace miniapp::halo {
 

@@ -7,6 +7,8 @@ add_custom_target(miniapp_build_info
   BYPRODUCTS ${build_info} VERBATIM)
 
 miniapp_add_layer(io
-  SOURCES ${build_info} atomic_file.cpp checkpoint.cpp checksum.cpp claim.cpp collective_write.cpp
-          hdf5.cpp provenance.cpp summary.cpp variable_file.cpp xdmf.cpp)
+  SOURCES ${build_info} provenance.cpp summary.cpp xdmf.cpp
+          files/atomic_file.cpp files/claim.cpp
+          hdf5/checkpoint.cpp hdf5/checksum.cpp hdf5/collective_write.cpp hdf5/hdf5.cpp
+          hdf5/variable_file.cpp)
 add_dependencies(miniapp_io_sources miniapp_build_info)

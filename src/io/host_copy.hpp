@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/device.hpp"
-#include "core/variable.hpp"
+#include "miniapp/detail/core/plugin/variable.hpp"
+#include "miniapp/detail/core/runtime/device.hpp"
 
 namespace miniapp::io {
 

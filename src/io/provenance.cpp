@@ -1,4 +1,4 @@
-#include "io/provenance.hpp"
+#include "miniapp/detail/io/provenance.hpp"
 
 #include <fmt/chrono.h>
 #include <hdf5.h>
@@ -8,9 +8,9 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "core/device.hpp"
-#include "core/text.hpp"
-#include "io/build_info.hpp"
+#include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/runtime/device.hpp"
+#include "miniapp/detail/io/build_info.hpp"
 
 namespace miniapp::io {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/variable.hpp"
+#include "miniapp/detail/core/plugin/variable.hpp"
 
 namespace miniapp::io {
 

@@ -1,13 +1,13 @@
-#include "io/summary.hpp"
+#include "miniapp/detail/io/summary.hpp"
 
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "core/host_memory.hpp"
-#include "core/text.hpp"
-#include "io/atomic_file.hpp"
-#include "io/provenance.hpp"
-#include "io/variable_file.hpp"
+#include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/runtime/host_memory.hpp"
+#include "miniapp/detail/io/files/atomic_file.hpp"
+#include "miniapp/detail/io/hdf5/variable_file.hpp"
+#include "miniapp/detail/io/provenance.hpp"
 
 namespace miniapp::io {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "core/decomposition.hpp"
-#include "core/results.hpp"
-#include "core/runtime.hpp"
-#include "core/timers.hpp"
+#include "miniapp/detail/core/mesh/decomposition.hpp"
+#include "miniapp/detail/core/plugin/results.hpp"
+#include "miniapp/detail/core/runtime/runtime.hpp"
+#include "miniapp/detail/core/runtime/timers.hpp"
 
 namespace miniapp::io {
 

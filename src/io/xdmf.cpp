@@ -1,11 +1,11 @@
-#include "io/xdmf.hpp"
+#include "miniapp/detail/io/xdmf.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
 
-#include "io/variable_file.hpp"
+#include "miniapp/detail/io/hdf5/variable_file.hpp"
 
 namespace miniapp::io {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/variable.hpp"
-#include "io/atomic_file.hpp"
+#include "miniapp/detail/core/plugin/variable.hpp"
+#include "miniapp/detail/io/files/atomic_file.hpp"
 
 namespace miniapp::io {
 

@@ -1,1 +1,2 @@
-miniapp_add_layer(sweep SOURCES tiles.cpp)
+miniapp_add_layer(sweep
+  SOURCES tiles.cpp)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/backend.hpp"
-#include "core/box.hpp"
+#include "miniapp/detail/core/mesh/box.hpp"
+#include "miniapp/detail/core/runtime/backend.hpp"
 
 namespace miniapp::sweep {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/schema.hpp"
-#include "sweep/kernel.hpp"
+#include "miniapp/detail/core/case/schema.hpp"
+#include "miniapp/detail/sweep/kernel.hpp"
 
 namespace miniapp::sweep {
 

@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "core/backend.hpp"
-#include "core/box.hpp"
+#include "miniapp/detail/core/mesh/box.hpp"
+#include "miniapp/detail/core/runtime/backend.hpp"
 
 namespace miniapp::sweep {
 

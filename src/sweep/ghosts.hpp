@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "halo/global_sums.hpp"
-#include "sweep/schedule.hpp"
+#include "miniapp/detail/halo/global_sums.hpp"
+#include "miniapp/detail/sweep/schedule.hpp"
 
 namespace miniapp::sweep {
 

@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "core/timers.hpp"
-#include "sweep/ghosts.hpp"
-#include "sweep/pass.hpp"
+#include "miniapp/detail/core/runtime/timers.hpp"
+#include "miniapp/detail/sweep/ghosts.hpp"
+#include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::sweep {
 
@@ -127,7 +127,7 @@ private:
     int early;
     Kokkos::View<Tile*, MemorySpace> all;
     /// Room for any kind of sum.
-    Kokkos::View<ExactSum*, MemorySpace> partials;
+    Kokkos::View<ReproducibleSum*, MemorySpace> partials;
   };
 
   [[nodiscard]] bool wraps_rows() const {
@@ -187,7 +187,7 @@ private:
     const Tiling tiling = tile_subdomain(mesh_, {ghost_layers, Engine::margin_multiple},
                                          interior_first ? reaches_[depth] : 0, cut_of);
     return entry->second = {tiling.early, to_device("sweep: tiles", tiling.tiles),
-                            Kokkos::View<ExactSum*, MemorySpace>(
+                            Kokkos::View<ReproducibleSum*, MemorySpace>(
                                 "sweep: partials", tiling.tiles.size() * depth * Is::sums)};
   }
 

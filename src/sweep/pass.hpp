@@ -5,10 +5,10 @@
 #include <limits>
 #include <utility>
 
-#include "sweep/cell.hpp"
-#include "sweep/fixed_point_sum.hpp"
-#include "sweep/schedule.hpp"
-#include "sweep/tiles.hpp"
+#include "miniapp/detail/sweep/cell.hpp"
+#include "miniapp/detail/sweep/fixed_point_sum.hpp"
+#include "miniapp/detail/sweep/schedule.hpp"
+#include "miniapp/detail/sweep/tiles.hpp"
 
 namespace miniapp::sweep {
 

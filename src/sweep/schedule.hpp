@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sweep/kernel.hpp"
+#include "miniapp/detail/sweep/kernel.hpp"
 
 namespace miniapp::sweep {
 

@@ -3,12 +3,12 @@
 #include <cstring>
 #include <vector>
 
-#include "sweep/launcher.hpp"
-#include "sweep/verdict.hpp"
+#include "miniapp/detail/sweep/launcher.hpp"
+#include "miniapp/detail/sweep/verdict.hpp"
 #ifdef MINIAPP_GPU
-#include "sweep/gpu_engine.hpp"
+#include "miniapp/detail/sweep/gpu/engine.hpp"
 #else
-#include "sweep/cpu_engine.hpp"
+#include "miniapp/detail/sweep/cpu/engine.hpp"
 #endif
 
 namespace miniapp::sweep {
@@ -29,7 +29,7 @@ class Sweep {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   using Passes = Launcher<Kernel, Engine>;
-  using ReproducibleSum = typename Engine::ReproducibleSum;
+  using OrderFreeSum = typename Engine::OrderFreeSum;
   static_assert(std::is_trivially_copyable_v<Kernel>);
   static_assert(!CanStop<Kernel> || Is::count(Role::tally) == 0 || Engine::greatest_depth == 1,
                 "a stop within a pass is replayed, which a tally would count twice");
@@ -63,7 +63,8 @@ public:
         passes_(name, decomposition, depth_, tile_rows),
         global_sums_(decomposition, CanStop<Kernel> ? depth_ * Is::sums : 0),
         state_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sweep: batch"),
-               sizeof(BatchState<Kernel>) + longest_batch * depth_ * Is::sums * sizeof(ExactSum)) {}
+               sizeof(BatchState<Kernel>) +
+                   longest_batch * depth_ * Is::sums * sizeof(ReproducibleSum)) {}
 
   /// Makes the sweeps numbered from `first_sweep`: `count` of them, or up to the one after which
   /// the kernel stops. Collective. Without sums, it does not wait for the device. A caller that has
@@ -78,7 +79,7 @@ public:
         run_unobserved<double>(kernel, batch);
         outcome.sweeps = count;
       } else if (is_reproducible_) {
-        run_observed<ReproducibleSum>(kernel, batch, outcome);
+        run_observed<OrderFreeSum>(kernel, batch, outcome);
       } else {
         run_observed<double>(kernel, batch, outcome);
       }
@@ -113,7 +114,7 @@ private:
 
   [[nodiscard]] int depth_within(int most) const {
     return Engine::depth_within(most,
-                                is_reproducible_ && std::is_same_v<ReproducibleSum, ExactSum>);
+                                is_reproducible_ && std::is_same_v<OrderFreeSum, ReproducibleSum>);
   }
   [[nodiscard]] int next_depth(Index sweeps_left) const {
     return depth_within(static_cast<int>(std::min<Index>(depth_, sweeps_left)));

@@ -1,4 +1,4 @@
-#include "sweep/tiles.hpp"
+#include "miniapp/detail/sweep/tiles.hpp"
 
 #include <algorithm>
 #include <array>

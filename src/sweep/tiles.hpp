@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/decomposition.hpp"
+#include "miniapp/detail/core/mesh/decomposition.hpp"
 
 namespace miniapp::sweep {
 

@@ -2,7 +2,7 @@
 
 // The convergence test of a sweep kernel, which runs where the sums are: on a GPU, on the device.
 
-#include "sweep/pass.hpp"
+#include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::sweep {
 

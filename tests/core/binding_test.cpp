@@ -1,4 +1,4 @@
-#include "core/binding.hpp"
+#include "miniapp/detail/core/runtime/binding.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "core/error.hpp"
-#include "core/reduce.hpp"
+#include "miniapp/detail/core/mesh/reduce.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
 #include "support/host_field.hpp"
 #include "support/meshes.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/hash.hpp"
+#include "miniapp/detail/core/case/hash.hpp"
 
 #include <gtest/gtest.h>
 

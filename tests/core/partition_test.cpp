@@ -1,4 +1,4 @@
-#include "core/partition.hpp"
+#include "miniapp/detail/core/mesh/partition.hpp"
 
 #include <gmock/gmock.h>
 

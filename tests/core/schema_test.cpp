@@ -1,8 +1,8 @@
-#include "core/schema.hpp"
+#include "miniapp/detail/core/case/schema.hpp"
 
 #include <gmock/gmock.h>
 
-#include "core/yaml.hpp"
+#include "miniapp/detail/core/case/yaml.hpp"
 
 namespace miniapp {
 namespace {

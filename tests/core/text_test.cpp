@@ -1,4 +1,4 @@
-#include "core/text.hpp"
+#include "miniapp/detail/core/case/text.hpp"
 
 #include <gmock/gmock.h>
 

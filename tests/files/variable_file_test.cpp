@@ -1,4 +1,4 @@
-#include "io/variable_file.hpp"
+#include "miniapp/detail/io/hdf5/variable_file.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 #include <numeric>
 #include <random>
 
-#include "core/error.hpp"
-#include "core/partition.hpp"
-#include "io/hdf5.hpp"
+#include "miniapp/detail/core/mesh/partition.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
+#include "miniapp/detail/io/hdf5/hdf5.hpp"
 
 namespace miniapp::test {
 namespace {

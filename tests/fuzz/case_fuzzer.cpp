@@ -1,5 +1,5 @@
-#include "core/schema.hpp"
-#include "core/yaml.hpp"
+#include "miniapp/detail/core/case/schema.hpp"
+#include "miniapp/detail/core/case/yaml.hpp"
 #include "support/fuzz.hpp"
 
 void miniapp::test::parse(const std::string& bytes) {

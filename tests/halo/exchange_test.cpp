@@ -1,10 +1,10 @@
-#include "halo/exchange.hpp"
+#include "miniapp/detail/halo/exchange.hpp"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "core/timers.hpp"
+#include "miniapp/detail/core/runtime/timers.hpp"
 #include "support/host_field.hpp"
 #include "support/meshes.hpp"
 

@@ -1,9 +1,9 @@
-#include "halo/transport.hpp"
+#include "miniapp/detail/halo/transport/transport.hpp"
 
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
-#include "halo/global_sums.hpp"
+#include "miniapp/detail/halo/global_sums.hpp"
 #include "support/meshes.hpp"
 
 namespace miniapp::test {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/error.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/device.hpp"
-#include "core/field.hpp"
+#include "miniapp/detail/core/mesh/field.hpp"
+#include "miniapp/detail/core/runtime/device.hpp"
 
 namespace miniapp::test {
 

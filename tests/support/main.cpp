@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/runtime.hpp"
-#include "halo/transport.hpp"
+#include "miniapp/detail/core/runtime/runtime.hpp"
+#include "miniapp/detail/halo/transport/transport.hpp"
 #include "support/meshes.hpp"
 
 namespace {

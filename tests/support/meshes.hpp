@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/decomposition.hpp"
+#include "miniapp/detail/core/mesh/decomposition.hpp"
 
 namespace miniapp::test {
 

@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/backend.hpp"
+#include "miniapp/detail/core/runtime/backend.hpp"
 
 namespace miniapp::test {
 

@@ -1,4 +1,4 @@
-#include "sweep/fixed_point_sum.hpp"
+#include "miniapp/detail/sweep/fixed_point_sum.hpp"
 
 #include <gtest/gtest.h>
 

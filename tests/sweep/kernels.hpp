@@ -2,7 +2,7 @@
 
 // Kernels that between them use all that a sweep offers.
 
-#include "sweep/pass.hpp"
+#include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::test {
 

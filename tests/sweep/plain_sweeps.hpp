@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "miniapp/detail/sweep/pass.hpp"
 #include "support/host_field.hpp"
-#include "sweep/pass.hpp"
 
 namespace miniapp::test {
 

@@ -1,4 +1,4 @@
-#include "sweep/schedule.hpp"
+#include "miniapp/detail/sweep/schedule.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,13 +1,13 @@
-#include "sweep/sweep.hpp"
+#include "miniapp/detail/sweep/sweep.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <random>
 
+#include "miniapp/detail/sweep/gpu/engine.hpp"
 #include "support/meshes.hpp"
 #include "sweep/emulated_warps.hpp"
-#include "sweep/gpu_engine.hpp"
 #include "sweep/kernels.hpp"
 #include "sweep/plain_sweeps.hpp"
 

@@ -13,21 +13,26 @@ MAY_INCLUDE = {
     "io": {"core"},
     "compare": {"core", "io"},
     "app": {"core", "halo", "sweep", "io"},
-    "physics": {"core", "halo", "sweep", "io"},
+    "physics": set(),
 }
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def part_of(path):
-    """The layer of a path within src/, or its plug-in."""
-    return re.match(r"(physics/)?[^/]+", path).group()
-
-
 def test_includes_point_one_way():
     for file in (ROOT / "src").rglob("*.[ch]pp"):
-        own = part_of(str(file.relative_to(ROOT / "src")))
-        included = set(map(part_of, re.findall(r'#include "(.+)"', file.read_text())))
-        assert included <= {own} | MAY_INCLUDE[own.split("/")[0]], file
+        own = file.relative_to(ROOT / "src").parts[0]
+        included = set(re.findall(r"#include .miniapp/detail/(\w+)", file.read_text()))
+        assert included <= {own} | MAY_INCLUDE[own], file
+
+
+def test_plug_ins_include_only_public_headers_and_their_own():
+    physics = ROOT / "src" / "physics"
+    for file in physics.rglob("*.[ch]pp"):
+        text = file.read_text()
+        for header in re.findall(r"#include <(miniapp/.+)>", text):
+            assert (ROOT / "include" / header).is_file(), file
+        for header in re.findall(r'#include "(.+)"', text):
+            assert header.split("/")[0] == file.relative_to(physics).parts[0], file
 
 
 def test_plug_ins_call_no_mpi_hdf5_or_cuda():

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/raster/raster.hpp"
+#include "miniapp/detail/io/raster/raster.hpp"
 
 namespace miniapp::io {
 

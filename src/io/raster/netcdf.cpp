@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
-#include "io/raster/formats.hpp"
-#include "io/raster/netcdf_encoding.hpp"
-#include "io/raster/units.hpp"
+#include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/io/raster/formats.hpp"
+#include "miniapp/detail/io/raster/netcdf_encoding.hpp"
+#include "miniapp/detail/io/raster/units.hpp"
 
 namespace miniapp::io {
 namespace {

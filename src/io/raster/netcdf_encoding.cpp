@@ -1,11 +1,11 @@
-#include "io/raster/netcdf_encoding.hpp"
+#include "miniapp/detail/io/raster/netcdf_encoding.hpp"
 
 #include <netcdf.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
 
 namespace miniapp::io {
 namespace {

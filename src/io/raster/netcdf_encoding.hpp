@@ -4,7 +4,7 @@
 #include <limits>
 #include <optional>
 
-#include "io/raster/netcdf_file.hpp"
+#include "miniapp/detail/io/raster/netcdf_file.hpp"
 
 namespace miniapp::io {
 

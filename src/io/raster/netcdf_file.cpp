@@ -1,4 +1,4 @@
-#include "io/raster/netcdf_file.hpp"
+#include "miniapp/detail/io/raster/netcdf_file.hpp"
 
 #include <netcdf.h>
 #include <netcdf_mem.h>
@@ -9,7 +9,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/text.hpp"
+#include "miniapp/detail/core/case/text.hpp"
 
 namespace miniapp::io {
 namespace {

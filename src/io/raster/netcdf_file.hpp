@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/box.hpp"
+#include "miniapp/detail/core/mesh/box.hpp"
 
 namespace miniapp::io {
 

@@ -1,4 +1,4 @@
-#include "io/raster/formats.hpp"
+#include "miniapp/detail/io/raster/formats.hpp"
 
 namespace miniapp::io {
 

@@ -1,4 +1,4 @@
-#include "io/raster/raster.hpp"
+#include "miniapp/detail/io/raster/raster.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -8,8 +8,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/files_read.hpp"
-#include "io/raster/formats.hpp"
+#include "miniapp/detail/core/case/files_read.hpp"
+#include "miniapp/detail/io/raster/formats.hpp"
 
 namespace miniapp::io {
 namespace {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/box.hpp"
-#include "core/error.hpp"
+#include "miniapp/detail/core/mesh/box.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
 
 namespace miniapp::io {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "io/raster/formats.hpp"
+#include "miniapp/detail/io/raster/formats.hpp"
 
 namespace miniapp::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <map>
 
-#include "io/raster/text_raster.hpp"
+#include "miniapp/detail/io/raster/text_raster.hpp"
 
 namespace miniapp::io {
 namespace {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/text.hpp"
-#include "io/raster/formats.hpp"
+#include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/io/raster/formats.hpp"
 
 namespace miniapp::io {
 

@@ -1,9 +1,9 @@
-#include "io/raster/units.hpp"
+#include "miniapp/detail/io/raster/units.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
+#include "miniapp/detail/core/case/text.hpp"
 
 namespace miniapp::io {
 namespace {

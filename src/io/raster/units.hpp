@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/error.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
 
 namespace miniapp::io {
 

@@ -1,4 +1,4 @@
-#include "io/raster/window.hpp"
+#include "miniapp/detail/io/raster/window.hpp"
 
 #include <algorithm>
 #include <numeric>

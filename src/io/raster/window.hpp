@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "io/raster/raster.hpp"
+#include "miniapp/detail/io/raster/raster.hpp"
 
 namespace miniapp::io {
 

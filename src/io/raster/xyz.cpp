@@ -4,8 +4,8 @@
 #include <array>
 #include <tuple>
 
-#include "io/raster/text_raster.hpp"
-#include "io/raster/units.hpp"
+#include "miniapp/detail/io/raster/text_raster.hpp"
+#include "miniapp/detail/io/raster/units.hpp"
 
 namespace miniapp::io {
 namespace {

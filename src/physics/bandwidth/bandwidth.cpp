@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/log.hpp"
-#include "core/plugin.hpp"
-#include "physics/bandwidth/probes.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "bandwidth/probes.hpp"
 
 namespace miniapp::bandwidth {
 namespace {

@@ -1,5 +1,6 @@
-#include "core/field.hpp"
-#include "physics/bandwidth/teams.hpp"
+#include <miniapp/mesh.hpp>
+
+#include "bandwidth/teams.hpp"
 
 namespace miniapp::bandwidth {
 

@@ -5,10 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "core/decomposition.hpp"
-#include "core/device.hpp"
-#include "core/parameters.hpp"
-#include "core/timers.hpp"
+#include <miniapp/device.hpp>
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::bandwidth {
 

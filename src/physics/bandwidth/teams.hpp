@@ -2,8 +2,9 @@
 
 // The probes choose their own launch shape, and so use teams rather than the loop layer.
 
-#include "core/loop.hpp"
-#include "physics/bandwidth/probes.hpp"
+#include <miniapp/mesh.hpp>
+
+#include "bandwidth/probes.hpp"
 
 namespace miniapp::bandwidth {
 

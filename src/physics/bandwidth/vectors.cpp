@@ -1,5 +1,6 @@
-#include "core/host_memory.hpp"
-#include "physics/bandwidth/teams.hpp"
+#include <miniapp/device.hpp>
+
+#include "bandwidth/teams.hpp"
 
 namespace miniapp::bandwidth {
 

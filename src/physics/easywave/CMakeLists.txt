@@ -1,6 +1,10 @@
 miniapp_add_plugin(easywave
-  SOURCES bathymetry.cpp coefficients.cpp easywave.cpp fault.cpp fault_file.cpp flags.cpp guard.cpp
-          hump.cpp keys.cpp original_files.cpp plan.cpp poi_fields.cpp poi_file.cpp pois.cpp
-          records.cpp relief.cpp rupture.cpp source.cpp source_lattice.cpp time_step.cpp
-          variables.cpp
-  KERNELS activity.cpp ocean.cpp uplift.cpp)
+  SOURCES easywave.cpp keys.cpp plan.cpp variables.cpp
+          gauges/poi_fields.cpp gauges/poi_file.cpp gauges/pois.cpp gauges/records.cpp
+          legacy/flags.cpp legacy/hump.cpp legacy/original_files.cpp
+          ocean/coefficients.cpp ocean/guard.cpp ocean/time_step.cpp
+          relief/bathymetry.cpp relief/relief.cpp
+          source/fault.cpp source/fault_file.cpp source/rupture.cpp source/source.cpp
+          source/source_lattice.cpp
+  KERNELS ocean/activity.cpp ocean/ocean.cpp
+          source/uplift.cpp)

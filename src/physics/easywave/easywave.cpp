@@ -3,14 +3,15 @@
 #include <limits>
 #include <optional>
 
-#include "core/log.hpp"
-#include "physics/easywave/flags.hpp"
-#include "physics/easywave/guard.hpp"
-#include "physics/easywave/keys.hpp"
-#include "physics/easywave/original_files.hpp"
-#include "physics/easywave/plan.hpp"
-#include "physics/easywave/source.hpp"
-#include "physics/easywave/variables.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "easywave/keys.hpp"
+#include "easywave/legacy/flags.hpp"
+#include "easywave/legacy/original_files.hpp"
+#include "easywave/ocean/guard.hpp"
+#include "easywave/plan.hpp"
+#include "easywave/source/source.hpp"
+#include "easywave/variables.hpp"
 
 namespace miniapp::easywave {
 namespace {

@@ -1,7 +1,8 @@
-#include "physics/easywave/keys.hpp"
+#include "easywave/keys.hpp"
 
-#include "physics/easywave/fault.hpp"
-#include "sweep/depth_key.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "easywave/source/fault.hpp"
 
 namespace miniapp::easywave {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/parameters.hpp"
-#include "core/schema.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::easywave {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text.hpp"
+#include <miniapp/text.hpp>
 
 namespace miniapp::easywave {
 

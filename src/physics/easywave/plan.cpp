@@ -1,12 +1,13 @@
-#include "physics/easywave/plan.hpp"
+#include "easywave/plan.hpp"
 
 #include <algorithm>
 
-#include "core/device.hpp"
-#include "physics/easywave/keys.hpp"
-#include "physics/easywave/original_files.hpp"
-#include "physics/easywave/source.hpp"
-#include "physics/easywave/time_step.hpp"
+#include <miniapp/device.hpp>
+
+#include "easywave/keys.hpp"
+#include "easywave/legacy/original_files.hpp"
+#include "easywave/ocean/time_step.hpp"
+#include "easywave/source/source.hpp"
 
 namespace miniapp::easywave {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plugin.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::easywave {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/parameters.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::easywave {
 

@@ -1,6 +1,6 @@
-#include "physics/easywave/variables.hpp"
+#include "easywave/variables.hpp"
 
-#include "core/text.hpp"
+#include <miniapp/text.hpp>
 
 namespace miniapp::easywave {
 namespace {

@@ -2,7 +2,7 @@
 
 // The arrays in our own output, described by the CF conventions.
 
-#include "physics/easywave/records.hpp"
+#include "easywave/gauges/records.hpp"
 
 namespace miniapp::easywave {
 

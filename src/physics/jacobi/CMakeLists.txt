@@ -1,1 +1,3 @@
-miniapp_add_plugin(jacobi SOURCES sample_flags.cpp KERNELS jacobi.cpp)
+miniapp_add_plugin(jacobi
+  SOURCES legacy/sample_flags.cpp
+  KERNELS jacobi.cpp)

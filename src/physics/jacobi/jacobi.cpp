@@ -3,11 +3,10 @@
 
 #include <numbers>
 
-#include "core/log.hpp"
-#include "core/plugin.hpp"
-#include "physics/jacobi/relaxation.hpp"
-#include "physics/jacobi/sample_flags.hpp"
-#include "sweep/depth_key.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "jacobi/legacy/sample_flags.hpp"
+#include "jacobi/relaxation.hpp"
 
 namespace miniapp::jacobi {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sweep/sweep.hpp"
+#include <miniapp/sweep.hpp>
 
 namespace miniapp::jacobi {
 

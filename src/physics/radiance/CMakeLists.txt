@@ -1,7 +1,12 @@
 miniapp_add_plugin(radiance
-  SOURCES atmosphere.cpp coefficients.cpp continua.cpp control.cpp control_file.cpp
-          field_of_view.cpp forms.cpp input_files.cpp jacobian.cpp jobs.cpp keys.cpp lane_plan.cpp
-          observations.cpp optics.cpp package.cpp plan.cpp radiance.cpp rays.cpp report.cpp
-          result_files.cpp rows.cpp scene.cpp share.cpp synthetic.cpp table.cpp table_files.cpp
-          text_file.cpp variables.cpp weights.cpp
-  KERNELS geometry.cpp host_threads.cpp lanes.cpp kernels/forward_model.cpp)
+  SOURCES keys.cpp plan.cpp radiance.cpp report.cpp variables.cpp
+          lanes/jobs.cpp lanes/lane_plan.cpp lanes/package.cpp lanes/share.cpp
+          legacy/control.cpp legacy/control_file.cpp legacy/forms.cpp legacy/input_files.cpp
+          legacy/result_files.cpp legacy/text_file.cpp
+          scene/atmosphere.cpp scene/field_of_view.cpp scene/jacobian.cpp scene/observations.cpp
+          scene/rays.cpp scene/scene.cpp scene/synthetic.cpp scene/weights.cpp
+          tables/coefficients.cpp tables/continua.cpp tables/optics.cpp tables/rows.cpp
+          tables/table.cpp tables/table_files.cpp
+  KERNELS kernels/forward_model.cpp
+          lanes/host_threads.cpp lanes/lanes.cpp
+          scene/geometry.cpp)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/box.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::radiance {
 

@@ -1,6 +1,6 @@
-#include "physics/radiance/keys.hpp"
+#include "radiance/keys.hpp"
 
-#include "physics/radiance/ranges.hpp"
+#include "radiance/ranges.hpp"
 
 namespace miniapp::radiance {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/schema.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::radiance {
 

@@ -1,14 +1,15 @@
-#include "physics/radiance/plan.hpp"
+#include "radiance/plan.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "core/device.hpp"
-#include "core/log.hpp"
-#include "physics/radiance/jacobian.hpp"
-#include "physics/radiance/lane_plan.hpp"
-#include "physics/radiance/optics.hpp"
-#include "physics/radiance/result_files.hpp"
+#include <miniapp/device.hpp>
+#include <miniapp/plugin.hpp>
+
+#include "radiance/lanes/lane_plan.hpp"
+#include "radiance/legacy/result_files.hpp"
+#include "radiance/scene/jacobian.hpp"
+#include "radiance/tables/optics.hpp"
 
 namespace miniapp::radiance {
 namespace {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/plugin.hpp"
-#include "physics/radiance/jobs.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "radiance/lanes/jobs.hpp"
 
 namespace miniapp::radiance {
 

@@ -4,17 +4,17 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/log.hpp"
-#include "core/plugin.hpp"
-#include "core/text.hpp"
-#include "physics/radiance/forms.hpp"
-#include "physics/radiance/input_files.hpp"
-#include "physics/radiance/keys.hpp"
-#include "physics/radiance/lanes.hpp"
-#include "physics/radiance/plan.hpp"
-#include "physics/radiance/result_files.hpp"
-#include "physics/radiance/share.hpp"
-#include "physics/radiance/variables.hpp"
+#include <miniapp/plugin.hpp>
+#include <miniapp/text.hpp>
+
+#include "radiance/keys.hpp"
+#include "radiance/lanes/lanes.hpp"
+#include "radiance/lanes/share.hpp"
+#include "radiance/legacy/forms.hpp"
+#include "radiance/legacy/input_files.hpp"
+#include "radiance/legacy/result_files.hpp"
+#include "radiance/plan.hpp"
+#include "radiance/variables.hpp"
 
 namespace miniapp::radiance {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "physics/radiance/constants.hpp"
+#include "radiance/constants.hpp"
 
 namespace miniapp::radiance {
 

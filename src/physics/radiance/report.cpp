@@ -1,11 +1,12 @@
-#include "physics/radiance/report.hpp"
+#include "radiance/report.hpp"
 
 #include <limits>
 #include <utility>
 
-#include "core/error.hpp"
-#include "physics/radiance/field_of_view.hpp"
-#include "physics/radiance/planck.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "radiance/scene/field_of_view.hpp"
+#include "radiance/tables/planck.hpp"
 
 namespace miniapp::radiance {
 namespace {

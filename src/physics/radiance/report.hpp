@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "physics/radiance/answers.hpp"
-#include "physics/radiance/jacobian.hpp"
+#include "radiance/answers.hpp"
+#include "radiance/scene/jacobian.hpp"
 
 namespace miniapp::radiance {
 

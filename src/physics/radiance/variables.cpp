@@ -1,8 +1,8 @@
-#include "physics/radiance/variables.hpp"
+#include "radiance/variables.hpp"
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include <miniapp/text.hpp>
 
 namespace miniapp::radiance {
 namespace {

@@ -5,8 +5,9 @@
 #include <deque>
 #include <vector>
 
-#include "core/variable.hpp"
-#include "physics/radiance/report.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "radiance/report.hpp"
 
 namespace miniapp::radiance {
 

@@ -1,6 +1,11 @@
 miniapp_add_plugin(tealeaf
-  SOURCES audit.cpp coarsening.cpp deck.cpp deck_form.cpp deck_keywords.cpp deck_problems.cpp
-          deck_words.cpp history.cpp report.cpp settings.cpp spectrum.cpp
-  KERNELS block_jacobi.cpp chebyshev.cpp flexible_cg.cpp jacobi.cpp leg.cpp level.cpp
-          materials.cpp multigrid.cpp one_pass_cg.cpp polynomial.cpp ppcg.cpp solver.cpp stamp.cpp
-          system.cpp tealeaf.cpp warnings.cpp)
+  SOURCES audit.cpp history.cpp settings.cpp
+          legacy/deck.cpp legacy/deck_form.cpp legacy/deck_keywords.cpp legacy/deck_problems.cpp
+          legacy/deck_words.cpp legacy/report.cpp
+          multigrid/coarsening.cpp
+          solvers/spectrum.cpp
+  KERNELS materials.cpp stamp.cpp tealeaf.cpp warnings.cpp
+          multigrid/leg.cpp multigrid/level.cpp multigrid/multigrid.cpp
+          solvers/block_jacobi.cpp solvers/chebyshev.cpp solvers/flexible_cg.cpp solvers/jacobi.cpp
+          solvers/one_pass_cg.cpp solvers/polynomial.cpp solvers/ppcg.cpp solvers/solver.cpp
+          solvers/system.cpp)

@@ -1,4 +1,4 @@
-#include "physics/tealeaf/audit.hpp"
+#include "tealeaf/audit.hpp"
 
 #include <algorithm>
 

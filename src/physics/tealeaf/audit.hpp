@@ -7,8 +7,8 @@
 
 #include <string>
 
-#include "physics/tealeaf/settings.hpp"
-#include "physics/tealeaf/solve.hpp"
+#include "tealeaf/settings.hpp"
+#include "tealeaf/solvers/solve.hpp"
 
 namespace miniapp::tealeaf {
 

@@ -1,4 +1,4 @@
-#include "physics/tealeaf/history.hpp"
+#include "tealeaf/history.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -2,9 +2,10 @@
 
 #include <vector>
 
-#include "core/plugin.hpp"
-#include "physics/tealeaf/settings.hpp"
-#include "physics/tealeaf/solve.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "tealeaf/settings.hpp"
+#include "tealeaf/solvers/solve.hpp"
 
 namespace miniapp::tealeaf {
 

@@ -1,8 +1,9 @@
-#include "physics/tealeaf/materials.hpp"
+#include "tealeaf/materials.hpp"
 
-#include "core/device.hpp"
-#include "core/loop.hpp"
-#include "physics/tealeaf/stamp.hpp"
+#include <miniapp/device.hpp>
+#include <miniapp/mesh.hpp>
+
+#include "tealeaf/stamp.hpp"
 
 namespace miniapp::tealeaf {
 namespace {

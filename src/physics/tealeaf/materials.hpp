@@ -2,8 +2,9 @@
 
 #include <cstdint>
 
-#include "core/field.hpp"
-#include "physics/tealeaf/settings.hpp"
+#include <miniapp/mesh.hpp>
+
+#include "tealeaf/settings.hpp"
 
 namespace miniapp::tealeaf {
 

@@ -1,11 +1,10 @@
-#include "physics/tealeaf/settings.hpp"
+#include "tealeaf/settings.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "core/partition.hpp"
-#include "sweep/depth_key.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::tealeaf {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/schema.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::tealeaf {
 

@@ -1,4 +1,4 @@
-#include "physics/tealeaf/stamp.hpp"
+#include "tealeaf/stamp.hpp"
 
 namespace miniapp::tealeaf {
 namespace {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/backend.hpp"
-#include "physics/tealeaf/settings.hpp"
+#include <miniapp/mesh.hpp>
+
+#include "tealeaf/settings.hpp"
 
 namespace miniapp::tealeaf {
 

@@ -1,13 +1,13 @@
 // TeaLeaf: linear heat conduction in 2-D, with one implicit solve a step.
 
-#include "core/files_read.hpp"
-#include "core/log.hpp"
-#include "core/plugin.hpp"
-#include "physics/tealeaf/deck_form.hpp"
-#include "physics/tealeaf/history.hpp"
-#include "physics/tealeaf/report.hpp"
-#include "physics/tealeaf/solver.hpp"
-#include "physics/tealeaf/warnings.hpp"
+#include <miniapp/files.hpp>
+#include <miniapp/plugin.hpp>
+
+#include "tealeaf/history.hpp"
+#include "tealeaf/legacy/deck_form.hpp"
+#include "tealeaf/legacy/report.hpp"
+#include "tealeaf/solvers/solver.hpp"
+#include "tealeaf/warnings.hpp"
 
 namespace miniapp::tealeaf {
 namespace {

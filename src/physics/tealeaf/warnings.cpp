@@ -1,7 +1,8 @@
-#include "physics/tealeaf/warnings.hpp"
+#include "tealeaf/warnings.hpp"
 
-#include "core/log.hpp"
-#include "physics/tealeaf/stamp.hpp"
+#include <miniapp/plugin.hpp>
+
+#include "tealeaf/stamp.hpp"
 
 namespace miniapp::tealeaf {
 namespace {

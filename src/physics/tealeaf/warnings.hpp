@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/tealeaf/settings.hpp"
+#include "tealeaf/settings.hpp"
 
 namespace miniapp::tealeaf {
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "io/raster/window.hpp"
+#include "miniapp/detail/io/raster/window.hpp"
 
 namespace miniapp::io {
 namespace {

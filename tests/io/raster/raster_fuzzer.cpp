@@ -1,4 +1,4 @@
-#include "io/raster/window.hpp"
+#include "miniapp/detail/io/raster/window.hpp"
 #include "support/fuzz.hpp"
 
 void miniapp::test::parse(const std::string& bytes) {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "io/raster/window.hpp"
+#include "miniapp/detail/io/raster/window.hpp"
 
 namespace miniapp::io {
 namespace {

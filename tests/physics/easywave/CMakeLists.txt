@@ -2,6 +2,7 @@ miniapp_add_tests(easywave SOURCES input_test.cpp KERNELS okada_test.cpp PLUGINS
 miniapp_add_conformance_test(easywave.conformance miniapp ${PROJECT_SOURCE_DIR}/examples/tohoku.yaml
   --set time.minutes=40 --set grid.thin=2 --set pois.search_distance=50)
 
-set(parsers fault.cpp fault_file.cpp flags.cpp poi_fields.cpp poi_file.cpp)
+set(parsers source/fault.cpp source/fault_file.cpp legacy/flags.cpp gauges/poi_fields.cpp
+            gauges/poi_file.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/physics/easywave/)
 miniapp_add_fuzzer(easywave easywave_fuzzer.cpp ${parsers})

@@ -1,7 +1,7 @@
-#include "core/text.hpp"
-#include "physics/easywave/fault.hpp"
-#include "physics/easywave/flags.hpp"
-#include "physics/easywave/pois.hpp"
+#include "easywave/gauges/pois.hpp"
+#include "easywave/legacy/flags.hpp"
+#include "easywave/source/fault.hpp"
+#include "miniapp/detail/core/case/text.hpp"
 #include "support/fuzz.hpp"
 
 void miniapp::test::parse(const std::string& bytes) {

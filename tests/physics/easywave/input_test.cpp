@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "physics/easywave/fault.hpp"
-#include "physics/easywave/flags.hpp"
-#include "physics/easywave/pois.hpp"
+#include "easywave/gauges/pois.hpp"
+#include "easywave/legacy/flags.hpp"
+#include "easywave/source/fault.hpp"
 
 namespace miniapp::easywave {
 namespace {

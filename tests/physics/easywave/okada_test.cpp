@@ -1,10 +1,10 @@
-#include "physics/easywave/okada.hpp"
+#include "easywave/source/okada.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "physics/easywave/uplift.hpp"
+#include "easywave/source/uplift.hpp"
 
 namespace miniapp::easywave {
 namespace {

@@ -1,7 +1,8 @@
 miniapp_add_tests(radiance SOURCES misread_test.cpp readers_test.cpp table_test.cpp
                   PLUGINS radiance RANKS 1)
 
-set(readers atmosphere coefficients control control_file observations rows table weights)
+set(readers legacy/control legacy/control_file scene/atmosphere scene/observations scene/weights
+            tables/coefficients tables/rows tables/table)
 list(TRANSFORM readers REPLACE .+ ${PROJECT_SOURCE_DIR}/src/physics/radiance/\\0.cpp)
 miniapp_add_fuzzer(radiance radiance_fuzzer.cpp ${readers})
 

@@ -2,13 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include "core/yaml.hpp"
-#include "physics/radiance/atmosphere.hpp"
-#include "physics/radiance/coefficients.hpp"
-#include "physics/radiance/control.hpp"
-#include "physics/radiance/observations.hpp"
-#include "physics/radiance/table.hpp"
-#include "physics/radiance/weights.hpp"
+#include "miniapp/detail/core/case/yaml.hpp"
+#include "radiance/legacy/control.hpp"
+#include "radiance/scene/atmosphere.hpp"
+#include "radiance/scene/observations.hpp"
+#include "radiance/scene/weights.hpp"
+#include "radiance/tables/coefficients.hpp"
+#include "radiance/tables/table.hpp"
 
 namespace miniapp::radiance {
 namespace {

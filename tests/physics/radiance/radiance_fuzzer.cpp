@@ -1,9 +1,9 @@
-#include "physics/radiance/atmosphere.hpp"
-#include "physics/radiance/coefficients.hpp"
-#include "physics/radiance/control.hpp"
-#include "physics/radiance/observations.hpp"
-#include "physics/radiance/table.hpp"
-#include "physics/radiance/weights.hpp"
+#include "radiance/legacy/control.hpp"
+#include "radiance/scene/atmosphere.hpp"
+#include "radiance/scene/observations.hpp"
+#include "radiance/scene/weights.hpp"
+#include "radiance/tables/coefficients.hpp"
+#include "radiance/tables/table.hpp"
 #include "support/fuzz.hpp"
 
 /// The first byte chooses among the plug-in's parsers.

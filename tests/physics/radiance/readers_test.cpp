@@ -3,10 +3,10 @@
 #include <cmath>
 #include <random>
 
-#include "physics/radiance/atmosphere.hpp"
-#include "physics/radiance/coefficients.hpp"
-#include "physics/radiance/control.hpp"
-#include "physics/radiance/rows.hpp"
+#include "radiance/legacy/control.hpp"
+#include "radiance/scene/atmosphere.hpp"
+#include "radiance/tables/coefficients.hpp"
+#include "radiance/tables/rows.hpp"
 
 namespace miniapp::radiance {
 namespace {

@@ -1,12 +1,12 @@
-#include "physics/radiance/table.hpp"
+#include "radiance/tables/table.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <random>
 
-#include "core/error.hpp"
-#include "physics/radiance/synthetic.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
+#include "radiance/scene/synthetic.hpp"
 
 namespace miniapp::radiance {
 namespace {

@@ -2,8 +2,8 @@ miniapp_add_tests(tealeaf SOURCES numerics_test.cpp PLUGINS tealeaf RANKS 1)
 
 set(plugin ${PROJECT_SOURCE_DIR}/src/physics/tealeaf)
 miniapp_add_fuzzer(deck deck_fuzzer.cpp
-  ${plugin}/deck.cpp ${plugin}/deck_keywords.cpp ${plugin}/deck_problems.cpp
-  ${plugin}/deck_words.cpp ${plugin}/settings.cpp)
+  ${plugin}/legacy/deck.cpp ${plugin}/legacy/deck_keywords.cpp ${plugin}/legacy/deck_problems.cpp
+  ${plugin}/legacy/deck_words.cpp ${plugin}/settings.cpp)
 
 function(add_conformance_test name)
   miniapp_add_conformance_test(tealeaf.conformance.${name} miniapp

@@ -1,6 +1,6 @@
-#include "physics/tealeaf/deck.hpp"
-#include "physics/tealeaf/settings.hpp"
 #include "support/fuzz.hpp"
+#include "tealeaf/legacy/deck.hpp"
+#include "tealeaf/settings.hpp"
 
 // A deck and then, after any "@", a tea.problems.
 void miniapp::test::parse(const std::string& bytes) {

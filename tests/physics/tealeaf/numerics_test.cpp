@@ -3,9 +3,9 @@
 #include <numbers>
 #include <random>
 
-#include "core/error.hpp"
-#include "physics/tealeaf/coarsening.hpp"
-#include "physics/tealeaf/spectrum.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
+#include "tealeaf/multigrid/coarsening.hpp"
+#include "tealeaf/solvers/spectrum.hpp"
 
 namespace miniapp::tealeaf {
 namespace {

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "physics/radiance/kernels/workspace.hpp"
+#include "radiance/kernels/workspace.hpp"
 
 namespace miniapp::radiance {
 

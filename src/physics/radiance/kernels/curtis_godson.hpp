@@ -3,8 +3,8 @@
 // The Curtis-Godson approximation: the path so far counts as uniform, at its mean pressure and
 // temperature.
 
-#include "physics/radiance/kernels/growth.hpp"
-#include "physics/radiance/kernels/sample.hpp"
+#include "radiance/kernels/growth.hpp"
+#include "radiance/kernels/sample.hpp"
 
 namespace miniapp::radiance {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "physics/radiance/kernels/workspace.hpp"
-#include "physics/radiance/optics.hpp"
+#include "radiance/kernels/workspace.hpp"
+#include "radiance/tables/optics.hpp"
 
 namespace miniapp::radiance {
 

@@ -1,12 +1,13 @@
-#include "physics/radiance/kernels/forward_model.hpp"
+#include "radiance/kernels/forward_model.hpp"
 
-#include "core/subnormals.hpp"
-#include "physics/radiance/kernels/curtis_godson.hpp"
-#include "physics/radiance/kernels/growth.hpp"
-#include "physics/radiance/kernels/sample.hpp"
-#include "physics/radiance/kernels/trace.hpp"
-#include "physics/radiance/kernels/transfer.hpp"
-#include "physics/radiance/kernels/warp_rays.hpp"
+#include <miniapp/device.hpp>
+
+#include "radiance/kernels/curtis_godson.hpp"
+#include "radiance/kernels/growth.hpp"
+#include "radiance/kernels/sample.hpp"
+#include "radiance/kernels/trace.hpp"
+#include "radiance/kernels/transfer.hpp"
+#include "radiance/kernels/warp_rays.hpp"
 
 namespace miniapp::radiance {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/radiance/kernels/workspace.hpp"
+#include "radiance/kernels/workspace.hpp"
 
 namespace miniapp::radiance {
 

@@ -8,7 +8,7 @@
 // the tables, but from differences between neighbouring values: each term has seven good digits,
 // however small it is beside the sum.
 
-#include "physics/radiance/kernels/cursors.hpp"
+#include "radiance/kernels/cursors.hpp"
 
 namespace miniapp::radiance {
 

@@ -5,11 +5,12 @@
 #include <utility>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/host_memory.hpp"
-#include "physics/radiance/answers.hpp"
-#include "physics/radiance/kernels/forward_model.hpp"
-#include "physics/radiance/lane_plan.hpp"
+#include <miniapp/device.hpp>
+#include <miniapp/plugin.hpp>
+
+#include "radiance/answers.hpp"
+#include "radiance/kernels/forward_model.hpp"
+#include "radiance/lanes/lane_plan.hpp"
 
 namespace miniapp::radiance {
 

@@ -2,7 +2,7 @@
 
 // Works out, once for all channels, what is at a point of a ray.
 
-#include "physics/radiance/kernels/air.hpp"
+#include "radiance/kernels/air.hpp"
 
 namespace miniapp::radiance {
 

@@ -3,8 +3,8 @@
 // Follows a ray through the atmosphere, and notes the altitudes of its points and the steps
 // between them.
 
-#include "physics/radiance/kernels/air.hpp"
-#include "physics/radiance/sphere.hpp"
+#include "radiance/kernels/air.hpp"
+#include "radiance/scene/sphere.hpp"
 
 namespace miniapp::radiance {
 

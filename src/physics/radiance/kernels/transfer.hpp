@@ -2,7 +2,7 @@
 
 // Sums what a ray's segments emit, each dimmed by those between it and the observer.
 
-#include "physics/radiance/kernels/workspace.hpp"
+#include "radiance/kernels/workspace.hpp"
 
 namespace miniapp::radiance {
 

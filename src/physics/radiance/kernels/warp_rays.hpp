@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/box.hpp"
+#include <miniapp/plugin.hpp>
 
 namespace miniapp::radiance {
 

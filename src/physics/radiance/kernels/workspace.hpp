@@ -2,12 +2,13 @@
 
 // What the kernels see: the model, which is on the device once, and one lane's buffers.
 
-#include "core/backend.hpp"
-#include "core/box.hpp"
-#include "physics/radiance/continua.hpp"
-#include "physics/radiance/package.hpp"
-#include "physics/radiance/planck.hpp"
-#include "physics/radiance/table.hpp"
+#include <miniapp/mesh.hpp>
+#include <miniapp/plugin.hpp>
+
+#include "radiance/lanes/package.hpp"
+#include "radiance/tables/continua.hpp"
+#include "radiance/tables/planck.hpp"
+#include "radiance/tables/table.hpp"
 
 namespace miniapp::radiance {
 

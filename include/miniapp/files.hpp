@@ -1,0 +1,7 @@
+#pragma once
+
+// Writing files so that no reader meets half of one, and no input is lost.
+
+#include "miniapp/detail/core/case/files_read.hpp"
+#include "miniapp/detail/io/files/atomic_file.hpp"
+#include "miniapp/detail/io/files/claim.hpp"

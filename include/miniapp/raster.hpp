@@ -1,0 +1,6 @@
+#pragma once
+
+// Reading gridded data, such as relief, in any of the supported formats.
+
+#include "miniapp/detail/io/raster/raster.hpp"
+#include "miniapp/detail/io/raster/window.hpp"

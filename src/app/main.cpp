@@ -1,3 +1,0 @@
-#include "app/program.hpp"
-
-int main(int argc, char** argv) { return miniapp::app::run_program(argc, argv); }

@@ -1,0 +1,102 @@
+#include "miniapp/detail/app/program/banner.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/runtime/device.hpp"
+#include "miniapp/detail/core/runtime/log.hpp"
+#include "miniapp/detail/io/build_info.hpp"
+
+namespace miniapp::app {
+namespace {
+
+std::string row(std::string_view label, std::string_view text) {
+  return fmt::format("  {:16} {}", label, text);
+}
+
+std::string layout_rows(const Case& loaded, const Layout& layout) {
+  const Extent cells = layout.partition.cells();
+  const Extent largest = layout.partition.largest_box();
+  const Split split = layout.partition.split();
+  return join({fmt::format("miniapp {}: {}", io::build_info().version, loaded.plugin.name),
+               row("size", fmt::format("{} × {}", cells.x, cells.y)),
+               row("split", fmt::format("{} × {} ranks, each with at most {} × {}", split.x,
+                                        split.y, largest.x, largest.y)),
+               row("memory", fmt::format("{} a rank", format_bytes(layout.bytes_per_rank)))},
+              "\n");
+}
+
+std::string backend_text(const Runtime& runtime) {
+  const std::string kokkos =
+      fmt::format("Kokkos {} {}", device::kokkos_version(), device::backend_name());
+  if (!device::is_gpu())
+    return fmt::format("{}, {} thread(s) a rank", kokkos, device::concurrency());
+  std::set<std::string> gpus;
+  for (const Placement& placement : runtime.placements()) gpus.insert(placement.gpu_uuid);
+  return fmt::format("{}, {} × {}, bound by {}", kokkos, gpus.size(),
+                     runtime.placements().front().device_name, runtime.binding_source());
+}
+
+void warn_of_shared_gpus(const std::vector<Placement>& placements) {
+  const auto busiest = std::max_element(
+      placements.begin(), placements.end(),
+      [](const auto& a, const auto& b) { return a.ranks_on_device < b.ranks_on_device; });
+  if (!device::is_gpu() || busiest->ranks_on_device == 1) return;
+  log::warn(fmt::format("{} ranks share GPU {} on {}; one rank to a GPU is faster",
+                        busiest->ranks_on_device, busiest->gpu_number, busiest->host));
+}
+
+void print_results(const Results::Record& values) {
+  for (const auto& [name, value] : values) {
+    if (const auto* count = std::get_if<Index>(&value))
+      log::info(row(name, std::to_string(*count)));
+    if (const auto* real = std::get_if<double>(&value))
+      log::info(row(name, fmt::format("{}", *real)));
+    if (const auto* text = std::get_if<std::string>(&value)) log::info(row(name, *text));
+  }
+}
+
+}  // namespace
+
+void print_dry_run(const Case& loaded, const Layout& layout) {
+  log::print(layout_rows(loaded, layout));
+}
+
+void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
+                  const halo::Connection& connection) {
+  log::info(layout_rows(loaded, layout));
+  log::info(row("back end", backend_text(runtime)));
+  const ParallelOptions& options = connection.options;
+  log::info(
+      row("transport", fmt::format("{}{} ({})", name_of(options.transport),
+                                   options.loopback ? ", in loopback" : "", connection.reason)));
+  warn_of_shared_gpus(runtime.placements());
+}
+
+void print_closing_lines(const io::Summary& summary, const std::filesystem::path& folder) {
+  const io::Measurements& measured = summary.measured.value();
+  const io::Spread loop = measured.seconds("loop");
+  log::info(fmt::format("{} after {} step(s)", summary.status, summary.steps));
+  print_results(summary.results.values);
+  log::info(row("seconds", fmt::format("{:.3f} in all; set-up {:.3f}, loop {:.3f}, output {:.3f}",
+                                       measured.total_seconds, measured.seconds("setup").max,
+                                       loop.max, measured.seconds("io").max)));
+  if ((summary.placements.size() > 1 || summary.options.loopback) && loop.mean > 0) {
+    const auto percent = [&](double seconds) { return 100 * seconds / loop.mean; };
+    const io::Spread compute = measured.loop.compute;
+    std::string text =
+        fmt::format("{:.0f} % of the loop, {:.0f} % from imbalance",
+                    percent(loop.mean - compute.mean), percent(compute.max - compute.mean));
+    if (summary.options.overlap) {
+      text += fmt::format("; {:.0f} % more was hidden", percent(measured.loop.hidden.mean));
+    }
+    log::info(row("communication", text));
+  }
+  if (!folder.empty()) log::info(row("files", folder.string()));
+  if (summary.stopped_by) {
+    log::info(row("stopped by", *summary.stopped_by + "; add --resume to go on"));
+  }
+}
+
+}  // namespace miniapp::app

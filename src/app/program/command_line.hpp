@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "miniapp/detail/core/mesh/box.hpp"
+
+namespace miniapp::app {
+
+/// What to do about an earlier run in the output folder.
+enum class Start { fresh, resume, overwrite };
+
+struct CommandLine {
+  /// What is left without the `--` options: a case file, or an original program's arguments.
+  std::vector<std::string> arguments;
+  std::vector<std::string> assignments;
+  std::optional<std::string> output;
+  Start start = Start::fresh;
+  std::optional<Index> enlarge;
+  bool dry_run = false;
+  std::optional<int> ranks;
+  bool print_case = false;
+
+  bool list = false;
+  std::optional<std::string> describe;
+  bool version = false;
+  std::optional<std::string> help;  ///< The text, if it was asked for.
+};
+
+CommandLine parse_command_line(int argc, const char* const* argv);
+
+}  // namespace miniapp::app

@@ -1,0 +1,153 @@
+#include "miniapp/detail/app/run/case.hpp"
+
+#include <algorithm>
+
+#include "miniapp/detail/app/run/parallel.hpp"
+#include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/case/yaml.hpp"
+
+namespace miniapp::app {
+namespace {
+
+std::vector<std::string> plugin_names() {
+  std::vector<std::string> names;
+  for (const Plugin& plugin : plugins()) names.push_back(plugin.name);
+  return names;
+}
+
+Schema common_keys() {
+  return {
+      Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
+      Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
+      Key::integer("checkpoint.every", "Steps between checkpoints; 0 for none")
+          .at_least(0)
+          .by_default(0),
+      Key::integer("checkpoint.keep", "How many of the newest checkpoints stay")
+          .at_least(1)
+          .by_default(2),
+      Key::integer("run.stop_after", "Stop with a checkpoint after this step")
+          .at_least(1)
+          .optional(),
+      Key::real("run.wall_limit", "Stop with a checkpoint before this much time has passed")
+          .in("s")
+          .above(0)
+          .optional(),
+  };
+}
+
+bool selects(const OriginalForm& form, const std::string& first_argument) {
+  if (std::ranges::count(form.flags, plain_punctuation(first_argument)) > 0) return true;
+  return form.selector.starts_with('.') ? lower_case(first_argument).ends_with(form.selector)
+                                        : first_argument == form.selector;
+}
+
+/// Both are null if the arguments are not in an original program's form.
+std::pair<const Plugin*, const OriginalForm*> find_form(const std::vector<std::string>& arguments) {
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      if (!arguments.empty() && selects(form, arguments.front())) return {&plugin, &form};
+    }
+  }
+  return {};
+}
+
+/// What an original program would read when it is started with no argument.
+std::string default_input(const Communicator& comm) {
+  for (const Plugin& plugin : plugins()) {
+    for (const OriginalForm& form : plugin.original_forms) {
+      if (comm.any(comm.is_root() && std::filesystem::exists(form.default_input)))
+        return form.default_input;
+    }
+  }
+  throw InputError({}, "no case given; see miniapp --help");
+}
+
+/// Nothing if the arguments are not in an original program's form.
+std::optional<Setting> translate(const std::vector<std::string>& arguments,
+                                 const Communicator& comm) {
+  const auto [plugin, form] = find_form(arguments);
+  if (form == nullptr) return std::nullopt;
+  Setting written = form->translate(arguments, comm);
+  written.set("physics", plugin->name, written.origin);
+  return written;
+}
+
+Setting read_case_file(const std::vector<std::string>& arguments, const Communicator& comm) {
+  Setting written = parse_yaml(read_text(comm, arguments.front()), arguments.front());
+  if (arguments.size() > 1) {
+    throw InputError({}, fmt::format("unexpected '{}' after the case file; to change a key, use "
+                                     "--set KEY=VALUE",
+                                     arguments[1]));
+  }
+  return written;
+}
+
+void assign(Setting& written, const std::string& assignment) {
+  const Origin origin{"--set " + assignment};
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos) throw InputError(origin, "expected KEY=VALUE");
+  written.set(assignment.substr(0, equals),
+              parse_yaml_value(assignment.substr(equals + 1), origin));
+}
+
+const Plugin& plugin_of(const Setting& written) {
+  const Setting* physics = written.find("physics");
+  if (physics == nullptr) {
+    throw InputError(written.origin,
+                     fmt::format("the key 'physics' is missing (one of {})", join(plugin_names())));
+  }
+  return find_plugin(physics->text, physics->origin);
+}
+
+}  // namespace
+
+const Plugin& find_plugin(const std::string& name, const Origin& origin) {
+  for (const Plugin& plugin : plugins()) {
+    if (plugin.name == lower_case(name)) return plugin;
+  }
+  throw InputError(origin, fmt::format("physics must be one of {}, not '{}'; the nearest is '{}'",
+                                       join(plugin_names()), name, nearest(name, plugin_names())));
+}
+
+Schema full_schema(const Plugin& plugin) {
+  Schema schema{Key::choice("physics", {plugin.name}, "The plug-in that runs the case")};
+  schema.insert(schema.end(), plugin.schema.begin(), plugin.schema.end());
+  for (Key& key : parallel_keys()) schema.push_back(key.adjustable());
+  for (Key& key : common_keys()) schema.push_back(key.adjustable());
+  return schema;
+}
+
+const OriginalForm* original_form_of(const std::vector<std::string>& arguments) {
+  return find_form(arguments).second;
+}
+
+Case load_case(const CommandLine& command, const Communicator& comm) {
+  std::vector<std::string> arguments = command.arguments;
+  if (arguments.empty()) arguments.push_back(default_input(comm));
+  const std::optional<Setting> translated = translate(arguments, comm);
+  Setting written = translated ? *translated : read_case_file(arguments, comm);
+  // A form that a flag has selected is named after the file that it has read.
+  const std::filesystem::path first = plain_punctuation(arguments.front()).starts_with('-')
+                                          ? written.origin.source
+                                          : arguments.front();
+  for (const std::string& assignment : command.assignments) assign(written, assignment);
+
+  const Plugin& plugin = plugin_of(written);
+  const Schema schema = full_schema(plugin);
+  const auto check = [&] { return check_case(schema, written, translated ? "" : first); };
+  Parameters parameters = check();
+  if (command.enlarge) {
+    if (!plugin.enlarge) throw InputError({"--enlarge"}, plugin.name + " has no size to enlarge");
+    plugin.enlarge(parameters, *command.enlarge, written);
+    parameters = check();
+  }
+
+  return {.plugin = plugin,
+          .parameters = parameters,
+          .plan = plugin.plan(parameters, comm),
+          .output_folder = command.output.value_or("out" / first.stem()),
+          .writes_fields = command.output || !translated || parameters.integer("output.every") > 0,
+          .start = command.start};
+}
+
+}  // namespace miniapp::app

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "miniapp/detail/app/program/command_line.hpp"
+#include "miniapp/detail/core/plugin/plugin.hpp"
+
+namespace miniapp::app {
+
+/// A checked case, whichever form it was given in.
+struct Case {
+  const Plugin& plugin;
+  Parameters parameters;
+  Plan plan;
+  std::filesystem::path output_folder;
+  /// False for an original program's form without --output or snapshots.
+  bool writes_fields = true;
+  Start start = Start::fresh;
+};
+
+const Plugin& find_plugin(const std::string& name, const Origin& origin);
+/// The plug-in's keys, with those that every case has.
+Schema full_schema(const Plugin& plugin);
+
+/// The original program's form that these arguments are in; null if none.
+const OriginalForm* original_form_of(const std::vector<std::string>& arguments);
+
+/// Collective.
+Case load_case(const CommandLine& command, const Communicator& comm);
+
+}  // namespace miniapp::app

@@ -1,0 +1,17 @@
+#pragma once
+
+// The `parallel` keys of a case, and what the program makes of them.
+
+#include "miniapp/detail/app/run/case.hpp"
+#include "miniapp/detail/core/runtime/runtime.hpp"
+#include "miniapp/detail/halo/transport/transport.hpp"
+
+namespace miniapp::app {
+
+Schema parallel_keys();
+
+/// Collective, and needs a started Kokkos.
+halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
+                               const Runtime& runtime, const Communicator& comm);
+
+}  // namespace miniapp::app

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "miniapp/detail/core/mesh/partition.hpp"
+#include "miniapp/detail/core/runtime/communicator.hpp"
+
+namespace miniapp {
+
+namespace halo {
+class Messenger;
+}
+
+/// How messages travel: through MPI from GPU memory, through MPI from (pinned) host memory, or
+/// through NCCL.
+enum class Transport { device, host, nccl };
+
+/// As `parallel.transport` spells it.
+constexpr const char* name_of(Transport transport) {
+  return transport == Transport::nccl ? "nccl" : transport == Transport::device ? "device" : "host";
+}
+
+/// The `parallel` keys of a case, and what the run has found out about its ranks.
+struct ParallelOptions {
+  Transport transport = Transport::host;
+  bool overlap = true;
+  bool reproducible = false;
+  bool poison_ghosts = false;
+  /// A lone rank sends its halos and sums to itself, as if it had neighbours on all sides.
+  bool loopback = false;
+  /// The ranks on this rank's GPU, counted by its UUID; in a CPU build, those on its node.
+  int ranks_on_device = 1;
+  std::shared_ptr<halo::Messenger> messenger{};
+};
+
+/// A mesh shared among ranks, and how they work together on it. A run may have several.
+struct Decomposition {
+  Communicator comm;
+  Partition partition;
+  Periodicity periodic{};
+  ParallelOptions options{};
+
+  [[nodiscard]] Extent cells() const { return partition.cells(); }
+  /// This rank's cells in global indices. Ranks that the mesh cannot use have none.
+  [[nodiscard]] Box owned() const { return partition.box(comm.rank()); }
+  /// The same cells in local indices, which start at (0, 0).
+  [[nodiscard]] Box local() const { return owned().relative_to(owned()); }
+  /// Whether halos and sums go through the transport.
+  [[nodiscard]] bool is_distributed() const { return comm.size() > 1 || options.loopback; }
+};
+
+}  // namespace miniapp

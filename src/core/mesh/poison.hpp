@@ -1,0 +1,16 @@
+#pragma once
+
+// With `parallel.poison_ghosts`, ghost cells hold NaN whenever they are not to be read.
+
+#include "miniapp/detail/core/mesh/decomposition.hpp"
+#include "miniapp/detail/core/plugin/variable.hpp"
+
+namespace miniapp {
+
+/// Fills a slab of float or double in device memory with NaN.
+void poison(const Slab& cells);
+
+/// The ghost cells that stand for cells of the mesh, in global indices.
+std::vector<Box> exchanged_ghosts(const Decomposition& decomposition, int halo);
+
+}  // namespace miniapp

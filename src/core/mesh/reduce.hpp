@@ -1,0 +1,164 @@
+#pragma once
+
+// Global reductions over the owned cells of a decomposition. They are collective, and wait for
+// the device.
+
+#include <array>
+#include <limits>
+
+#include "miniapp/detail/core/mesh/decomposition.hpp"
+#include "miniapp/detail/core/mesh/loop.hpp"
+#include "miniapp/detail/core/mesh/reproducible_sum.hpp"
+
+namespace miniapp {
+
+template <std::size_t Count>
+using Terms = std::array<double, Count>;
+
+namespace detail {
+
+/// Gives each worker a share of the cells: on a GPU a column of a band of rows, on a CPU a row.
+class CellShares {
+public:
+  explicit CellShares(const Box& local)
+      : width_(static_cast<int>(local.width())), height_(static_cast<int>(local.height())) {}
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] IndexRange range() const {
+    return {0, on_gpu ? Index{width_} * ceil_divide(height_, band) : height_};
+  }
+
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void visit(Index share, const Visit& visit) const {
+    if constexpr (on_gpu) {
+      const auto i = static_cast<int>(share % width_);
+      const int first = static_cast<int>(share / width_) * band;
+      if (first + band > height_) {
+        for (int j = first; j < height_; ++j) visit(i, j);
+        return;
+      }
+      // Unrolled, the loads of several rows are on their way at once.
+      MINIAPP_UNROLL_BY_4
+      for (int k = 0; k < band; ++k) visit(i, first + k);
+    } else {
+      for (int i = 0; i < width_; ++i) visit(i, static_cast<int>(share));
+    }
+  }
+
+private:
+  static constexpr int band = 8;
+  int width_;
+  int height_;
+};
+
+/// Sums side by side, as Kokkos can reduce them.
+template <class Accumulator, std::size_t Count>
+struct Totals {
+  KOKKOS_FUNCTION Totals& operator+=(const Totals& other) {
+    for (std::size_t k = 0; k < Count; ++k) sums[k] += other.sums[k];
+    return *this;
+  }
+
+  std::array<Accumulator, Count> sums{};
+};
+
+inline void add_terms(ReproducibleSum& total, const double* terms, int count) {
+  total.add(terms, count);
+}
+
+inline void add_terms(double& total, const double* terms, int count) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (int k = 0; k < count; ++k) sum += terms[k];
+  total += sum;
+}
+
+template <class Accumulator, std::size_t Count, class Body>
+struct SumShares {
+  KOKKOS_FUNCTION void operator()(Index share, Totals<Accumulator, Count>& totals) const {
+    Totals<Accumulator, Count> part;
+#ifdef MINIAPP_GPU
+    shares.visit(share, [&](int i, int j) {
+      const Terms<Count> terms = body(i, j);
+      for (std::size_t k = 0; k < Count; ++k) part.sums[k] += terms[k];
+    });
+#else
+    for (int first = 0; first < shares.width(); first += run_length) {
+      add_run(first, std::min(run_length, shares.width() - first), static_cast<int>(share), part);
+    }
+#endif
+    totals += part;
+  }
+
+  /// The terms are stored before they are added, so that both loops vectorise.
+  [[gnu::flatten]] void add_run(int first, int count, int j,
+                                Totals<Accumulator, Count>& part) const {
+    double terms[Count][run_length];
+    const auto store = [&](int place) {
+      const Terms<Count> values = body(first + place, j);
+      for (std::size_t k = 0; k < Count; ++k) terms[k][place] = values[k];
+    };
+#pragma omp simd
+    for (int place = 0; place < count; ++place) store(place);
+    for (std::size_t k = 0; k < Count; ++k) add_terms(part.sums[k], terms[k], count);
+  }
+
+  static constexpr int run_length = 512;
+
+  CellShares shares;
+  Body body;
+};
+
+template <class Body>
+struct MaxShares {
+  KOKKOS_FUNCTION void operator()(Index share, double& largest) const {
+    shares.visit(share, [&](int i, int j) { largest = std::max<double>(largest, body(i, j)); });
+  }
+
+  CellShares shares;
+  Body body;
+};
+
+/// With a view of device memory as the result, this does not wait for the device.
+template <class Accumulator, std::size_t Count, class Body, class Result>
+void sum_own_cells(const char* name, const Decomposition& decomposition, const Body& body,
+                   Result&& result) {
+  const CellShares shares(decomposition.local());
+  Kokkos::parallel_reduce(name, without_waiting(shares.range()),
+                          SumShares<Accumulator, Count, Body>{shares, body},
+                          std::forward<Result>(result));
+}
+
+template <class Accumulator, std::size_t Count, class Body>
+Terms<Count> sum_with(const char* name, const Decomposition& decomposition, const Body& body) {
+  Totals<Accumulator, Count> totals;
+  sum_own_cells<Accumulator, Count>(name, decomposition, body, totals);
+  decomposition.comm.sum(std::span<Accumulator>(totals.sums));
+  Terms<Count> values{};
+  for (std::size_t k = 0; k < Count; ++k) values[k] = static_cast<double>(totals.sums[k]);
+  return values;
+}
+
+}  // namespace detail
+
+/// Adds up the Terms<Count> that body(i, j) returns. With `parallel.reproducible` the bits are
+/// the same on any number of ranks and threads.
+template <std::size_t Count, class Body>
+Terms<Count> sum_over_cells(const char* name, const Decomposition& decomposition,
+                            const Body& body) {
+  return decomposition.options.reproducible
+             ? detail::sum_with<ReproducibleSum, Count>(name, decomposition, body)
+             : detail::sum_with<double, Count>(name, decomposition, body);
+}
+
+/// The largest value that body(i, j) returns.
+template <class Body>
+double max_over_cells(const char* name, const Decomposition& decomposition, const Body& body) {
+  const detail::CellShares shares(decomposition.local());
+  double largest = std::numeric_limits<double>::lowest();
+  Kokkos::parallel_reduce(name, shares.range(), detail::MaxShares<Body>{shares, body},
+                          Kokkos::Max<double>(largest));
+  return decomposition.comm.max(largest);
+}
+
+}  // namespace miniapp

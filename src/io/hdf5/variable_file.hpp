@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "miniapp/detail/core/plugin/variable.hpp"
+#include "miniapp/detail/core/runtime/communicator.hpp"
+
+namespace miniapp::io {
+
+/// The version of the layout of our HDF5 files and of summary.json.
+inline constexpr Index format_version = 1;
+
+/// The attributes of a file as a whole.
+struct FileHeader {
+  Attributes texts;
+  Index step = 0;
+  double time = 0;
+};
+
+struct FileOptions {
+  bool coordinates = true;  ///< A dimension scale on every axis.
+  bool durable = false;     ///< Wait until the file would survive a power cut.
+};
+
+/// The dataset with the cell edges of an axis.
+std::string edge_name(const Axis& axis);
+
+/// The size of the whole array. A 1-D one is a single row.
+Extent shape_of(const Variable& variable);
+
+/// Writes an HDF5 file of global, contiguous datasets. A failure is a RunError, and leaves an
+/// earlier file whole. Collective: ranks with empty slabs take part too.
+void write_variables(const Communicator& comm, const std::filesystem::path& path,
+                     const std::vector<Variable>& variables, const FileHeader& header,
+                     const FileOptions& options = {});
+
+/// Whether this program wrote the file, on this rank alone.
+bool is_variable_file(const std::filesystem::path& path);
+/// The simulated time of such a file, on this rank alone.
+double read_time(const std::filesystem::path& path);
+
+}  // namespace miniapp::io

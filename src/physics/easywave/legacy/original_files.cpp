@@ -1,0 +1,285 @@
+#include "easywave/legacy/original_files.hpp"
+
+#include <fmt/format.h>
+
+#include <fmt/ranges.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <limits>
+#include <utility>
+
+#include <miniapp/device.hpp>
+#include <miniapp/files.hpp>
+#include <miniapp/plugin.hpp>
+
+#include "easywave/source/source.hpp"
+
+namespace miniapp::easywave {
+namespace {
+
+using Quantity = Ocean::Quantity;
+
+/// On the root.
+std::vector<float> gather_band(const Ocean& ocean, Quantity quantity, const Box& box,
+                               const Decomposition& mesh) {
+  if (mesh.comm.size() == 1) return ocean.fetch(quantity, box).values;
+  const std::vector<float> by_rank = mesh.comm.gather(ocean.fetch(quantity, box).values);
+  if (!mesh.comm.is_root()) return {};
+  Patch band{box, std::vector<float>(box.cells())};
+  auto next = by_rank.begin();
+  for (const int rank : mesh.partition.owners(box)) {
+    const Box part = mesh.partition.box(rank).clipped_to(box);
+    for (Index y = part.y0; y < part.y1; ++y, next += part.width()) {
+      std::copy_n(next, part.width(), &band(part.x0, y));
+    }
+  }
+  return std::move(band.values);
+}
+
+std::string clock_time(double seconds) {
+  const auto whole = std::llround(seconds);
+  return fmt::format("{:02}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+/// Gives a temporary file its name, if all of it was written.
+void publish_whole(std::ofstream& file, const std::filesystem::path& path) {
+  file.close();
+  if (file) return io::publish(path);
+  const std::string reason = std::strerror(errno);
+  io::discard(path);
+  throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
+}
+
+/// The files that a case may write. Of its many snapshots, only one that ends as `other` does.
+std::vector<std::string> output_names(const Parameters& parameters, const std::string& other) {
+  const std::string& label = parameters.text("original.label");
+  std::vector<std::string> names{label + ".2D.sshmax", label + ".2D.time"};
+  if (parameters.has("pois.file")) {
+    names.insert(names.end(), {label + ".poi.ssh", label + ".poi.summary"});
+  }
+  if (parameters.has("pois.file") && parameters.flag("original.poi_report")) {
+    names.insert(names.end(), {"poi_accepted.lst", "poi_rejected.lst"});
+  }
+  if (parameters.real("original.snapshot_minutes") > 0) {
+    names.push_back(label + ".2D.idx");
+    if (const std::size_t end = other.rfind(".2D."); end != other.npos && other.ends_with(".ssh")) {
+      names.push_back(label + other.substr(end));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void OriginalFiles::require_small_grid(const Parameters& parameters, const Extent& nodes) {
+  if (std::max(nodes.x, nodes.y) > io::surfer6_longest_side) {
+    parameters.refuse("grid.file",
+                      fmt::format("has more than the {} nodes on a side that easyWave's "
+                                  "files can hold; use a YAML case",
+                                  io::surfer6_longest_side));
+  }
+}
+
+void OriginalFiles::report_failure(const std::exception& error) {
+  // The terminal has the message too, so a failure to write it here needs no second one.
+  std::ofstream file("error.msg", std::ios::app);
+  if (dynamic_cast<const NoDisplacement*>(&error) != nullptr) file << "Zero initial displacement\n";
+  file << error.what() << '\n';
+}
+
+OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& grid,
+                             const Timetable& timetable, Decomposition mesh, const Ocean& ocean,
+                             Records& records)
+    : parameters_(parameters),
+      label_(parameters.text("original.label")),
+      grid_(grid),
+      timetable_(timetable),
+      mesh_(std::move(mesh)),
+      ocean_(ocean),
+      records_(records) {
+  const double minutes = parameters.real("original.snapshot_minutes");
+  if (minutes > 0) every_ = timetable.steps_in(60 * minutes);
+  mesh_.comm.on_root([&] {
+    for (const FileRead& input : files_read()) {
+      for (const std::string& name : output_names(parameters, weakly_canonical(input.path))) {
+        require_not_an_input(name);
+      }
+    }
+    io::try_writing(label_ + ".2D.sshmax");
+    claim_.emplace(io::Claim::on_name(label_, "another -label (original.label)"));
+  });
+  if (parameters.flag("original.poi_report") && parameters.has("pois.file")) write_poi_lists();
+}
+
+Index OriginalFiles::steps_to_snapshot(Index done) const {
+  return every_ > 0 ? round_up(done, every_) + 1 - done : std::numeric_limits<Index>::max();
+}
+
+void OriginalFiles::write_what_is_due(Index first, Index done) {
+  print_progress(first, done);
+  if (every_ > 0 && (done - 1) % every_ == 0) write_snapshot(done - 1);
+  const double dump_seconds = parameters_.real("original.dump") / 1000;
+  if (dump_seconds == 0 || !mesh_.comm.any(since_dump_.seconds() >= dump_seconds)) return;
+  write_results(done);
+  since_dump_ = {};
+}
+
+/// The lines come after a batch of steps, since cutting it short for each would slow a GPU.
+void OriginalFiles::print_progress(Index first, Index done) const {
+  const double minutes = parameters_.real("original.progress_minutes");
+  if (minutes == 0) return;
+  const Index every = timetable_.steps_in(60 * minutes);
+  for (Index step = round_up(first, every); step < done; step += every) {
+    device::fence();
+    log::info(fmt::format("Model time = {},   elapsed: {:.0f} msec",
+                          clock_time(timetable_.seconds(step)), 1000 * since_start_.seconds()));
+  }
+}
+
+void OriginalFiles::write_results(Index done) {
+  window_ = disturbed_window();
+  write_grid("sshmax", Quantity::peak, [](float peak) { return peak; });
+  write_grid("time", Quantity::arrival,
+             [](float seconds) { return (std::isnan(seconds) ? -1 : seconds) / 60; });
+  if (!parameters_.has("pois.file")) return;
+  if (parameters_.real("pois.interval") > 0) write_poi_series(done);
+  write_poi_summary();
+}
+
+void OriginalFiles::print_report() const {
+  if (!parameters_.flag("original.verbose")) return;
+  log::print(fmt::format("loop: {:.3f} s; final window: columns {} to {}, rows {} to {}",
+                         read_timer("loop").seconds, window_.x0 + 1, window_.x1, window_.y0 + 1,
+                         window_.y1));
+}
+
+Box OriginalFiles::disturbed_window() const {
+  const Box disturbed = ocean_.disturbed(static_cast<float>(parameters_.real("ssh.disturbed")));
+  const Extent nodes = grid_.nodes;
+  // As in easyWave: a calm margin, and no node of an open edge.
+  constexpr Index margin = 3;
+  const Index edge = mesh_.periodic.x ? 0 : 1;
+  const Box inner{edge, nodes.x - edge, 1, nodes.y - 1};
+  return disturbed.empty() ? inner : disturbed.grown(margin).clipped_to(inner);
+}
+
+void OriginalFiles::write_grid(const std::string& ending, Quantity quantity,
+                               const Conversion& convert) const {
+  const std::filesystem::path path = fmt::format("{}.2D.{}", label_, ending);
+  const io::Lattice lattice{{window_.width(), window_.height()},
+                            grid_.lon(window_.x0),
+                            grid_.lat(window_.y0),
+                            grid_.lon_step,
+                            grid_.lat_step};
+  float lowest = std::numeric_limits<float>::max();
+  float highest = std::numeric_limits<float>::lowest();
+  std::ofstream file;
+  mesh_.comm.on_root([&] {
+    claim_->require_held();
+    file.open(io::temporary_name(path), std::ios::binary);
+  });
+  file << io::surfer6_header(lattice, 0, 0);
+  for (const Box& band : bands_of(window_)) {
+    std::vector<float> values = gather_band(ocean_, quantity, band, mesh_);
+    for (float& value : values) {
+      value = convert(value);
+      lowest = std::min(lowest, value);
+      highest = std::max(highest, value);
+    }
+    file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * sizeof(float));
+  }
+  mesh_.comm.on_root([&] {
+    file.seekp(0) << io::surfer6_header(lattice, lowest, highest);
+    publish_whole(file, path);
+  });
+}
+
+void OriginalFiles::write_snapshot(Index step) {
+  const Timed timed("snapshot");
+  const auto least = static_cast<float>(parameters_.real("original.transparency"));
+  window_ = disturbed_window();
+  write_grid(fmt::format("{:05}.ssh", std::llround(timetable_.seconds(step))), Quantity::height,
+             [&](float height) { return std::abs(height) < least ? 9999 : height; });
+  windows_.insert(windows_.end(), {window_.x0 + 1, window_.x1, window_.y0 + 1, window_.y1});
+  mesh_.comm.on_root([&] { extend_index(); });
+}
+
+/// After a resume, it lists the earlier jobs' snapshots too.
+void OriginalFiles::extend_index() {
+  if (!index_) {
+    index_.emplace(label_ + ".2D.idx",
+                   fmt::format("{:g} {:g} {} {:g} {:g} {}\n", grid_.west, grid_.east(),
+                               grid_.nodes.x, grid_.south, grid_.north(), grid_.nodes.y));
+  }
+  std::string lines;
+  for (; indexed_ < std::ssize(windows_) / 4; ++indexed_) {
+    lines += fmt::format("{:03} {} {}\n", indexed_ + 1,
+                         clock_time(timetable_.seconds(indexed_ * every_)),
+                         fmt::join(std::span(windows_).subspan(4 * indexed_, 4), " "));
+  }
+  index_->append(lines);
+}
+
+void OriginalFiles::write_poi_lists() const {
+  mesh_.comm.on_root([&] {
+    std::string accepted = "ID lon lat   lonIJ latIJ depthIJ   dist[km]\n";
+    for (const Poi& poi : records_.pois().placed) {
+      accepted +=
+          fmt::format("{} {:.4f} {:.4f}   {:.4f} {:.4f} {:.1f}   {:.3f}\n", poi.name, poi.lon,
+                      poi.lat, grid_.lon(poi.x), grid_.lat(poi.y), poi.depth, poi.distance / 1000);
+    }
+    std::string rejected;
+    for (const Poi& poi : records_.pois().dropped) rejected += poi.line + "\n";
+    io::write_text("poi_accepted.lst", accepted);
+    io::write_text("poi_rejected.lst", rejected);
+  });
+}
+
+void OriginalFiles::write_poi_series(Index done) const {
+  const Index samples = records_.samples_after(done);
+  const std::span<const float> series = records_.series(ocean_, samples);
+  mesh_.comm.on_root([&] {
+    const std::string path = label_ + ".poi.ssh";
+    std::ofstream file(io::temporary_name(path));
+    file << "Minute";
+    for (const Poi& poi : records_.pois().placed) file << "   " << poi.name;
+    const std::size_t count = records_.pois().placed.size();
+    for (Index k = 0; k < samples && file; ++k) {
+      file << fmt::format("\n{:6.2f} {:7.3f}", k * records_.seconds_between_samples() / 60,
+                          fmt::join(series.subspan(k * count, count), " "));
+    }
+    file << '\n';
+    publish_whole(file, path);
+  });
+}
+
+void OriginalFiles::write_poi_summary() const {
+  const std::vector<Records::Extremes> extremes = records_.extremes(ocean_);
+  mesh_.comm.on_root([&] {
+    std::string text = "ID ETA EWH\n";
+    for (std::size_t k = 0; k < extremes.size(); ++k) {
+      const float arrival = extremes[k].arrival;
+      text += fmt::format("{} {:6.2f} {:6.3f}\n", records_.pois().placed[k].name,
+                          std::isnan(arrival) ? -1 : arrival / 60.0, extremes[k].peak);
+    }
+    io::write_text(label_ + ".poi.summary", text);
+  });
+}
+
+std::vector<Variable> OriginalFiles::variables() {
+  if (windows_.empty()) return {};
+  return {{"windows",
+           "1",
+           "Limits of the snapshots in easyWave's form",
+           {Axis::counting("limit", std::ssize(windows_))},
+           Slab::replicated(windows_, mesh_.comm.is_root()),
+           Variable::checkpoint}};
+}
+
+void OriginalFiles::restore(const SavedState& saved) {
+  if (every_ > 0) windows_ = saved.read_list<Index>("windows");
+}
+
+}  // namespace miniapp::easywave

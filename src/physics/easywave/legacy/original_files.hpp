@@ -1,0 +1,73 @@
+#pragma once
+
+// easyWave's own output files, in the working folder.
+
+#include <optional>
+
+#include <miniapp/files.hpp>
+#include <miniapp/plugin.hpp>
+
+#include "easywave/gauges/records.hpp"
+
+namespace miniapp::easywave {
+
+/// Every call is collective. It borrows the ocean and the records.
+class OriginalFiles {
+public:
+  /// Refuses a case whose files cannot hold its grid.
+  static void require_small_grid(const Parameters& parameters, const Extent& nodes);
+  /// Appends to error.msg.
+  static void report_failure(const std::exception& error);
+
+  /// Fails at once if the files cannot be written, are another job's, or would replace an input.
+  OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
+                Decomposition mesh, const Ocean& ocean, Records& records);
+
+  /// The steps to make, when `done` have been, until a snapshot is due.
+  [[nodiscard]] Index steps_to_snapshot(Index done) const;
+  /// After the steps from `first` to before `done`.
+  void write_what_is_due(Index first, Index done);
+  void write_results(Index done);
+  void print_report() const;
+
+  /// For a checkpoint: the index of snapshots needs the earlier ones' windows.
+  [[nodiscard]] std::vector<Variable> variables();
+  void restore(const SavedState& saved);
+
+private:
+  /// What the files hold in place of a value of ours.
+  using Conversion = std::function<float(float)>;
+
+  [[nodiscard]] Box disturbed_window() const;
+  void write_grid(const std::string& ending, Ocean::Quantity quantity,
+                  const Conversion& convert) const;
+  void write_snapshot(Index step);
+  void extend_index();
+  void print_progress(Index first, Index done) const;
+  void write_poi_lists() const;
+  void write_poi_series(Index done) const;
+  void write_poi_summary() const;
+
+  Parameters parameters_;
+  std::string label_;
+  io::Lattice grid_;
+  Timetable timetable_;
+  Decomposition mesh_;
+  const Ocean& ocean_;
+  Records& records_;
+  /// On the root.
+  std::optional<io::Claim> claim_;
+  /// Steps between snapshots; 0 for none.
+  Index every_ = 0;
+  /// What the newest grids cover.
+  Box window_;
+  /// Each snapshot's first and last column and row, counted from 1.
+  std::vector<Index> windows_;
+  /// On the root: the index of snapshots, and how many it lists.
+  std::optional<io::GrowingFile> index_;
+  Index indexed_ = 0;
+  Stopwatch since_start_;
+  Stopwatch since_dump_;
+};
+
+}  // namespace miniapp::easywave

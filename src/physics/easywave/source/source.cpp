@@ -1,0 +1,252 @@
+#include "easywave/source/source.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <miniapp/plugin.hpp>
+
+#include "easywave/earth.hpp"
+#include "easywave/keys.hpp"
+#include "easywave/legacy/hump.hpp"
+#include "easywave/lines.hpp"
+#include "easywave/relief/cell_mean.hpp"
+#include "easywave/relief/relief.hpp"
+
+namespace miniapp::easywave {
+namespace {
+
+Sampling sampling_of(const Parameters& parameters, const std::vector<Fault>& faults,
+                     const io::Lattice& grid) {
+  const bool cell_means = takes_cell_means(parameters);
+  const auto surround = cell_means ? aligned_lattice : whole_degree_lattice;
+  return {surround(region_around(faults), grid, faults.front().origin), cell_means};
+}
+
+double greatest_of(const std::vector<double>& uplift) {
+  double greatest = 0;
+  for (const double value : uplift) greatest = std::max(greatest, std::abs(value));
+  return greatest;
+}
+
+/// Sets small values to 0. Returns the box of the others, with one more node each way.
+Box cut_off(std::vector<double>& uplift, const Extent& nodes, const Parameters& parameters) {
+  const double relative = parameters.real("source.cutoff_fraction") * greatest_of(uplift);
+  const double absolute = parameters.real("source.cutoff");
+  const double least =
+      relative > 0 && absolute > 0 ? std::min(relative, absolute) : std::max(relative, absolute);
+  Box kept{nodes.x, 0, nodes.y, 0};
+  for (Index y = 0; y < nodes.y; ++y) {
+    for (Index x = 0; x < nodes.x; ++x) {
+      double& value = uplift[y * nodes.x + x];
+      if (std::abs(value) < least) value = 0;
+      if (value == 0) continue;
+      kept = {std::min(kept.x0, x), std::max(kept.x1, x + 1), std::min(kept.y0, y), y + 1};
+    }
+  }
+  return kept.empty() ? Box{} : kept.grown(1).clipped_to(box_of(nodes));
+}
+
+/// A source's grid file, opened.
+struct UpliftFile {
+  explicit UpliftFile(const Parameters& parameters)
+      : file(parameters.path("source.file")),
+        raster(io::parse_raster(file.bytes(), parameters.text("source.file"))),
+        window(*raster, uplift_selection(parameters)),
+        lattice(window.lattice()) {
+    // The cell across the seam needs the first column again.
+    if (window.circles_globe()) ++lattice.nodes.x;
+    require_few_nodes(lattice.nodes.x, lattice.nodes.y, {parameters.text("source.file")});
+  }
+
+  io::MappedFile file;
+  std::unique_ptr<io::Raster> raster;
+  io::Window window;
+  io::Lattice lattice;
+};
+
+}  // namespace
+
+std::vector<Fault> read_faults(const Parameters& parameters, const io::Lattice& grid,
+                               const Communicator& comm) {
+  const bool adjust_top = parameters.flag("source.adjust_top");
+  std::vector<Fault> faults;
+  for (const Parameters& keys : parameters.records("source.faults")) {
+    faults.push_back(complete_fault(keys, adjust_top));
+  }
+  if (faults.empty() != parameters.has("source.file")) {
+    throw InputError(parameters.origin(), "give either source.file or source.faults");
+  }
+  if (faults.empty()) {
+    const std::string& name = parameters.text("source.file");
+    bool holds_faults = false;
+    comm.on_root([&] { holds_faults = is_fault_file(io::MappedFile(name).bytes()); });
+    if (!comm.any(holds_faults)) return {};
+    faults = parse_faults(read_text(comm, name, list_file_limit), name, adjust_top);
+  }
+  // All faults are numbered alike, also where they lie on both sides of a global grid's seam.
+  const io::Lattice first{.nodes = {1, 1}, .west = grid.own_longitude(faults.front().lon)};
+  for (Fault& fault : faults) {
+    fault.lon = first.own_longitude(fault.lon);
+    if (fault.has_strike || faults.size() == 1) continue;
+    throw InputError(fault.origin, "each of several faults needs a strike");
+  }
+  return faults;
+}
+
+Source::Size Source::size(const Parameters& parameters, const std::vector<Fault>& faults,
+                          const io::Lattice& grid, const Communicator& comm) {
+  const auto size_of = [&](const io::Lattice& full, const io::Lattice& probed, const Box& moved) {
+    const Interpolation to_grid(probed, moved, grid, box_of(grid.nodes));
+    return Size{box_of(full.nodes).cells(), to_grid.targets().cells()};
+  };
+  if (faults.empty()) {
+    io::Lattice lattice;
+    comm.on_root([&] { lattice = UpliftFile(parameters).lattice; });
+    comm.broadcast_value(lattice);
+    return size_of(lattice, lattice, box_of(lattice.nodes));
+  }
+  // A few nodes show which part of the lattice survives the cut-off.
+  const io::Lattice full = sampling_of(parameters, faults, grid).lattice;
+  constexpr Index probes = 24;
+  const io::Lattice coarse{{probes, probes},
+                           full.west,
+                           full.south,
+                           (full.east() - full.west) / (probes - 1),
+                           (full.north() - full.south) / (probes - 1)};
+  std::vector<double> uplift = uplift_of(faults, {coarse}, comm, Processor::host);
+  return size_of(full, coarse, cut_off(uplift, coarse.nodes, parameters));
+}
+
+Source::Source(Parameters parameters, const io::Lattice& grid, Communicator comm,
+               Processor processor)
+    : parameters_(std::move(parameters)),
+      comm_(std::move(comm)),
+      grid_(grid),
+      faults_(read_faults(parameters_, grid_, comm_)) {
+  if (faults_.empty()) {
+    read_grid();
+    if (takes_cell_means(parameters_)) average_over_cells();
+  } else {
+    sampling_ = sampling_of(parameters_, faults_, grid_);
+    total_ = faults_.front().has_strike ? uplift_of(faults_, sampling_, comm_, processor)
+                                        : hump_of(faults_.front(), sampling_, comm_, processor);
+  }
+  greatest_ = greatest_of(total_);
+  moved_ = cut_off(total_, sampling_.lattice.nodes, parameters_);
+}
+
+void Source::read_grid() {
+  std::vector<float> band;
+  comm_.share_failure([&] {
+    const UpliftFile file(parameters_);
+    sampling_.lattice = file.lattice;
+    band = file.window.read(Partition(file.lattice.nodes, {1, comm_.size()}).box(comm_.rank()));
+  });
+  const std::vector<float> values = comm_.all_gather(band);
+  total_.assign(values.begin(), values.end());
+  const auto blanks = std::count(values.begin(), values.end(), io::blank);
+  if (blanks == 0) return;
+  std::replace(total_.begin(), total_.end(), double{io::blank}, 0.0);
+  log::warn(origin().say(fmt::format("{} blank node(s) are taken as no uplift", blanks)));
+}
+
+/// Only an uplift that is finer than the grid has detail that the grid's nodes could miss.
+void Source::average_over_cells() {
+  const io::Lattice fine = sampling_.lattice;
+  const auto pieces = [](double ratio) { return static_cast<int>(std::ceil(ratio - 1e-6)); };
+  const int columns = std::max(pieces(grid_.lon_step / fine.lon_step), 1);
+  const int rows = std::max(pieces(grid_.lat_step / fine.lat_step), 1);
+  if (columns == 1 && rows == 1) return;
+  const auto uplift = [&](double lon, double lat) {
+    return bilinear({(fine.own_longitude(lon) - fine.west) / fine.lon_step, 0, fine.nodes.x},
+                    {(lat - fine.south) / fine.lat_step, 0, fine.nodes.y},
+                    [&](Index x, Index y) { return total(x, y); });
+  };
+  const double west = grid_.own_longitude(fine.west);
+  const Region region{west, west + fine.east() - fine.west, fine.south, fine.north()};
+  const io::Lattice coarse = aligned_lattice(region, grid_, origin());
+  std::vector<double> means;
+  for (Index y = 0; y < coarse.nodes.y; ++y) {
+    for (Index x = 0; x < coarse.nodes.x; ++x) {
+      const GridCell cell{coarse.lon(x), coarse.lat(y), coarse.lon_step, coarse.lat_step};
+      means.push_back(mean_over(cell, columns, rows, uplift));
+    }
+  }
+  sampling_ = {coarse, true};
+  total_ = std::move(means);
+}
+
+Origin Source::origin() const {
+  return faults_.empty() ? Origin{parameters_.text("source.file")} : faults_.front().origin;
+}
+
+void Source::look_for_effect(const Patch& depth, const Box& nodes) {
+  const auto least = static_cast<float>(std::max(parameters_.real("ssh.disturbed"), 0.0));
+  const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
+  const Patch uplift = to_grid([&](Index x, Index y) { return total(x, y); });
+  for (Index y = uplift.box.y0; y < uplift.box.y1; ++y) {
+    for (Index x = uplift.box.x0; x < uplift.box.x1; ++x) {
+      if (std::abs(uplift(x, y)) <= least) continue;
+      moves_grid_ = true;
+      moves_sea_ |= is_sea(depth(x, y));
+    }
+  }
+}
+
+void Source::check_effect() const {
+  if (comm_.any(moves_sea_)) {
+    const double percent = std::round(100 * share_outside_grid());
+    if (percent == 0) return;
+    log::warn(origin().say(
+        fmt::format("{:g} % of the volume that the source displaces is lost, since it lies outside "
+                    "the grid, which has {}",
+                    percent, grid_.limits())));
+  } else if (comm_.any(moves_grid_)) {
+    throw NoDisplacement(origin(), "the source is on land: it moves no water");
+  } else if (greatest_ <= std::max({parameters_.real("ssh.disturbed"),
+                                    parameters_.real("source.cutoff"), 0.0})) {
+    throw NoDisplacement(
+        origin(), fmt::format("the source is too weak: it moves the ground {:.3g} m", greatest_));
+  } else {
+    throw NoDisplacement(
+        origin(), fmt::format("the source is outside the grid, which has {}", grid_.limits()));
+  }
+}
+
+/// Uplift and subsidence both count, on land as at sea.
+double Source::share_outside_grid() const {
+  const io::Lattice& lattice = sampling_.lattice;
+  const auto is_within = [](double position, Index nodes) {
+    return position > -0.501 && position < static_cast<double>(nodes) - 0.499;
+  };
+  double outside = 0;
+  double all = 0;
+  for (Index y = moved_.y0; y < moved_.y1; ++y) {
+    const double area = std::abs(std::cos(radians(lattice.lat(y))));
+    const bool has_row = is_within((lattice.lat(y) - grid_.south) / grid_.lat_step, grid_.nodes.y);
+    for (Index x = moved_.x0; x < moved_.x1; ++x) {
+      const double column = (grid_.own_longitude(lattice.lon(x)) - grid_.west) / grid_.lon_step;
+      const double volume = area * std::abs(total(x, y));
+      all += volume;
+      if (!has_row || !is_within(column, grid_.nodes.x)) outside += volume;
+    }
+  }
+  return outside / all;
+}
+
+std::vector<Patch> Source::uplifts(const Rupture& rupture, const Box& nodes) const {
+  const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
+  std::vector<Patch> patches;
+  if (rupture.is_uniform()) {
+    for (Index phase = 0; phase < std::ssize(rupture.phases()); ++phase) {
+      patches.push_back(to_grid([&](Index x, Index y) { return total(x, y); },
+                                rupture.slips().front().share(phase)));
+    }
+    return patches;
+  }
+  patches = uplift_by_phase(faults_, rupture, sampling_, total_, to_grid.sources());
+  for (Patch& patch : patches) patch = to_grid(patch);
+  return patches;
+}
+
+}  // namespace miniapp::easywave

@@ -1,0 +1,33 @@
+#pragma once
+
+// Okada's uplift of many faults at many nodes.
+
+#include <miniapp/plugin.hpp>
+#include <miniapp/raster.hpp>
+
+#include "easywave/relief/patch.hpp"
+#include "easywave/source/rupture.hpp"
+
+namespace miniapp::easywave {
+
+struct Sampling {
+  io::Lattice lattice;
+  /// Whether a node gets the mean over its cell, rather than the value at its centre.
+  bool cell_means = false;
+};
+
+/// Before Kokkos has started, only the host can compute.
+enum class Processor { host, device };
+
+/// The uplift of all the faults at every node, in rows from the south. The ranks share the work,
+/// and each gets the whole.
+std::vector<double> uplift_of(const std::vector<Fault>& faults, const Sampling& sampling,
+                              const Communicator& comm, Processor processor);
+
+/// The uplift in one step of each phase, on some of the nodes. It is 0 wherever the `total`, which
+/// covers all nodes, is 0, so that the parts add up to a total that has been cut off.
+std::vector<Patch> uplift_by_phase(const std::vector<Fault>& faults, const Rupture& rupture,
+                                   const Sampling& sampling, const std::vector<double>& total,
+                                   const Box& nodes);
+
+}  // namespace miniapp::easywave

@@ -1,0 +1,144 @@
+#pragma once
+
+// One level of multigrid, in single precision:  m_P x_P + Σ_Q k_PQ (x_P − x_Q) = b_P.
+
+#include <optional>
+
+#include <miniapp/mesh.hpp>
+
+#include "tealeaf/multigrid/coarsening.hpp"
+#include "tealeaf/solvers/operator.hpp"
+
+namespace miniapp::tealeaf {
+
+/// A cell's mass is the number of the mesh's cells in it.
+class Masses {
+public:
+  Masses() = default;
+  explicit Masses(const LevelShape& shape)
+      : width_(static_cast<float>(shape.x.width)),
+        last_width_(static_cast<float>(shape.x.last_width())),
+        height_(static_cast<float>(shape.y.width)),
+        last_height_(static_cast<float>(shape.y.last_width())) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float of(bool has_east, bool has_north) const {
+    const float width = width_;
+    const float last_width = last_width_;
+    const float height = height_;
+    const float last_height = last_height_;
+    return (has_east ? width : last_width) * (has_north ? height : last_height);
+  }
+
+private:
+  float width_;
+  float last_width_;
+  float height_;
+  float last_height_;
+};
+
+struct LevelRow {
+  /// In differences: a float diagonal would lose the mass beside large face weights.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float residual(float b, const Cross<float>& x) const {
+    float sum = multiply_add(-mass, x.centre, b);
+    sum = multiply_add(-k.west, x.centre - x.around.west, sum);
+    sum = multiply_add(k.east, x.around.east - x.centre, sum);
+    sum = multiply_add(-k.south, x.centre - x.around.south, sum);
+    return multiply_add(k.north, x.around.north - x.centre, sum);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float coupling() const {
+    return (k.west + k.east) + (k.south + k.north);
+  }
+
+  float mass;
+  Sides<float> k;
+};
+
+/// A field as a bare pointer, so that a level's description can itself be kept in device memory.
+struct Values {
+  Values() = default;
+  explicit Values(const Field<float>& field)
+      : origin(field.origin()), pitch(static_cast<int>(field.pitch())) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION float& operator()(int i, int j) const {
+    return origin[Index{j} * pitch + i];
+  }
+
+  float* origin = nullptr;
+  int pitch = 0;
+};
+
+/// Weights are zero on the boundary and beyond it, as is b.
+struct LevelMatrix {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION LevelRow row(int i, int j) const {
+    return {masses.of(i + 1 < walls.x1, j + 1 < walls.y1),
+            {k_east(i - 1, j), k_east(i, j), k_north(i, j - 1), k_north(i, j)}};
+  }
+
+  Masses masses;
+  sweep::Tile walls;
+  Values k_east;
+  Values k_north;
+};
+
+/// Sweeps before the coarse correction, and as many after it.
+inline constexpr int smoothing_sweeps = 4;
+
+/// How deep a level works into its ghost cells. Each sweep spoils one layer of them, so a level
+/// that starts with a deep halo of b needs no other exchange in the whole cycle.
+struct GhostDepths {
+  /// Of x after the first smoothing.
+  [[nodiscard]] constexpr int smoothed() const { return solution + smoothing_sweeps; }
+  /// The first sweep starts from zero, and so reads no neighbour.
+  [[nodiscard]] constexpr int rhs() const { return smoothed() + smoothing_sweeps - 1; }
+  /// Tiles are widened to whole parents, read one layer more than they need, and its faces.
+  [[nodiscard]] constexpr int halo() const { return rhs() + 3; }
+
+  /// Of the final x, as the finer level or CG needs it.
+  int solution;
+};
+
+/// A level takes its b, and gives its x, on the ranks of the level above: `outer`. When it is
+/// small it is agglomerated, and works on fewer: `mesh`.
+class Level {
+public:
+  /// The weights are in the owned cells of `outer`, in fields with the halo that `wanted` needs.
+  Level(const LevelShape& level_shape, const Decomposition& outer_mesh, GhostDepths wanted,
+        const Field<float>& east_weights, const Field<float>& north_weights);
+
+  [[nodiscard]] LevelMatrix matrix() const;
+  /// The largest Σk / m of any cell. Where it is small, smoothing alone solves the level.
+  [[nodiscard]] double stiffness() const;
+  [[nodiscard]] bool is_agglomerated() const { return agglomeration_.has_value(); }
+  /// Whether one rank works on it without any exchange.
+  [[nodiscard]] bool is_on_one_rank() const;
+
+  /// Where b will be once `receive` has been given these values on the outer ranks.
+  [[nodiscard]] Field<float> rhs_for(const Field<float>& values) const;
+  /// Fills b's ghost cells too.
+  void receive(const Field<float>& values);
+  /// x on the outer ranks, once it has been delivered, with the ghost cells that were wanted.
+  [[nodiscard]] const Field<float>& solution() const;
+  void deliver();
+
+  LevelShape shape;
+  Decomposition outer;
+  Decomposition mesh;
+  GhostDepths ghosts;
+  Field<float> smoothed;
+  Field<float> x;
+
+private:
+  struct Agglomeration {
+    halo::Exchange<float> gather;
+    halo::Exchange<float> scatter;
+    Field<float> rhs;
+    Field<float> solution;
+  };
+
+  Field<float> k_east_;
+  Field<float> k_north_;
+  std::optional<halo::Exchange<float>> exchange_;
+  std::optional<Agglomeration> agglomeration_;
+};
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "tealeaf/solvers/flexible_cg.hpp"
+
+namespace miniapp::tealeaf {
+
+int multigrid_halo();
+double multigrid_bytes_per_cell(const Settings& settings);
+
+/// One V-cycle in single precision. It has no sums, and so the same bits on any ranks.
+std::unique_ptr<Preconditioner<float>> make_multigrid(const System& system);
+
+}  // namespace miniapp::tealeaf

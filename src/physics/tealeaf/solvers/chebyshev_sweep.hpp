@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+
+#include <miniapp/sweep.hpp>
+
+#include "tealeaf/solvers/operator.hpp"
+#include "tealeaf/solvers/spectrum.hpp"
+
+namespace miniapp::tealeaf {
+
+/// In three-term form: a GPU then finds the older iterate in registers that it holds anyway.
+template <class Precision, bool UsesDiagonal>
+struct ChebyshevSweep {
+  using Real = Precision;
+  using Role = sweep::Role;
+  enum Fields { v, before, c, f };
+  static constexpr int sums = 0;
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
+  static constexpr std::array stages{
+      sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).remembers(v, before)};
+  /// As many as a GPU's registers hold.
+  static constexpr int plain_gpu_depth = std::is_same_v<Real, float> ? 5 : 6;
+  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : plain_gpu_depth,
+                                        .cpu_depth = 16,
+                                        .gpu_warps = UsesDiagonal ? 12 : 8,
+                                        .cpu_columns = 4096 / sizeof(Real),
+                                        .gpu_sweeps_per_exchange = 20};
+
+  struct alignas(2 * sizeof(Real)) Step {
+    Real momentum;
+    Real gain;
+  };
+
+  template <class Cell>
+  KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
+    const Step step = cell.of_sweep;
+    const MatrixRowOf<Real> row = op.row(cell, c);
+    const Real residual = row.residual(cell(f), cross_of(cell, v));
+    const Real gain = UsesDiagonal ? step.gain / row.diagonal() : step.gain;
+    cell.set(v, cell(v) + multiply_add(gain, residual, step.momentum * (cell(v) - cell(before))));
+  }
+
+  [[nodiscard]] Step of_sweep(Index sweep) const {
+    const ChebyshevStep step = steps[std::min(sweep, last_step)];
+    return {static_cast<Real>(step.momentum), static_cast<Real>(step.gain)};
+  }
+
+  OperatorOf<Real> op;
+  const ChebyshevStep* steps;
+  Index last_step;
+};
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "tealeaf/solvers/solve.hpp"
+#include "tealeaf/solvers/system.hpp"
+
+namespace miniapp::tealeaf {
+
+/// z ≈ A⁻¹r, in the given precision.
+template <class Real>
+class Preconditioner {
+public:
+  Preconditioner() = default;
+  Preconditioner(const Preconditioner&) = delete;
+  Preconditioner& operator=(const Preconditioner&) = delete;
+  virtual ~Preconditioner() = default;
+
+  /// The ghost cells of r that the caller must fill, corners included.
+  [[nodiscard]] virtual int ghost_depth() const = 0;
+  /// Returns z with one layer of ghost cells, valid until the next call. It does not wait for the
+  /// device.
+  virtual const Field<Real>& apply(const Field<Real>& r) = 0;
+  /// How many each call makes, if it is an iteration itself.
+  [[nodiscard]] virtual Index inner_steps() const { return 0; }
+};
+
+inline constexpr double flexible_cg_bytes_per_cell = 2 * sizeof(double);
+inline constexpr double mixed_cg_bytes_per_cell = 3 * sizeof(float);
+
+/// CG around any preconditioner, with one reduction a pass, and its scalars on the device.
+/// It starts from the system's residual,
+/// leaves the new one there, and measures its error as √⟨r, z⟩.
+std::unique_ptr<Iteration> make_flexible_cg(System& system,
+                                            std::unique_ptr<Preconditioner<double>> preconditioner);
+
+/// √⟨r, z⟩, or ‖r‖, which takes a second reduction.
+enum class ErrorMeasure { preconditioned, residual };
+
+/// The same with z and the directions in single precision, which does not limit the accuracy of u.
+std::unique_ptr<Iteration> make_flexible_cg(System& system,
+                                            std::unique_ptr<Preconditioner<float>> preconditioner,
+                                            ErrorMeasure measure = ErrorMeasure::residual);
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "tealeaf/solvers/solve.hpp"
+#include "tealeaf/solvers/system.hpp"
+
+namespace miniapp::tealeaf {
+
+/// At most, beyond the polynomial's and CG's.
+inline constexpr double ppcg_bytes_per_cell = 2 * sizeof(double);
+
+/// CG with Chebyshev steps as its preconditioner. It keeps a reference to the spectrum, which must
+/// be known when it first runs.
+std::unique_ptr<Iteration> make_ppcg(const SolverSettings& settings, System& system,
+                                     const Spectrum& spectrum);
+
+}  // namespace miniapp::tealeaf

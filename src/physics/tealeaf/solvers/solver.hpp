@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "tealeaf/solvers/solve.hpp"
+#include "tealeaf/solvers/system.hpp"
+
+namespace miniapp::tealeaf {
+
+/// A step's solve, and what its audit made of it.
+struct Outcome {
+  Solve solve;
+  Audit audit{};
+  bool is_accepted = false;
+  /// The passes that were made after the tolerance had been met.
+  Index added_passes = 0;
+};
+
+/// Solves each step's system with the methods that the case asks for.
+class Solver {
+public:
+  static int halo(const SolverSettings& settings);
+  /// Beyond the system's own.
+  static double bytes_per_cell(const Settings& settings);
+
+  /// The system must be in its initial state.
+  Solver(const Settings& settings, System& system);
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+
+  /// Takes the system's u as f and as the first guess, and leaves the solution there.
+  Outcome solve();
+  [[nodiscard]] const Auditor& auditor() const { return auditor_; }
+
+  void restore(const Spectrum& spectrum) { spectrum_ = spectrum; }
+
+private:
+  void run_both(const Goal& goal, Solve& solve);
+  Audit audit();
+  [[nodiscard]] bool needs_restart(const Outcome& outcome) const;
+  void restart(Outcome& outcome);
+
+  SolverSettings settings_;
+  System& system_;
+  /// Σ u, which no step changes.
+  double heat_;
+  /// A solve works on u times this power of two, which is 1 unless its squares would underflow.
+  double magnification_;
+  Auditor auditor_;
+  /// ‖r‖, once an audit has left the next step's first residual in r.
+  std::optional<double> next_residual_;
+  /// Estimated once in a run, from the CG passes before the first hand-over.
+  Spectrum spectrum_;
+  std::unique_ptr<Iteration> first_;
+  /// Chebyshev or PPCG, which take over from CG.
+  std::unique_ptr<Iteration> second_;
+};
+
+}  // namespace miniapp::tealeaf

@@ -1,0 +1,107 @@
+#pragma once
+
+// Cuts a subdomain into tiles that suit a cache, and deals them to the threads.
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "miniapp/detail/core/mesh/loop.hpp"
+#include "miniapp/detail/core/runtime/device.hpp"
+#include "miniapp/detail/core/runtime/subnormals.hpp"
+#include "miniapp/detail/sweep/cpu/in_place.hpp"
+#include "miniapp/detail/sweep/cpu/wavefront.hpp"
+
+namespace miniapp::sweep {
+
+template <class Kernel>
+class CpuEngine {
+  using Real = typename Kernel::Real;
+
+public:
+  using OrderFreeSum = ReproducibleSum;
+  static constexpr bool runs_ahead = false;
+  static constexpr bool wraps_rows = false;
+  static constexpr bool works_in_place = Kernel::tuning.cpu_in_place && can_work_in_place<Kernel>();
+  static constexpr int best_depth = Kernel::tuning.cpu_depth;
+  /// A kernel that is tuned to single sweeps may depend on them.
+  static constexpr int greatest_depth = best_depth > 1 ? most_depth : 1;
+
+  explicit CpuEngine(int workers = device::concurrency()) : workspaces_(workers) {}
+
+  static constexpr int depth_within(int most, bool /*exact*/) { return most; }
+  /// One pass is deep enough to make exchanges rare.
+  static constexpr int passes_per_exchange(int /*depth*/) { return 1; }
+  static constexpr int margin_multiple = tile_alignment;
+
+  [[nodiscard]] Cut cut(const Box& region, int depth) const {
+    constexpr Index tiles_for_thread = 4;
+    const Index strips = ceil_divide<Index>(region.width(), RingLayout<Kernel>::widest_tile(depth));
+    const Index threads = std::ssize(workspaces_);
+    const Index bands = threads > 1 ? ceil_divide(tiles_for_thread * threads, strips) : 1;
+    return {round_up<Index>(ceil_divide(region.width(), strips), block_cells),
+            std::min(bands, region.height() / 32)};
+  }
+
+  template <class Accumulator>
+  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work,
+           const ExecutionSpace& /*stream*/) {
+    const CpuSchedule<Kernel>& schedule =
+        schedules_.try_emplace(pass.depth, pass.depth).first->second;
+    const int sums = pass.depth * Kernel::sums;
+    std::fill_n(work.partials, work.count * sums, Accumulator{});
+    std::atomic<int> next = 0;
+    for_each_index(name, std::ssize(workspaces_), [&](Index thread) {
+      [[maybe_unused]] const FlushSubnormals flush;
+      Real* workspace = aligned(workspaces_[thread], RingLayout<Kernel>(schedule).elements());
+      for (int k = next++; k < work.count; k = next++) {
+        const Tile tile = trimmed_tile(pass.kernel, work.tiles[k]);
+        if (tile.empty()) continue;
+        Wavefront<Kernel, Accumulator>(pass, schedule, tile, workspace, work.partials + k * sums)
+            .march();
+      }
+    });
+  }
+
+  /// A band of whole rows for each thread, high enough for the wedges at both its seams.
+  [[nodiscard]] Cut cut_in_place(const Box& region) const {
+    constexpr Index least_rows = 4 * Traits<Kernel>::stages;
+    return {region.width(), std::min<Index>(std::ssize(workspaces_), region.height() / least_rows)};
+  }
+
+  template <class Accumulator>
+  void run_in_place(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& bands) {
+    if (bands.count == 0) return;
+    using March = InPlaceMarch<Kernel, Accumulator>;
+    const Tile& last = bands.tiles[bands.count - 1];
+    const Tile subdomain{0, last.x1, 0, last.y1};
+    const auto march_of = [&](Index k) {
+      return March(pass, subdomain, aligned(workspaces_[k], March::workspace_elements(subdomain)),
+                   bands.partials + k * Kernel::sums);
+    };
+    std::fill_n(bands.partials, bands.count * Kernel::sums, Accumulator{});
+    for_each_index(name, bands.count, [&](Index k) {
+      [[maybe_unused]] const FlushSubnormals flush;
+      march_of(k).make_band(bands.tiles[k]);
+    });
+    for_each_index(name, bands.count - 1, [&](Index k) {
+      [[maybe_unused]] const FlushSubnormals flush;
+      march_of(k).make_wedge(bands.tiles[k].y1);
+    });
+  }
+
+private:
+  static Real* aligned(std::vector<Real>& storage, std::size_t elements) {
+    constexpr std::size_t alignment = 64;
+    storage.resize(std::max(storage.size(), elements + alignment));
+    void* start = storage.data();
+    std::size_t space = storage.size() * sizeof(Real);
+    return static_cast<Real*>(std::align(alignment, elements * sizeof(Real), start, space));
+  }
+
+  std::map<int, CpuSchedule<Kernel>> schedules_;
+  std::vector<std::vector<Real>> workspaces_;
+};
+
+}  // namespace miniapp::sweep
