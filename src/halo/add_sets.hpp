@@ -113,7 +113,7 @@ void add_sets(const char* name, const Sets& partials, const Consume& consume,
   using Kernel = AddSets<Sets, Consume, Copy>;
   constexpr int threads = Kernel::threads;
   const std::size_t bytes = std::max(threads, partials.count) * sizeof(typename Sets::Sum);
-  typename Kernel::Teams teams(1 + ceil_divide(int{copy.values}, threads), threads);
+  typename Kernel::Teams teams(run_stream(), 1 + ceil_divide(int{copy.values}, threads), threads);
   Kokkos::parallel_for(name, without_waiting(teams.set_scratch_size(0, Kokkos::PerTeam(bytes))),
                        Kernel{partials, consume, copy});
 }

@@ -128,7 +128,7 @@ struct Exchange<T>::State {
   }
 
   std::shared_ptr<Messenger> messenger;
-  ExecutionSpace main_stream;
+  ExecutionSpace main_stream = run_stream();
   int depth;
   int fields;
   Mailbox<T> outgoing;

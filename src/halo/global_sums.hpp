@@ -147,7 +147,7 @@ private:
 
   Decomposition mesh_;
   std::shared_ptr<Messenger> messenger_;
-  ExecutionSpace stream_;
+  ExecutionSpace stream_ = run_stream();
   MessageBuffer of_cells_;
   MessageBuffer mine_;
   MessageBuffer all_;

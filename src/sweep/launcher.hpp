@@ -206,7 +206,7 @@ private:
   std::vector<int> reaches_;
   int filled_ = 0;
   Engine engine_;
-  ExecutionSpace stream_;
+  ExecutionSpace stream_ = run_stream();
   GhostFetcher<Kernel> ghosts_;
   std::map<std::tuple<int, int, bool>, Tiles> tiles_;
 };

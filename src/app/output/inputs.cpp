@@ -53,7 +53,9 @@ void Inputs::watch(const std::function<void()>& set_up) {
       if (std::filesystem::is_regular_file(path)) held_.try_emplace(path, path);
     }
   });
-  const std::size_t earlier_reads = files_read().size();
+  // What a plan hands to its `create` has been read already.
+  const std::size_t earlier_reads =
+      case_.plan.create ? case_.reads_before_plan : files_read().size();
   set_up();
   collect_reads(earlier_reads);
   comm_.on_root([&] { settle_held_files(); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "miniapp/detail/app/run/parallel.hpp"
+#include "miniapp/detail/core/case/files_read.hpp"
 #include "miniapp/detail/core/case/text.hpp"
 #include "miniapp/detail/core/case/yaml.hpp"
 
@@ -144,6 +145,7 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
 
   return {.plugin = plugin,
           .parameters = parameters,
+          .reads_before_plan = files_read().size(),
           .plan = plugin.plan(parameters, comm),
           .output_folder = command.output.value_or("out" / first.stem()),
           .writes_fields = command.output || !translated || parameters.integer("output.every") > 0,

@@ -12,6 +12,8 @@ namespace miniapp::app {
 struct Case {
   const Plugin& plugin;
   Parameters parameters;
+  /// How many files had been read before `plan`, such as the case itself.
+  std::size_t reads_before_plan = 0;
   Plan plan;
   std::filesystem::path output_folder;
   /// False for an original program's form without --output or snapshots.

@@ -14,7 +14,10 @@ std::unique_ptr<Simulation> set_up(const Case& loaded, const Decomposition& deco
                                    std::unique_ptr<io::Checkpoint> checkpoint, Inputs& inputs) {
   const Timed timed("setup");
   std::unique_ptr<Simulation> simulation;
-  inputs.watch([&] { simulation = loaded.plugin.create(loaded.parameters, decomposition); });
+  inputs.watch([&] {
+    simulation = loaded.plan.create ? loaded.plan.create(decomposition)
+                                    : loaded.plugin.create(loaded.parameters, decomposition);
+  });
   if (checkpoint) {
     inputs.refuse_changes(checkpoint->fingerprint());
     simulation->restore(*checkpoint);

@@ -4,23 +4,20 @@
 #include <utility>
 
 #include "miniapp/detail/core/runtime/error.hpp"
+#include "miniapp/detail/core/runtime/run_context.hpp"
 
 namespace miniapp {
-namespace {
-
-std::mutex notes_mutex;
-std::vector<FileRead> notes;
-
-}  // namespace
 
 void note_file_read(FileRead file) {
-  const std::scoped_lock lock(notes_mutex);
-  notes.push_back(std::move(file));
+  RunContext& run = this_run();
+  const std::scoped_lock lock(run.files_read_mutex);
+  run.files_read.push_back(std::move(file));
 }
 
 std::vector<FileRead> files_read() {
-  const std::scoped_lock lock(notes_mutex);
-  return notes;
+  RunContext& run = this_run();
+  const std::scoped_lock lock(run.files_read_mutex);
+  return run.files_read;
 }
 
 void require_not_an_input(const std::filesystem::path& output) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The input files that this process has read, so that a checkpoint can vouch for them and no
+// The input files that this run has read, so that a checkpoint can vouch for them and no
 // output replaces one.
 
 #include <cstdint>
@@ -21,7 +21,7 @@ void note_file_read(FileRead file);
 /// In the order of reading. A file that was read twice is listed twice.
 std::vector<FileRead> files_read();
 
-/// An InputError if this process has read the file, under any name.
+/// An InputError if this run has read the file, under any name.
 void require_not_an_input(const std::filesystem::path& output);
 
 }  // namespace miniapp

@@ -44,7 +44,7 @@ public:
   [[nodiscard]] int halo() const { return halo_; }
 
   /// Sets the ghost cells too.
-  void fill(T value) const { Kokkos::deep_copy(ExecutionSpace(), storage_, value); }
+  void fill(T value) const { Kokkos::deep_copy(run_stream(), storage_, value); }
   /// From a field of the same shape, ghost cells included.
   void copy_from(const Field& other) const {
     const Index count = (owned_.height() + 2 * halo_) * pitch_;
@@ -52,7 +52,7 @@ public:
       return Kokkos::View<T*, MemorySpace, Kokkos::MemoryUnmanaged>(
           field.origin_ - halo_ * pitch_ - halo_, count);
     };
-    Kokkos::deep_copy(ExecutionSpace(), rows(*this), rows(other));
+    Kokkos::deep_copy(run_stream(), rows(*this), rows(other));
   }
 
   /// The owned cells, for output.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "miniapp/detail/core/mesh/box.hpp"
 
 namespace miniapp {
@@ -27,12 +25,7 @@ struct FieldLayout {
   }
 
   /// How far into its allocation the next field starts: at a line, and out of step with the last.
-  static Index bytes_to_skip(const void* allocation) {
-    static std::uintptr_t place = 0;
-    place += 5 * alignment_bytes;
-    return static_cast<Index>((place - reinterpret_cast<std::uintptr_t>(allocation)) %
-                              aliasing_bytes);
-  }
+  static Index bytes_to_skip(const void* allocation);
 
   Index pitch;
   Index origin;

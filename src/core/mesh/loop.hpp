@@ -16,7 +16,7 @@ using IndexRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>,
 /// Calls body(k) for k = 0 … count − 1.
 template <class Body>
 void for_each_index(const char* name, Index count, const Body& body,
-                    const ExecutionSpace& queue = {}) {
+                    const ExecutionSpace& queue = run_stream()) {
   if (count > 0) Kokkos::parallel_for(name, without_waiting(IndexRange(queue, 0, count)), body);
 }
 

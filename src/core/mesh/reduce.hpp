@@ -25,7 +25,7 @@ public:
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] IndexRange range() const {
-    return {0, on_gpu ? Index{width_} * ceil_divide(height_, band) : height_};
+    return {run_stream(), 0, on_gpu ? Index{width_} * ceil_divide(height_, band) : height_};
   }
 
   template <class Visit>

@@ -13,6 +13,8 @@
 
 namespace miniapp {
 
+class Simulation;
+
 /// What a case will need, known before anything large is allocated.
 struct Plan {
   Extent cells;
@@ -34,6 +36,10 @@ struct Plan {
   double host_bytes_per_rank = 0;
   /// Device memory for buffers that shrink if it is not free. It is planned, but not required.
   double optional_bytes_per_rank = 0;
+  /// If set, it is used in place of `Plugin::create`. It can capture what `plan` has read, so that
+  /// inputs are read once. It may be called again with other cuts, so it must leave what it has
+  /// captured unchanged. Collective.
+  std::function<std::unique_ptr<Simulation>(const Decomposition&)> create{};
 };
 
 /// What a checkpoint holds: the variables marked for it, as they were after one step.
@@ -76,7 +82,7 @@ public:
   virtual std::vector<Variable> variables() = 0;
   /// Takes up a stopped run, which may have had other ranks. Called before the first step.
   virtual void restore(const SavedState& saved) = 0;
-  /// Called once, after the last step. The place to write an original program's final files.
+  /// It is called once, after the last step, and may write an original program's final files.
   virtual Results conclude() = 0;
 };
 
@@ -101,9 +107,10 @@ struct Plugin {
   std::string name;
   std::string summary;
   Schema schema;
-  /// Also the place to refuse what the schema cannot see. Collective, and before Kokkos starts.
+  /// It also refuses what the schema cannot see. It is collective, and must not use Kokkos.
   std::function<Plan(const Parameters&, const Communicator&)> plan;
-  std::function<std::unique_ptr<Simulation>(const Parameters&, const Decomposition&)> create;
+  /// It may be left out if every plan has a `create` of its own.
+  std::function<std::unique_ptr<Simulation>(const Parameters&, const Decomposition&)> create{};
   /// For weak scaling: sets the keys that make the case `factor` times as large.
   std::function<void(const Parameters&, Index factor, Setting& keys)> enlarge{};
   std::vector<OriginalForm> original_forms{};

@@ -24,6 +24,10 @@ namespace miniapp {
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;
 using MemorySpace = ExecutionSpace::memory_space;
 
+/// The stream for all of this run's kernels and copies. It is Kokkos's default instance, unless the
+/// run was given one of its own.
+ExecutionSpace run_stream();
+
 #ifdef MINIAPP_GPU
 inline constexpr bool on_gpu = true;
 /// Host memory that kernels can read and write.

@@ -1,9 +1,11 @@
 #include "miniapp/detail/core/runtime/communicator.hpp"
 
+#include <mpi.h>
+
 #include <cstring>
 #include <exception>
 #include <limits>
-#include <map>
+#include <mutex>
 #include <utility>
 
 #include "miniapp/detail/core/runtime/error.hpp"
@@ -24,15 +26,42 @@ struct Addition {
   MPI_Op operation = MPI_SUM;
 };
 
-Addition addition_of(const Summand& summand) {
-  if (summand.is_double()) return {};
-  static std::map<MPI_User_function*, Addition> registered;
-  const auto [entry, is_new] = registered.try_emplace(summand.add);
-  if (is_new) {
-    entry->second.type = opaque_type(summand.bytes);
-    MPI_Op_create(summand.add, /*commute=*/1, &entry->second.operation);
+/// MPI's types and operations last as long as the process, so all runs share them.
+class Additions {
+public:
+  static Addition of(const Summand& summand) {
+    if (summand.is_double()) return {};
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [known, addition] : registered_) {
+      if (known.add == summand.add) return addition;
+    }
+    Addition addition{opaque_type(summand.bytes)};
+    MPI_Op_create(add, /*commute=*/1, &addition.operation);
+    registered_.emplace_back(summand, addition);
+    return addition;
   }
-  return entry->second;
+
+private:
+  // NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature.
+  static void add(void* terms, void* totals, int* count, MPI_Datatype* type) {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [summand, addition] : registered_) {
+      if (addition.type == *type) summand.add(terms, totals, *count);
+    }
+  }
+
+  static inline std::mutex mutex_;
+  static inline std::vector<std::pair<Summand, Addition>> registered_;
+};
+
+template <class T>
+void all_reduce(const Communicator& comm, std::span<T> values, MPI_Datatype type,
+                MPI_Op operation) {
+  ++traffic().allreduces;
+  if (comm.size() == 1) return;
+  const Timed timed("allreduce");
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), mpi_count(values.size()), type, operation,
+                comm.handle());
 }
 
 }  // namespace
@@ -44,7 +73,7 @@ int mpi_count(std::size_t count) {
   return static_cast<int>(count);
 }
 
-Communicator::Communicator(std::shared_ptr<MPI_Comm> handle) : handle_(std::move(handle)) {
+Communicator::Communicator(std::shared_ptr<MpiHandle> handle) : handle_(std::move(handle)) {
   // Until MPI starts a process is alone, and a lone rank's operations need no MPI.
   int has_started = 0;
   MPI_Initialized(&has_started);
@@ -53,49 +82,59 @@ Communicator::Communicator(std::shared_ptr<MPI_Comm> handle) : handle_(std::move
   MPI_Comm_size(*handle_, &size_);
 }
 
-Communicator Communicator::world() {
-  return Communicator(std::make_shared<MPI_Comm>(MPI_COMM_WORLD));
-}
+Communicator Communicator::world() { return Communicator(MPI_COMM_WORLD); }
 
-Communicator Communicator::self() {
-  return Communicator(std::make_shared<MPI_Comm>(MPI_COMM_SELF));
+Communicator Communicator::self() { return Communicator(MPI_COMM_SELF); }
+
+Communicator Communicator::owning(MpiHandle handle) {
+  return Communicator(std::shared_ptr<MpiHandle>(new MpiHandle(handle), [](MpiHandle* owned) {
+    MPI_Comm comm = *owned;
+    delete owned;
+    int has_ended = 0;
+    MPI_Finalized(&has_ended);
+    // Freeing is collective, and a rank that is failing may be the only one here.
+    if (has_ended == 0 && std::uncaught_exceptions() == 0) MPI_Comm_free(&comm);
+  }));
 }
 
 Communicator Communicator::node() const {
   if (size_ == 1) return *this;
-  const std::shared_ptr<MPI_Comm> node(new MPI_Comm{}, [](MPI_Comm* owned) {
-    // Freeing is collective, and a rank that is failing may be the only one here.
-    if (std::uncaught_exceptions() == 0) MPI_Comm_free(owned);
-    delete owned;
-  });
-  MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, node.get());
-  return Communicator(node);
+  MPI_Comm node{};
+  MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+  return owning(MpiHandle(node));
+}
+
+Communicator Communicator::duplicate() const {
+  int has_started = 0;
+  MPI_Initialized(&has_started);
+  if (has_started == 0) throw RunError("MPI has not been started; call MPI_Init first");
+  MPI_Comm copy{};
+  MPI_Comm_dup(handle(), &copy);
+  return owning(MpiHandle(copy));
 }
 
 void Communicator::barrier() const {
   if (size_ > 1) MPI_Barrier(handle());
 }
 
-template <class T>
-void Communicator::all_reduce(std::span<T> values, MPI_Datatype type, MPI_Op operation) const {
-  ++traffic().allreduces;
-  if (size_ == 1) return;
-  const Timed timed("allreduce");
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), mpi_count(values.size()), type, operation, handle());
+void Communicator::sum(std::span<double> values) const {
+  all_reduce(*this, values, MPI_DOUBLE, MPI_SUM);
 }
-
-void Communicator::sum(std::span<double> values) const { all_reduce(values, MPI_DOUBLE, MPI_SUM); }
-void Communicator::min(std::span<double> values) const { all_reduce(values, MPI_DOUBLE, MPI_MIN); }
-void Communicator::max(std::span<double> values) const { all_reduce(values, MPI_DOUBLE, MPI_MAX); }
+void Communicator::min(std::span<double> values) const {
+  all_reduce(*this, values, MPI_DOUBLE, MPI_MIN);
+}
+void Communicator::max(std::span<double> values) const {
+  all_reduce(*this, values, MPI_DOUBLE, MPI_MAX);
+}
 
 void Communicator::sum(std::span<ReproducibleSum> values) const {
   const auto [type, operation] =
-      size_ > 1 ? addition_of(Summand::of<ReproducibleSum>()) : Addition{};
-  all_reduce(values, type, operation);
+      size_ > 1 ? Additions::of(Summand::of<ReproducibleSum>()) : Addition{};
+  all_reduce(*this, values, type, operation);
 }
 
 void Communicator::sum_untimed(void* items, std::size_t count, const Summand& summand) const {
-  const auto [type, operation] = addition_of(summand);
+  const auto [type, operation] = Additions::of(summand);
   MPI_Allreduce(MPI_IN_PLACE, items, mpi_count(count), type, operation, handle());
 }
 
@@ -105,7 +144,7 @@ double Communicator::sum(double value) const {
 }
 
 Index Communicator::sum(Index value) const {
-  all_reduce(std::span(&value, 1), MPI_INT64_T, MPI_SUM);
+  all_reduce(*this, std::span(&value, 1), MPI_INT64_T, MPI_SUM);
   return value;
 }
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <numeric>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "miniapp/detail/core/mesh/box.hpp"
 #include "miniapp/detail/core/mesh/reproducible_sum.hpp"
+#include "miniapp/detail/core/runtime/mpi_handle.hpp"
 
 namespace miniapp {
 
@@ -20,8 +20,8 @@ struct Summand {
   template <class T>
   static Summand of() {
     if constexpr (std::is_same_v<T, double>) return {sizeof(T), nullptr};
-    return {sizeof(T), [](void* terms, void* totals, int* count, MPI_Datatype* /*type*/) {
-              for (int k = 0; k < *count; ++k) {
+    return {sizeof(T), [](const void* terms, void* totals, int count) {
+              for (int k = 0; k < count; ++k) {
                 static_cast<T*>(totals)[k] += static_cast<const T*>(terms)[k];
               }
             }};
@@ -30,22 +30,29 @@ struct Summand {
   [[nodiscard]] bool is_double() const { return add == nullptr; }
 
   std::size_t bytes;
-  MPI_User_function* add;
+  void (*add)(const void* terms, void* totals, int count);
 };
 
 /// A group of ranks. Every operation is collective: all ranks of the group must call it.
 class Communicator {
 public:
+  /// Borrows an MPI_Comm, which must outlive it.
+  template <NativeMpiHandle MpiComm>
+  explicit Communicator(MpiComm comm) : Communicator(std::make_shared<MpiHandle>(comm)) {}
+
   static Communicator world();
   /// This rank alone.
   static Communicator self();
   /// The ranks that share this rank's memory.
   [[nodiscard]] Communicator node() const;
+  /// The same ranks, with messages that never match this one's. MPI must have started.
+  [[nodiscard]] Communicator duplicate() const;
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
-  [[nodiscard]] MPI_Comm handle() const { return *handle_; }
+  /// It converts to MPI_Comm, in a file that includes <mpi.h>.
+  [[nodiscard]] MpiHandle handle() const { return *handle_; }
 
   void barrier() const;
   [[nodiscard]] bool any(bool condition) const;
@@ -104,15 +111,16 @@ public:
   void on_root(const std::function<void()>& work) const;
 
 private:
-  explicit Communicator(std::shared_ptr<MPI_Comm> handle);
+  explicit Communicator(std::shared_ptr<MpiHandle> handle);
 
-  template <class T>
-  void all_reduce(std::span<T> values, MPI_Datatype type, MPI_Op operation) const;
+  /// Frees the communicator along with its last copy.
+  static Communicator owning(MpiHandle handle);
+
   [[nodiscard]] std::vector<int> gather_counts(std::size_t count) const;
   void gather_items(const void* mine, void* joined, const std::vector<int>& counts,
                     std::size_t item_bytes) const;
 
-  std::shared_ptr<MPI_Comm> handle_;
+  std::shared_ptr<MpiHandle> handle_;
   int rank_ = 0;
   int size_ = 1;
 };

@@ -5,6 +5,16 @@
 
 #include "miniapp/detail/core/runtime/gpu_runtime.hpp"
 #include "miniapp/detail/core/runtime/host_memory.hpp"
+#include "miniapp/detail/core/runtime/run_context.hpp"
+
+namespace miniapp {
+
+ExecutionSpace run_stream() {
+  const auto* own = static_cast<const ExecutionSpace*>(this_run().stream.get());
+  return own != nullptr ? *own : ExecutionSpace();
+}
+
+}  // namespace miniapp
 
 namespace miniapp::device {
 namespace {
@@ -67,6 +77,14 @@ Identity identity() {
   return {properties().name, uuid};
 }
 
+int gpu_number() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return ExecutionSpace().cuda_device();
+#else
+  return ExecutionSpace().hip_device();
+#endif
+}
+
 int multiprocessors() { return properties().multiProcessorCount; }
 
 double free_memory() {
@@ -81,6 +99,7 @@ double free_memory() {
 int visible_gpus() { return 0; }
 void select_gpu(int /*number*/) {}
 Identity identity() { return {"CPU", ""}; }
+int gpu_number() { return 0; }
 int multiprocessors() { return 1; }
 double free_memory() { return available_host_memory(); }
 
@@ -104,6 +123,12 @@ void start_kokkos(int gpu_number) {
 }
 
 void stop_kokkos() { Kokkos::finalize(); }
+bool kokkos_is_running() { return Kokkos::is_initialized(); }
+
+std::shared_ptr<const void> make_stream() {
+  return std::make_shared<ExecutionSpace>(make_instances(1).front());
+}
+
 int concurrency() { return ExecutionSpace().concurrency(); }
 void fence() { Kokkos::fence(); }
 

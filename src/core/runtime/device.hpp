@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 /// The processor that runs the kernels, for code that is compiled without Kokkos.
@@ -20,6 +21,7 @@ void select_gpu(int number);
 
 void start_kokkos(int gpu_number);
 void stop_kokkos();
+bool kokkos_is_running();
 
 // The rest needs a started Kokkos.
 
@@ -35,7 +37,12 @@ int multiprocessors();
 /// Bytes that are free now, for all the ranks that share the device.
 double free_memory();
 
-/// Waits for all kernels.
+/// The number of the GPU that Kokkos uses; 0 in a CPU build.
+int gpu_number();
+/// A new stream, for `RunContext::stream`.
+std::shared_ptr<const void> make_stream();
+
+/// Waits for all kernels, in every stream.
 void fence();
 void copy_to_host(void* host, const void* device, std::size_t bytes);
 void copy_from_host(void* device, const void* host, std::size_t bytes);

@@ -8,21 +8,12 @@
 #include <string>
 
 #include "miniapp/detail/core/runtime/error.hpp"
+#include "miniapp/detail/core/runtime/run_context.hpp"
 
 namespace miniapp::log {
 namespace {
 
-struct Console {
-  bool is_root = true;
-  bool quiet = false;
-  std::string status;
-  int output_error = 0;  ///< The error number of a failed write to standard output.
-};
-
-Console& console() {
-  static Console instance;
-  return instance;
-}
+RunContext::Console& console() { return this_run().console; }
 
 void write(std::FILE* stream, std::string_view text) {
   if (!console().is_root) return;

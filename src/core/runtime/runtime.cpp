@@ -1,5 +1,7 @@
 #include "miniapp/detail/core/runtime/runtime.hpp"
 
+#include <mpi.h>
+
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -73,15 +75,15 @@ Runtime::Runtime(int& argc, char**& argv) {
   }
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
-  MPI_Comm_dup(MPI_COMM_WORLD, &failures_);
   const Communicator world = Communicator::world();
+  failures_ = world.duplicate();
   log::set_root(world.is_root());
   local_rank_ = told.value_or(LocalRank{world.node().rank(), "a shared-memory split"});
 }
 
 Runtime::~Runtime() {
   if (kokkos_started_) device::stop_kokkos();
-  MPI_Comm_free(&failures_);
+  failures_.reset();
   MPI_Finalize();
 }
 
@@ -106,7 +108,7 @@ ExitStatus Runtime::fail(const std::exception& error) const {
   const Communicator world = Communicator::world();
   log::status("");
   constexpr double patience_seconds = 3;
-  if (!all_ranks_arrive(failures_, patience_seconds)) {
+  if (!all_ranks_arrive(failures_->handle(), patience_seconds)) {
     fmt::print(stderr, "error: rank {} on {}: {}\n", world.rank(), host_name(), error.what());
     std::fflush(stderr);
     MPI_Abort(MPI_COMM_WORLD, static_cast<int>(status_of(error)));

@@ -42,7 +42,8 @@ public:
 
 private:
   LocalRank local_rank_;
-  MPI_Comm failures_{};
+  /// Failing ranks meet on it, whatever collective the others are in.
+  std::optional<Communicator> failures_;
   std::exception_ptr gpu_failure_;  ///< From before MPI started, when no rank could be told.
   bool kokkos_started_ = false;
   std::vector<Placement> placements_;

@@ -1,21 +1,12 @@
 #include "miniapp/detail/core/runtime/timers.hpp"
 
-#include <map>
-
 #include "miniapp/detail/core/runtime/device.hpp"
+#include "miniapp/detail/core/runtime/run_context.hpp"
 
 namespace miniapp {
 namespace {
 
-struct Timers {
-  std::map<std::string, TimerReading> readings;
-  std::string open_path;
-};
-
-Timers& timers() {
-  static Timers instance;
-  return instance;
-}
+RunContext::Timers& timers() { return this_run().timers; }
 
 }  // namespace
 
@@ -53,9 +44,6 @@ TimerReading read_timer(const std::string& name) {
   return found == timers().readings.end() ? TimerReading{} : found->second;
 }
 
-Traffic& traffic() {
-  static Traffic instance;
-  return instance;
-}
+Traffic& traffic() { return this_run().traffic; }
 
 }  // namespace miniapp

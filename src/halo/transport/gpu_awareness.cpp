@@ -1,6 +1,7 @@
 // Finds out whether MPI can take pointers to GPU memory.
 
 #include <dlfcn.h>
+#include <mpi.h>
 
 #include <csetjmp>
 #include <csignal>

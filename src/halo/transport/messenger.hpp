@@ -44,7 +44,7 @@ struct Round {
 
   /// These belong to the messenger while the round is under way.
   Event ready;
-  std::vector<MPI_Request> requests;
+  std::vector<MpiHandle> requests;
 };
 
 /// Sending sums to every rank shares one kernel with the halos, and is quicker than a collective
@@ -81,7 +81,7 @@ public:
   /// Whether `wait` returns at once, so that the host can queue many rounds ahead of the device.
   [[nodiscard]] bool runs_on_device() const { return transport_ == Transport::nccl; }
   [[nodiscard]] const Communicator& comm() const { return comm_; }
-  /// The stream for rounds that overlap the default stream's kernels.
+  /// The stream for rounds that overlap the run's kernels.
   const ExecutionSpace& second_stream();
 
 protected:

@@ -1,8 +1,11 @@
 // The transports `host` and `device`. MPI knows no streams, so the host waits once in each round,
 // for the kernel that has packed it.
 
+#include <mpi.h>
+
 #include <cstring>
 
+#include "miniapp/detail/core/runtime/run_context.hpp"
 #include "miniapp/detail/halo/transport/messenger.hpp"
 
 namespace miniapp::halo {
@@ -17,7 +20,7 @@ public:
   /// launched before the host blocks.
   void post(Round& round, const ExecutionSpace& stream) override {
     round.ready.record(stream);
-    held_.push_back(&round);
+    this_run().held_rounds.push_back(&round);
     if (!on_gpu) send_held_rounds();
   }
 
@@ -28,7 +31,8 @@ public:
       std::memcpy(all, mine, count * summand.bytes);
       comm().sum_untimed(all, count, summand);
     }
-    MPI_Waitall(mpi_count(round.requests.size()), round.requests.data(), MPI_STATUSES_IGNORE);
+    requests_.assign(round.requests.begin(), round.requests.end());
+    MPI_Waitall(mpi_count(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
     round.requests.clear();
   }
 
@@ -39,22 +43,26 @@ private:
     constexpr int tag = 0;
     // Every item is a whole number of these, which allows messages of up to 8 GiB.
     const auto words = [](const Message& message) { return mpi_count(message.bytes / 4); };
-    for (Round* round : held_) {
+    std::vector<Round*>& held = this_run().held_rounds;
+    MPI_Request request{};
+    for (Round* round : held) {
       round->ready.wait();
       for (const Message& message : round->receives) {
         MPI_Irecv(message.data, words(message), MPI_UINT32_T, message.peer, tag, comm().handle(),
-                  &round->requests.emplace_back());
+                  &request);
+        round->requests.emplace_back(request);
       }
       for (const Message& message : round->sends) {
         MPI_Isend(message.data, words(message), MPI_UINT32_T, message.peer, tag, comm().handle(),
-                  &round->requests.emplace_back());
+                  &request);
+        round->requests.emplace_back(request);
       }
     }
-    held_.clear();
+    held.clear();
   }
 
-  /// All messengers share it, since those on one communicator must keep one order.
-  static inline std::vector<Round*> held_;
+  /// It is a member so that a wait allocates nothing.
+  std::vector<MPI_Request> requests_;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace miniapp::halo {
 /// The runtime's own handle of a stream: a cudaStream_t or a hipStream_t.
 void* native_handle(const ExecutionSpace& stream);
 
-/// A stream beside the default one. Its kernels get the next multiprocessors that fall free.
+/// A stream beside the run's. Its kernels get the next multiprocessors that fall free.
 class PriorityStream {
 public:
   PriorityStream();

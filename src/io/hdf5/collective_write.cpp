@@ -1,5 +1,7 @@
 #include "miniapp/detail/io/hdf5/collective_write.hpp"
 
+#include <mpi.h>
+
 #include <algorithm>
 #include <array>
 #include <exception>

@@ -13,7 +13,7 @@ using Team = Teams::member_type;
 
 inline Teams make_teams(const Bench& bench, Index count) {
   const auto threads = static_cast<int>(on_gpu ? bench.parameters.integer("launch.threads") : 1);
-  return {static_cast<int>(count), threads};
+  return {run_stream(), static_cast<int>(count), threads};
 }
 
 /// Shares body(i, j), for the cells of a tile, among a team's threads.
@@ -42,8 +42,8 @@ struct CountWrong {
 template <class IsWrong>
 Index count_wrong(Index count, const IsWrong& is_wrong) {
   Index wrong = 0;
-  Kokkos::parallel_reduce("bandwidth: check", IndexRange(0, count), CountWrong<IsWrong>{is_wrong},
-                          wrong);
+  Kokkos::parallel_reduce("bandwidth: check", IndexRange(run_stream(), 0, count),
+                          CountWrong<IsWrong>{is_wrong}, wrong);
   return wrong;
 }
 

@@ -76,7 +76,7 @@ struct TeamForAllLegs {
 
 template <bool Descends>
 void run_tiles(const char* name, const Leg& leg) {
-  const LegTile::Teams teams(LegTiles{leg.cells}.count(), int{LegTile::threads});
+  const LegTile::Teams teams(run_stream(), LegTiles{leg.cells}.count(), int{LegTile::threads});
   Kokkos::parallel_for(name, without_waiting(teams), TeamForEachTile<Descends>{leg});
 }
 
@@ -115,7 +115,7 @@ void run_small_legs(const Kokkos::View<Leg*, MemorySpace>& legs) {
   if (count == 0) return;
   using OneTeam = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<LegTile::threads, 1>>;
   Kokkos::parallel_for("tealeaf: smallest levels",
-                       without_waiting(OneTeam(1, int{LegTile::threads})),
+                       without_waiting(OneTeam(run_stream(), 1, int{LegTile::threads})),
                        TeamForAllLegs{legs.data(), count});
 #else
   for (int k = 0; k < count; ++k) run_leg(legs(k));
