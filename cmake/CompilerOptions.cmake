@@ -3,7 +3,13 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/SupportedKokkos.cmake)
 
+option(MINIAPP_CHECKED "Check every index, and what each sweep declares, as Debug builds do" OFF)
+
 add_library(miniapp_options INTERFACE)
+# CMake does not optimise a project that names no build type.
+target_compile_options(miniapp_options INTERFACE $<$<CONFIG:>:-O3>)
+target_compile_definitions(miniapp_options INTERFACE $<$<CONFIG:>:NDEBUG>
+  $<$<OR:$<BOOL:${MINIAPP_CHECKED}>,$<CONFIG:Debug>>:MINIAPP_CHECKED>)
 target_compile_features(miniapp_options INTERFACE cxx_std_20)
 target_link_libraries(miniapp_options INTERFACE miniapp_dependencies)
 # A compiler that fuses multiply-adds by itself would make results depend on the rank count.

@@ -1,10 +1,11 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS miniapp miniapp-compare miniapp_framework)
+install(TARGETS miniapp miniapp-compare miniapp_framework miniapp_probes)
 install(DIRECTORY include/miniapp TYPE INCLUDE)
 install(DIRECTORY src/core src/halo src/io src/sweep
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniapp/detail FILES_MATCHING PATTERN *.hpp)
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniapp/detail FILES_MATCHING PATTERN *.hpp
+        PATTERN hdf5 EXCLUDE PATTERN netcdf_* EXCLUDE)
 
 # The launchers look for the Python package in ../share, whatever the data folder is called.
 install(PROGRAMS tools/miniapp-plot tools/miniapp-study TYPE BIN)

@@ -10,6 +10,8 @@ function(miniapp_add_objects name)
       string(TOLOWER ${name}_${kind} objects)
       add_library(${objects} OBJECT ${arg_${kind}})
       target_link_libraries(${objects} PRIVATE miniapp_options ${arg_LIBRARIES})
+      # nvcc does not take the GNU dialects of C++.
+      set_target_properties(${objects} PROPERTIES CXX_EXTENSIONS OFF)
       target_sources(${name} INTERFACE $<TARGET_OBJECTS:${objects}>)
     endif()
   endforeach()
@@ -37,4 +39,10 @@ function(miniapp_allow_many_ranks test)
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
       OMPI_MCA_hwloc_base_binding_policy=none)
   set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
+
+# Makes <name>, which links all of a static library, so that its plug-ins register themselves.
+function(miniapp_link_whole name library)
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(${name} INTERFACE -Wl,--whole-archive ${library} -Wl,--no-whole-archive)
 endfunction()

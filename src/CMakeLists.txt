@@ -14,3 +14,11 @@ include_directories(physics)
 foreach(plugin ${MINIAPP_PLUGINS})
   add_subdirectory(physics/${plugin})
 endforeach()
+
+# Outside programs link the plug-in bandwidth too.
+if(NOT bandwidth IN_LIST MINIAPP_PLUGINS)
+  add_subdirectory(physics/bandwidth)
+endif()
+add_library(miniapp_probes STATIC)
+target_link_libraries(miniapp_probes PRIVATE miniapp_bandwidth)
+miniapp_link_whole(miniapp::probes miniapp_probes)

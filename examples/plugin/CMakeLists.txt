@@ -1,9 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
 project(gray_scott LANGUAGES C CXX)
-set(CMAKE_CXX_EXTENSIONS OFF)
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
 
 if(MINIAPP_GIT_URL)
   include(FetchContent)

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,7 +54,7 @@ def installed_deb(build):
 
 
 def check_example_plug_in(source, folder, *options):
-    run("cmake", "-S", source, "-B", folder, *options)
+    run("cmake", "-S", source, "-B", folder, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
     run("cmake", "--build", folder, *PARALLEL)
     run("ctest", "--test-dir", folder, "--output-on-failure", "--no-tests=error")
 
@@ -84,6 +86,25 @@ def test_moved_installation_runs_and_builds_a_plug_in(build, tmp_path):
     spots = examples / "plugin" / "spots.yaml"
     run(tmp_path / "kit" / "gray-scott", spots, "--set", "steps=20", cwd=tmp_path)
     assert json.loads((tmp_path / "out" / "spots" / "summary.json").read_text())["steps"] == 20
+    # The example names no build type.
+    (unit,) = json.loads((tmp_path / "kit" / "compile_commands.json").read_text())
+    assert "-O3" in unit["command"].split()
+
+    study = [sys.executable, prefix / "bin" / "miniapp-study", "strong", spots, "--ranks=1,2"]
+    short = "--set=steps=20", "--repeats=1", "--warmups=0"
+    run(*study, *short, "--miniapp", tmp_path / "kit" / "gray-scott", cwd=tmp_path)
+    probes = tmp_path / "out" / "spots-strong" / "probes" / "2_ranks" / "summary.json"
+    assert json.loads(probes.read_text())["results"]["probes"][0]["gb_per_s"] > 0
+
+
+def test_installed_headers_keep_to_their_folder_and_need_no_mpi(build, tmp_path):
+    run("cmake", "--install", build, "--prefix", tmp_path)
+    assert [path.name for path in (tmp_path / "include").iterdir()] == ["miniapp"]
+    for header in (tmp_path / "include").rglob("*.hpp"):
+        included = re.findall(r'#include [<"](.+)[>"]', header.read_text())
+        assert not {"mpi.h", "hdf5.h", "netcdf.h"} & set(included), header
+        for name in included:
+            assert not name.startswith("miniapp/") or (tmp_path / "include" / name).exists(), header
 
 
 def test_plug_in_fetches_the_framework(packages, tmp_path):
