@@ -10,19 +10,24 @@ function(run name ranks expected_status)
   endif()
 endfunction()
 
+function(compare name success failure)
+  execute_process(COMMAND ${COMPARE} ${ARGN} WORKING_DIRECTORY ${FOLDER}
+    RESULT_VARIABLE status OUTPUT_VARIABLE findings ERROR_VARIABLE findings)
+  if(status EQUAL 0)
+    message(STATUS "${name}: ${success}")
+  else()
+    message(SEND_ERROR "${name}: ${failure}\n${findings}")
+  endif()
+endfunction()
+
 function(expect_same name ranks)
   run(${name} ${ranks} 0 ${ARGN})
-  execute_process(COMMAND ${COMPARE} ${FOLDER}/one_rank/result.h5 ${FOLDER}/${name}/result.h5
-    RESULT_VARIABLE status OUTPUT_VARIABLE differences ERROR_VARIABLE differences)
-  if(status EQUAL 0)
-    message(STATUS "${name}: the same")
-  else()
-    message(SEND_ERROR "${name}: not the same as on one rank\n${differences}")
-  endif()
+  compare(${name} "the same" "not the same as on one rank" one_rank/result.h5 ${name}/result.h5)
 endfunction()
 
 file(REMOVE_RECURSE ${FOLDER})
 run(one_rank 1 0)
+compare(one_rank "has numbers" "a variable holds no number" --not-all-nan one_rank/result.h5)
 expect_same(four_ranks 4 --set parallel.overlap=true)
 expect_same(no_overlap 3 --set parallel.overlap=false)
 expect_same(loopback 1 --set parallel.loopback=true)
@@ -35,4 +40,10 @@ if(steps LESS 2)
 endif()
 math(EXPR halfway "${steps} / 2")
 run(resumed 1 75 --set run.stop_after=${halfway})
+file(COPY ${FOLDER}/resumed/ DESTINATION ${FOLDER}/resumed_results)
 expect_same(resumed 3 --resume)
+
+# Results may describe the ranks, as a load imbalance does, so this resume keeps their number.
+run(resumed_results 1 0 --resume)
+compare(resumed_results "the same" "not the same as without a stop"
+        one_rank/summary.json resumed_results/summary.json ${JOB_RESULTS})

@@ -16,3 +16,7 @@ expect_caught(uses_local_index four_ranks none)
 expect_caught(hurries_overlap four_ranks no_overlap)
 expect_caught(reads_unfilled_ghosts poisoned_ghosts four_ranks)
 expect_caught(forgets_state resumed poisoned_ghosts)
+expect_caught(forgets_results resumed_results resumed)
+expect_caught(gives_nan one_rank four_ranks)
+set_tests_properties(conformance.catches_gives_nan PROPERTIES
+  PASS_REGULAR_EXPRESSION "u: every value is NaN")

@@ -1,6 +1,7 @@
 // A field that moves one cell a step, in a plug-in that can make the usual mistakes.
 
 #include <csignal>
+#include <limits>
 #include <miniapp/mesh.hpp>
 #include <miniapp/plugin.hpp>
 
@@ -33,6 +34,7 @@ public:
     number_cells(u_.current, mesh.local(), fault_ == "uses_local_index" ? Box{} : mesh.owned());
     // The source is zero, so only poison shows whether its ghost cells were filled.
     if (fault_ != "reads_unfilled_ghosts") exchange_({source_});
+    if (fault_ == "gives_nan") source_.fill(std::numeric_limits<double>::quiet_NaN());
   }
 
   Index advance(Index /*most*/) override {
@@ -49,7 +51,7 @@ public:
   [[nodiscard]] bool finished() const override { return done_ == steps; }
   [[nodiscard]] double fraction_done() const override { return time() / steps; }
   [[nodiscard]] double time() const override { return done_; }
-  Results conclude() override { return {}; }
+  Results conclude() override { return {.values = {{"moves", done_ - forgotten_}}}; }
 
   std::vector<Variable> variables() override {
     const std::vector axes{Axis::counting("y", mesh_.cells().y),
@@ -60,6 +62,7 @@ public:
   void restore(const SavedState& saved) override {
     if (fault_ != "forgets_state") saved.read("u", u_.current.slab());
     done_ = saved.step();
+    if (fault_ == "forgets_results") forgotten_ = done_;
   }
 
 private:
@@ -75,6 +78,7 @@ private:
   Field<double> source_;
   halo::Exchange<double> exchange_;
   Index done_ = 0;
+  Index forgotten_ = 0;
 };
 
 const Registration registration({

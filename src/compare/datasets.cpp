@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cmath>
+
+#include "miniapp/detail/compare/compare.hpp"
+#include "miniapp/detail/core/runtime/error.hpp"
+#include "miniapp/detail/io/hdf5/hdf5.hpp"
+
+namespace miniapp::compare {
+namespace {
+
+namespace h5 = io::h5;
+
+std::vector<double> read_row(hid_t dataset, Index width, Index y) {
+  std::vector<double> row(width);
+  h5::read(dataset, Slab::of({0, width, y, y + 1}, row.data(), width));
+  return row;
+}
+
+/// Describes how two datasets differ, or is empty if they do not.
+std::string difference(hid_t first, hid_t second) {
+  const Extent shape = h5::extent_of(first);
+  if (shape != h5::extent_of(second)) return "the shapes differ";
+  Index count = 0;
+  std::string example;
+  for (Index y = 0; y < shape.y; ++y) {
+    const std::vector<double> a = read_row(first, shape.x, y);
+    const std::vector<double> b = read_row(second, shape.x, y);
+    for (Index x = 0; x < shape.x; ++x) {
+      if (a[x] == b[x] || (std::isnan(a[x]) && std::isnan(b[x]))) continue;
+      if (count++ == 0) example = fmt::format("x = {}, y = {}: {} and {}", x, y, a[x], b[x]);
+    }
+  }
+  return count == 0 ? "" : fmt::format("{} value(s) differ, the first at {}", count, example);
+}
+
+bool is_all_nan(hid_t dataset) {
+  const Extent shape = h5::extent_of(dataset);
+  for (Index y = 0; y < shape.y; ++y) {
+    const auto is_nan = [](double value) { return std::isnan(value); };
+    if (!std::ranges::all_of(read_row(dataset, shape.x, y), is_nan)) return false;
+  }
+  return !box_of(shape).empty();
+}
+
+h5::Handle open_dataset(hid_t file, const std::string& name) {
+  return h5::Handle(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
+}
+
+}  // namespace
+
+Findings differing_datasets(const std::filesystem::path& first,
+                            const std::filesystem::path& second) {
+  const h5::Handle a = h5::open_to_read(first);
+  const h5::Handle b = h5::open_to_read(second);
+  if (h5::member_names(a) != h5::member_names(b)) return {"the files hold different datasets"};
+  Findings findings;
+  for (const std::string& name : h5::member_names(a)) {
+    const std::string found = difference(open_dataset(a, name), open_dataset(b, name));
+    if (!found.empty()) findings.push_back(fmt::format("{}: {}", name, found));
+  }
+  return findings;
+}
+
+Findings datasets_of_only_nan(const std::filesystem::path& file) {
+  const h5::Handle opened = h5::open_to_read(file);
+  Findings findings;
+  for (const std::string& name : h5::member_names(opened)) {
+    if (is_all_nan(open_dataset(opened, name))) findings.push_back(name + ": every value is NaN");
+  }
+  return findings;
+}
+
+}  // namespace miniapp::compare
