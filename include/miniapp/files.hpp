@@ -5,3 +5,4 @@
 #include "miniapp/detail/core/case/files_read.hpp"
 #include "miniapp/detail/io/files/atomic_file.hpp"
 #include "miniapp/detail/io/files/claim.hpp"
+#include "miniapp/detail/io/files/root_file.hpp"

@@ -7,3 +7,4 @@
 #include "miniapp/detail/core/mesh/reduce.hpp"
 #include "miniapp/detail/halo/exchange.hpp"
 #include "miniapp/detail/halo/global_sums.hpp"
+#include "miniapp/detail/io/host_array.hpp"

@@ -1,6 +1,9 @@
 #include "miniapp/detail/halo/exchange.hpp"
 
+#include <fmt/format.h>
+
 #include <stdexcept>
+#include <string>
 
 #include "miniapp/detail/core/runtime/timers.hpp"
 #include "miniapp/detail/halo/transport/messenger.hpp"
@@ -38,6 +41,41 @@ Routes routes_of(const Decomposition& mesh, int depth, Corners corners) {
   return mesh.options.loopback
              ? loopback_routes(mesh.cells(), mesh.periodic, depth, corners)
              : halo_routes(mesh.partition, mesh.periodic, mesh.comm.rank(), depth, corners);
+}
+
+std::string cells_text(const Box& box) {
+  return fmt::format("[{}, {}) × [{}, {})", box.x0, box.x1, box.y0, box.y1);
+}
+
+template <class T>
+void require_fit(const std::vector<Field<T>>& fields, int count, const Box& owned, int depth) {
+  if (std::ssize(fields) != count) {
+    std::string names;
+    for (const Field<T>& field : fields) names += fmt::format(" '{}'", field.name());
+    throw std::invalid_argument(fmt::format(
+        "an exchange that was made for {} field(s) was given {}:{}", count, fields.size(), names));
+  }
+  for (const Field<T>& field : fields) {
+    const auto refuse = [&](const std::string& reason) {
+      throw std::invalid_argument(
+          fmt::format("the field '{}' does not fit the exchange: {}", field.name(), reason));
+    };
+    if (field.origin() == nullptr) refuse("it was never allocated");
+    if (field.owned() != owned) {
+      refuse(fmt::format("it belongs to another decomposition, with the cells {} in place of {}",
+                         cells_text(field.owned()), cells_text(owned)));
+    }
+    if (field.halo() < depth) {
+      refuse(fmt::format("its halo is {}, but the exchange fills {} layer(s) of ghost cells",
+                         field.halo(), depth));
+    }
+  }
+}
+
+int checked_field_count(int count) {
+  if (count <= most_fields) return count;
+  throw std::invalid_argument(
+      fmt::format("an exchange takes at most {} fields, not {}", most_fields, count));
 }
 
 }  // namespace
@@ -81,7 +119,7 @@ struct Exchange<T>::State {
   State(const Decomposition& mesh, const Routes& routes, int ghost_depth, int field_count)
       : messenger(messenger_of(mesh)),
         depth(ghost_depth),
-        fields(field_count),
+        fields(checked_field_count(field_count)),
         outgoing(routes.sends, mesh, fields, messenger->transport()),
         incoming(routes.receives, mesh, fields, messenger->transport()),
         own(own_patches(routes, mesh, fields)),
@@ -96,11 +134,8 @@ struct Exchange<T>::State {
 
   /// Does all that needs no transport.
   void prepare(const Fields& from, const Fields& to) {
-    const auto too_narrow = [&](const Field<T>& field) { return field.halo() < depth; };
-    if (std::ssize(from) != fields || std::ssize(to) != fields ||
-        std::any_of(to.begin(), to.end(), too_narrow)) {
-      throw std::logic_error("these fields do not fit the exchange");
-    }
+    require_fit(from, fields, source_cells, 0);
+    require_fit(to, fields, target_cells, depth);
     sources = InFields<T>(from);
     targets = InFields<T>(to, {reinterpret_cast<T*>(sink.data())});
     own.copy("halo: own cells", sources, targets, main_stream);
@@ -131,6 +166,8 @@ struct Exchange<T>::State {
   ExecutionSpace main_stream = run_stream();
   int depth;
   int fields;
+  Box source_cells;
+  Box target_cells;
   Mailbox<T> outgoing;
   Mailbox<T> incoming;
   Patches own;
@@ -150,6 +187,7 @@ Exchange<T>::Exchange(const Decomposition& decomposition, int depth, Corners cor
                       int field_count) {
   const Routes routes = routes_of(decomposition, depth, corners);
   state_ = std::make_unique<State>(decomposition, routes, depth, field_count);
+  state_->source_cells = state_->target_cells = decomposition.owned();
   if (!decomposition.options.poison_ghosts) return;
   const Box owned = decomposition.owned();
   for (const Transfer& receive : routes.receives) {
@@ -164,7 +202,10 @@ Exchange<T>::Exchange(const Decomposition& from, const Decomposition& to, int fi
     : state_(std::make_unique<State>(
           to.options.loopback ? to : from,
           redistribution_routes(from.partition, to.partition, from.comm.rank(), depth), depth,
-          field_count)) {}
+          field_count)) {
+  state_->source_cells = from.owned();
+  state_->target_cells = to.owned();
+}
 
 template <class T>
 Exchange<T>::Exchange(Exchange&& other) noexcept = default;

@@ -37,12 +37,12 @@ public:
   void start(const Fields& fields) { start(fields, fields); }
   void finish();
 
-  /// The whole exchange, in the default stream.
+  /// Makes the whole exchange in the run's stream.
   void operator()(const Fields& sources, const Fields& targets);
   void operator()(const Fields& fields) { (*this)(fields, fields); }
 
-  /// Finishes, and calls work(stream) to queue kernels that need the new ghost cells. They may run
-  /// beside those that were queued since `start`.
+  /// Finishes, and calls work(stream) to launch kernels that need the new ghost cells. They may run
+  /// beside those that were launched since `start`.
   void finish(const std::function<void(const ExecutionSpace&)>& work);
 
   /// An exchange on a GPU, for `GlobalSums` to carry out in its own kernels and round.

@@ -34,12 +34,12 @@ public:
     all_ = MessageBuffer(most_sums * widest_accumulator * messenger_->most_sets(), on_device);
   }
 
-  /// Whether the host can queue many calls before the device has made the first.
+  /// Whether the host can enqueue many calls before the device has made the first.
   [[nodiscard]] bool runs_ahead() const {
     return !mesh_.is_distributed() || messenger_->runs_on_device();
   }
 
-  /// Adds up all ranks' partial sums. Collective.
+  /// Adds up all ranks' partial sums. It is collective.
   template <class Accumulator, class Consume>
   void add(const Partials<Accumulator>& partials, const Consume& consume) {
     ++traffic().allreduces;

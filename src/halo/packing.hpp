@@ -142,7 +142,7 @@ public:
 
   [[nodiscard]] Index values() const { return values_; }
 
-  /// On a GPU only.
+  /// Only a GPU build uses this.
   template <class Source, class Target>
   [[nodiscard]] Copy<Source, Target> copier(const Source& source, const Target& target) const {
     const auto count = static_cast<int>(on_host_.size());

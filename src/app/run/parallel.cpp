@@ -6,8 +6,6 @@
 namespace miniapp::app {
 
 Schema parallel_keys() {
-  Key overlap = Key::flag("parallel.overlap", "Compute the interior during the halo exchange");
-  overlap.choices = {"auto"};
   return {
       Key::integer("parallel.ranks", "Ranks along x and y; by default, the split with least halo")
           .list_of(2)
@@ -20,7 +18,9 @@ Schema parallel_keys() {
       Key::flag("parallel.loopback",
                 "A lone rank sends its halos and sums to itself, as if it had neighbours")
           .by_default(false),
-      overlap.by_default("auto"),
+      Key::flag("parallel.overlap", "Compute the interior during the halo exchange")
+          .or_auto()
+          .by_default("auto"),
       Key::flag("parallel.reproducible", "Give sums the same bits on any number of ranks")
           .by_default(false),
       Key::flag("parallel.poison_ghosts", "To test a plug-in: ghost cells are NaN until filled")

@@ -57,9 +57,11 @@ std::string checked_flag(const Key& key, const Setting& written) {
   std::string word = lower_case(written.text);
   if (word == "true" || word == "yes" || word == "on") return "true";
   if (word == "false" || word == "no" || word == "off") return "false";
-  if (std::ranges::count(key.choices, word) > 0) return word;
-  throw InputError(written.origin,
-                   fmt::format("{} must be true or false, not '{}'", key.name, written.text));
+  if (key.takes_auto && word == "auto") return word;
+  throw InputError(
+      written.origin,
+      fmt::format("{} must be {}, not '{}'", key.name,
+                  key.takes_auto ? "true, false or auto" : "true or false", written.text));
 }
 
 std::string checked_choice(const Key& key, const Setting& written) {

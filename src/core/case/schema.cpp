@@ -13,8 +13,7 @@ std::string single_type_name(const Key& key) {
   switch (key.type) {
     case Key::Type::integer: return "integer";
     case Key::Type::real: return "number";
-    case Key::Type::flag:
-      return key.choices.empty() ? "true, false" : "true, false, " + join(key.choices);
+    case Key::Type::flag: return key.takes_auto ? "true, false, auto" : "true, false";
     case Key::Type::text: return "text";
     case Key::Type::choice: return join(key.choices);
     case Key::Type::path: return "path";
@@ -102,6 +101,11 @@ Key& Key::above(double bound) {
 
 Key& Key::at_most(double bound) {
   highest = bound;
+  return *this;
+}
+
+Key& Key::or_auto() {
+  takes_auto = true;
   return *this;
 }
 

@@ -36,6 +36,8 @@ struct Key {
   Key& above(double bound);
   Key& at_most(double bound);
   Key& optional();
+  /// A flag also takes the word "auto", which `Parameters::text` returns.
+  Key& or_auto();
   /// A resumed run may change it: it has no bearing on the steps already made.
   Key& adjustable();
 
@@ -69,6 +71,7 @@ struct Key {
   bool is_optional = false;
   bool is_adjustable = false;
   std::optional<Setting> fallback{};
+  bool takes_auto = false;
 };
 
 using Schema = std::vector<Key>;

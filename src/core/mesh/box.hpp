@@ -31,13 +31,13 @@ struct Box {
   [[nodiscard]] constexpr bool contains(Index x, Index y) const {
     return x >= x0 && x < x1 && y >= y0 && y < y1;
   }
-  [[nodiscard]] constexpr Box grown(Index rim) const {
-    return {x0 - rim, x1 + rim, y0 - rim, y1 + rim};
+  [[nodiscard]] constexpr Box grown(Index margin) const {
+    return {x0 - margin, x1 + margin, y0 - margin, y1 + margin};
   }
   [[nodiscard]] constexpr Box shifted(Index dx, Index dy) const {
     return {x0 + dx, x1 + dx, y0 + dy, y1 + dy};
   }
-  /// In the coordinates of a subdomain, whose first cell is (0, 0).
+  /// The same cells in the coordinates of a subdomain, whose first cell is (0, 0).
   [[nodiscard]] constexpr Box relative_to(const Box& subdomain) const {
     return shifted(-subdomain.x0, -subdomain.y0);
   }

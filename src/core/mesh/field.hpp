@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <utility>
 
@@ -36,16 +37,24 @@ public:
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int i, int j) const { return origin_[j * pitch_ + i]; }
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(int i, int j) const {
+#ifdef MINIAPP_CHECKED
+    if (!owned_.relative_to(owned_).grown(halo_).contains(i, j)) abort_beyond_halo(i, j);
+#endif
+    return origin_[j * pitch_ + i];
+  }
 
-  /// Cell (0, 0).
+  /// The address of cell (0, 0).
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T* origin() const { return origin_; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index pitch() const { return pitch_; }
   [[nodiscard]] int halo() const { return halo_; }
+  /// This rank's cells, in global indices.
+  [[nodiscard]] const Box& owned() const { return owned_; }
+  [[nodiscard]] std::string name() const { return storage_.label(); }
 
   /// Sets the ghost cells too.
   void fill(T value) const { Kokkos::deep_copy(run_stream(), storage_, value); }
-  /// From a field of the same shape, ghost cells included.
+  /// Copies a field of the same shape, with its ghost cells.
   void copy_from(const Field& other) const {
     const Index count = (owned_.height() + 2 * halo_) * pitch_;
     const auto rows = [&](const Field& field) {
@@ -65,6 +74,21 @@ public:
   }
 
 private:
+  /// A kernel cannot throw, and on a GPU it cannot read the field's name.
+  KOKKOS_FUNCTION void abort_beyond_halo(int i, int j) const {
+    const auto width = static_cast<int>(owned_.width());
+    const auto height = static_cast<int>(owned_.height());
+#ifdef MINIAPP_COMPILING_FOR_GPU
+    printf("cell (%d, %d) is outside a field of %d x %d cells with a halo of %d\n", i, j, width,
+           height, halo_);
+#else
+    std::fprintf(stderr,
+                 "cell (%d, %d) is outside the field '%s' of %d x %d cells with a halo of %d\n", i,
+                 j, name().c_str(), width, height, halo_);
+#endif
+    Kokkos::abort("an index is beyond a field's halo\n");
+  }
+
   Kokkos::View<T*, MemorySpace> storage_;
   T* origin_ = nullptr;
   Index pitch_ = 0;

@@ -16,8 +16,8 @@ using IndexRange = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>,
 /// Calls body(k) for k = 0 … count − 1.
 template <class Body>
 void for_each_index(const char* name, Index count, const Body& body,
-                    const ExecutionSpace& queue = run_stream()) {
-  if (count > 0) Kokkos::parallel_for(name, without_waiting(IndexRange(queue, 0, count)), body);
+                    const ExecutionSpace& stream = run_stream()) {
+  if (count > 0) Kokkos::parallel_for(name, without_waiting(IndexRange(stream, 0, count)), body);
 }
 
 namespace detail {

@@ -41,7 +41,7 @@ public:
   [[nodiscard]] const std::vector<Index>& x_cuts() const { return x_cuts_; }
   [[nodiscard]] const std::vector<Index>& y_cuts() const { return y_cuts_; }
 
-  /// Empty for ranks past the last box.
+  /// The box is empty for ranks past the last one.
   [[nodiscard]] Box box(int rank) const;
   [[nodiscard]] Extent largest_box() const;
   /// The ranks that own cells of the region, in rising order.

@@ -4,6 +4,7 @@
 // the device.
 
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "miniapp/detail/core/mesh/decomposition.hpp"
@@ -119,6 +120,27 @@ struct MaxShares {
   Body body;
 };
 
+/// A maximum that keeps NaN. Kokkos joins the values of a type of one's own with +=.
+struct MaxOrNan {
+  KOKKOS_FUNCTION MaxOrNan& operator+=(const MaxOrNan& other) {
+    if (other.value > value || math::isnan(other.value)) value = other.value;
+    return *this;
+  }
+
+  double value = std::numeric_limits<double>::lowest();
+};
+
+template <class Body>
+struct MaxOrNanShares {
+  KOKKOS_FUNCTION void operator()(Index share, MaxOrNan& largest) const {
+    shares.visit(share,
+                 [&](int i, int j) { largest += MaxOrNan{static_cast<double>(body(i, j))}; });
+  }
+
+  CellShares shares;
+  Body body;
+};
+
 /// With a view of device memory as the result, this does not wait for the device.
 template <class Accumulator, std::size_t Count, class Body, class Result>
 void sum_own_cells(const char* name, const Decomposition& decomposition, const Body& body,
@@ -151,7 +173,7 @@ Terms<Count> sum_over_cells(const char* name, const Decomposition& decomposition
              : detail::sum_with<double, Count>(name, decomposition, body);
 }
 
-/// The largest value that body(i, j) returns.
+/// The largest value that body(i, j) returns. It passes over NaN, which may so mark cells to skip.
 template <class Body>
 double max_over_cells(const char* name, const Decomposition& decomposition, const Body& body) {
   const detail::CellShares shares(decomposition.local());
@@ -159,6 +181,21 @@ double max_over_cells(const char* name, const Decomposition& decomposition, cons
   Kokkos::parallel_reduce(name, shares.range(), detail::MaxShares<Body>{shares, body},
                           Kokkos::Max<double>(largest));
   return decomposition.comm.max(largest);
+}
+
+/// The largest value that body(i, j) returns, or NaN if any is NaN. Use it to detect divergence.
+template <class Body>
+double max_or_nan_over_cells(const char* name, const Decomposition& decomposition,
+                             const Body& body) {
+  const detail::CellShares shares(decomposition.local());
+  detail::MaxOrNan largest;
+  Kokkos::parallel_reduce(name, shares.range(), detail::MaxOrNanShares<Body>{shares, body},
+                          largest);
+  // MPI leaves the maximum of NaN undefined, so NaN travels as a flag.
+  const bool is_nan = std::isnan(largest.value);
+  std::array<double, 2> shared{is_nan ? 1.0 : 0.0, is_nan ? 0.0 : largest.value};
+  decomposition.comm.max(shared);
+  return shared[0] > 0 ? std::numeric_limits<double>::quiet_NaN() : shared[1];
 }
 
 }  // namespace miniapp

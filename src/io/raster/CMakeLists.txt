@@ -1,4 +1,4 @@
-set(sources raster.cpp surfer.cpp text_grids.cpp units.cpp window.cpp xyz.cpp)
+set(sources raster.cpp raster_file.cpp surfer.cpp text_grids.cpp units.cpp window.cpp xyz.cpp)
 if(MINIAPP_NETCDF)
   miniapp_add_layer(raster
     SOURCES ${sources} netcdf.cpp netcdf_encoding.cpp netcdf_file.cpp LIBRARIES PkgConfig::netcdf)

@@ -11,7 +11,8 @@ namespace miniapp::io {
 
 std::unique_ptr<Raster> parse_surfer6(std::string_view bytes, const std::string& name);
 std::unique_ptr<Raster> parse_surfer7(std::string_view bytes, const std::string& name);
-std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name);
+std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name,
+                                        Coordinates coordinates);
 std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name);
 std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& name,
                                      const std::string& variable);
@@ -40,5 +41,8 @@ inline float height_or_blank(double value) {
   constexpr double least_blank = 1.7e38;
   return std::abs(value) >= least_blank && std::isfinite(value) ? blank : static_cast<float>(value);
 }
+
+/// Refuses Cartesian coordinates, for a format whose reader takes its axes for angles.
+void require_geographic(Coordinates coordinates, const std::string& name);
 
 }  // namespace miniapp::io

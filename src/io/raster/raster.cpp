@@ -19,7 +19,49 @@ bool is_url(const std::filesystem::path& path) {
   return path.string().find(":/") != std::string::npos;
 }
 
+void require_on_globe(const Lattice& lattice, const std::string& name) {
+  constexpr double finest_step = 1e-8;
+  constexpr double slack = 0.01;
+  const bool on_globe = lattice.lon_step >= finest_step && lattice.lat_step >= finest_step &&
+                        lattice.west >= -720 && lattice.east() <= 720 &&
+                        lattice.south >= -90 - slack && lattice.north() <= 90 + slack;
+  if (on_globe) return;
+  throw InputError({name}, fmt::format("a grid must be in rising degrees, not in a map projection; "
+                                       "this one has {}",
+                                       lattice.limits()));
+}
+
+void require_rising(const Lattice& lattice, const std::string& name) {
+  const bool is_finite = std::isfinite(lattice.east()) && std::isfinite(lattice.north());
+  if (is_finite && lattice.lon_step > 0 && lattice.lat_step > 0) return;
+  throw InputError(
+      {name},
+      fmt::format("a grid's x and y must rise, but run from {:g} to {:g} and from {:g} to {:g}",
+                  lattice.west, lattice.east(), lattice.south, lattice.north()));
+}
+
+std::unique_ptr<Raster> parse_any(std::string_view bytes, const std::string& name,
+                                  const std::string& variable, Coordinates coordinates) {
+  if (bytes.starts_with("CDF") || bytes.starts_with("\x89HDF")) {
+    require_geographic(coordinates, name);
+    return parse_netcdf(bytes, name, variable);
+  }
+  if (!variable.empty()) {
+    throw InputError({name}, fmt::format("is not netCDF, so it has no variable '{}'", variable));
+  }
+  if (bytes.starts_with("DSBB")) return parse_surfer6(bytes, name);
+  if (bytes.starts_with("DSRB")) return parse_surfer7(bytes, name);
+  return parse_text_grid(bytes, name, coordinates);
+}
+
 }  // namespace
+
+void require_geographic(Coordinates coordinates, const std::string& name) {
+  if (coordinates == Coordinates::geographic) return;
+  throw InputError(
+      {name},
+      "a grid over x and y must be in Surfer's or ESRI's ASCII format, or in Surfer's binary one");
+}
 
 std::string Lattice::limits() const {
   return fmt::format("longitudes {:g} to {:g}, latitudes {:g} to {:g}", west, east(), south,
@@ -42,18 +84,7 @@ Lattice lattice_between(const Extent& nodes, double west, double east, double so
 }
 
 Raster::Raster(std::string name, const Lattice& lattice, const Order& order)
-    : name_(std::move(name)), lattice_(lattice), order_(order) {
-  constexpr double finest_step = 1e-8;
-  constexpr double slack = 0.01;
-  const bool on_globe = lattice.lon_step >= finest_step && lattice.lat_step >= finest_step &&
-                        lattice.west >= -720 && lattice.east() <= 720 &&
-                        lattice.south >= -90 - slack && lattice.north() <= 90 + slack;
-  if (on_globe) return;
-  throw InputError({name_},
-                   fmt::format("a grid must be in rising degrees, not in a map projection; "
-                               "this one has {}",
-                               lattice.limits()));
-}
+    : name_(std::move(name)), lattice_(lattice), order_(order) {}
 
 Extent Raster::stored_shape() const {
   return order_.by_columns ? Extent{lattice_.nodes.y, lattice_.nodes.x} : lattice_.nodes;
@@ -91,16 +122,11 @@ Origin Raster::origin_of_nan(Index x, Index y) const {
 }
 
 std::unique_ptr<Raster> parse_raster(std::string_view bytes, const std::string& name,
-                                     const std::string& variable) {
-  if (bytes.starts_with("CDF") || bytes.starts_with("\x89HDF")) {
-    return parse_netcdf(bytes, name, variable);
-  }
-  if (!variable.empty()) {
-    throw InputError({name}, fmt::format("is not netCDF, so it has no variable '{}'", variable));
-  }
-  if (bytes.starts_with("DSBB")) return parse_surfer6(bytes, name);
-  if (bytes.starts_with("DSRB")) return parse_surfer7(bytes, name);
-  return parse_text_grid(bytes, name);
+                                     const std::string& variable, Coordinates coordinates) {
+  std::unique_ptr<Raster> raster = parse_any(bytes, name, variable, coordinates);
+  (coordinates == Coordinates::geographic ? require_on_globe : require_rising)(raster->lattice(),
+                                                                               name);
+  return raster;
 }
 
 MappedFile::MappedFile(const std::filesystem::path& path) {

@@ -14,7 +14,11 @@
 
 namespace miniapp::io {
 
-/// Evenly spaced nodes, from the south-west one. All angles are in degrees.
+/// Geographic coordinates are longitude and latitude in degrees. Cartesian ones are x and y in any
+/// unit, and stand in their places; only Surfer and ESRI grids may have them.
+enum class Coordinates { geographic, cartesian };
+
+/// Evenly spaced nodes, from the south-west one.
 struct Lattice {
   Extent nodes;
   double west = 0;
@@ -59,7 +63,6 @@ public:
   [[nodiscard]] Origin origin_of_nan(Index x, Index y) const;
 
 protected:
-  /// Refuses a lattice that does not lie on the globe.
   Raster(std::string name, const Lattice& lattice, const Order& order);
 
   /// The file's own shape, in which x runs fastest.
@@ -78,7 +81,8 @@ private:
 /// Tells the format by the content. The raster borrows the bytes; of a binary format, it touches
 /// only those that it is asked for. `variable` chooses among the arrays of a netCDF file.
 std::unique_ptr<Raster> parse_raster(std::string_view bytes, const std::string& name,
-                                     const std::string& variable = {});
+                                     const std::string& variable = {},
+                                     Coordinates coordinates = Coordinates::geographic);
 
 /// A local file's bytes, which are fetched as they are touched. A URL is refused.
 class MappedFile {

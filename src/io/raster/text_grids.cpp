@@ -167,7 +167,8 @@ bool has_header(Words words, Predicate is_start) {
 
 }  // namespace
 
-std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name) {
+std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name,
+                                        Coordinates coordinates) {
   constexpr std::size_t bytes_looked_at = 4096;
   if (text.substr(0, bytes_looked_at).find('\0') != std::string_view::npos) {
     throw InputError({name},
@@ -183,7 +184,9 @@ std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string
   }
   Words words(text, name);
   if (has_header(words, is_surfer_tag)) return parse_surfer_text(words);
-  return has_header(words, is_esri_key) ? parse_esri(words) : parse_xyz(text, name);
+  if (has_header(words, is_esri_key)) return parse_esri(words);
+  require_geographic(coordinates, name);
+  return parse_xyz(text, name);
 }
 
 }  // namespace miniapp::io

@@ -34,11 +34,12 @@ struct Place {
 
 }  // namespace
 
-Window::Window(const Raster& raster, const Selection& selection)
+Window::Window(const Raster& raster, const Selection& selection, Coordinates coordinates)
     : raster_(raster),
+      is_geographic_(coordinates == Coordinates::geographic),
       thin_(selection.thin),
       validity_(selection.validity),
-      turn_(columns_of_turn(raster.lattice())) {
+      turn_(is_geographic_ ? columns_of_turn(raster.lattice()) : 0) {
   pick_columns(selection);
   pick_rows(selection);
   if (picked_.nodes.x < 2 || picked_.nodes.y < 2) {
@@ -61,9 +62,10 @@ void Window::pick_columns(const Selection& selection) {
   Index last = (turn_ > 0 ? turn_ : all.nodes.x) - 1;
   if (selection.longitudes) {
     const double from = selection.longitudes->from;
-    const double to = selection.longitudes->to + (selection.longitudes->to < from ? 360 : 0);
+    const double to =
+        selection.longitudes->to + (is_geographic_ && selection.longitudes->to < from ? 360 : 0);
     const double middle = (from + to) / 2;
-    all.west += 360 * std::round((middle - all.own_longitude(middle)) / 360);
+    if (is_geographic_) all.west += 360 * std::round((middle - all.own_longitude(middle)) / 360);
     const Index first = first_node_from((from - all.west) / all.lon_step);
     first_.x = turn_ > 0 ? first : std::max<Index>(first, 0);
     last = std::min(last_node_to((to - all.west) / all.lon_step), turn_ > 0 ? first + last : last);
@@ -130,6 +132,12 @@ float Window::checked(float value, Index x, Index y) const {
 
 void Window::refuse(float value, Index x, Index y) const {
   const Lattice& all = raster_.lattice();
+  if (!is_geographic_) {
+    throw InputError(
+        std::isnan(value) ? raster_.origin_of_nan(x, y) : Origin{raster_.name()},
+        fmt::format("the value at ({:g}, {:g}) is {}, but {}", all.lon(x), all.lat(y), value,
+                    validity_.reason.empty() ? "it must be finite" : validity_.reason));
+  }
   const std::string height =
       fmt::format("the height at longitude {:g}, latitude {:g}", all.lon(x), all.lat(y));
   if (!std::isfinite(value)) {

@@ -11,7 +11,7 @@ namespace miniapp::io {
 /// Which values are blank besides those that the file declares, and which cannot be true.
 struct Validity {
   std::optional<float> nodata{};
-  /// Otherwise it is an error to read one.
+  /// Unless this is set, it is an error to read a NaN.
   bool nan_is_blank = false;
   /// It is an error to read a value beyond these.
   float lowest = std::numeric_limits<float>::lowest();
@@ -32,20 +32,21 @@ struct Selection {
   /// Eastward, in either convention; the window is numbered from `from`.
   std::optional<Range> longitudes{};
   std::optional<Range> latitudes{};
-  /// Every so-manyth node.
+  /// Only every n-th node is kept.
   Index thin = 1;
   /// Interpolates to this many nodes over the same area.
   std::optional<Extent> nodes{};
   Validity validity{};
-  /// Is blamed for a selection that does not fit the raster.
+  /// This is blamed for a selection that does not fit the raster.
   Origin origin{};
 };
 
 /// A raster, cropped and thinned. A crop may cross the seam of a raster that circles the globe.
 class Window {
 public:
-  /// Borrows the raster.
-  Window(const Raster& raster, const Selection& selection);
+  /// The window borrows the raster.
+  Window(const Raster& raster, const Selection& selection,
+         Coordinates coordinates = Coordinates::geographic);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   /// Whether the first column follows the last. A column that repeats the first is left out.
@@ -63,6 +64,7 @@ private:
   [[noreturn]] void refuse(float value, Index x, Index y) const;
 
   const Raster& raster_;
+  bool is_geographic_;
   Index thin_;
   Validity validity_;
   /// The raster's columns for one turn of the globe, or 0 if it has less.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <miniapp/device.hpp>
 #include <miniapp/plugin.hpp>
 
 namespace miniapp::easywave {
@@ -24,17 +25,6 @@ struct Patch {
 constexpr Box inner_nodes(const Extent& nodes, bool is_periodic) {
   const Index margin = is_periodic ? -1 : 1;
   return {margin, nodes.x - margin, 1, nodes.y - 1};
-}
-
-/// Fields pass through the host in bands of rows, so that none is ever held twice.
-inline std::vector<Box> bands_of(const Box& box, Index nodes_in_band = Index{1} << 18) {
-  std::vector<Box> bands;
-  if (box.empty()) return bands;
-  const Index rows = ceil_divide(nodes_in_band, box.width());
-  for (Index y = box.y0; y < box.y1; y += rows) {
-    bands.push_back({box.x0, box.x1, y, std::min(y + rows, box.y1)});
-  }
-  return bands;
 }
 
 }  // namespace miniapp::easywave
