@@ -2,6 +2,9 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS miniapp miniapp-compare miniapp_framework miniapp_probes)
+if(TARGET miniapp_physics)
+  install(TARGETS miniapp_physics)
+endif()
 install(DIRECTORY include/miniapp TYPE INCLUDE)
 install(DIRECTORY src/core src/halo src/io src/sweep
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniapp/detail FILES_MATCHING PATTERN *.hpp

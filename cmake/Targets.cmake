@@ -44,5 +44,10 @@ endfunction()
 # Makes <name>, which links all of a static library, so that its plug-ins register themselves.
 function(miniapp_link_whole name library)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
-  target_link_libraries(${name} INTERFACE -Wl,--whole-archive ${library} -Wl,--no-whole-archive)
+  target_link_libraries(${name} INTERFACE ${library} miniapp::framework)
+  if(TARGET ${library})
+    set(library $<TARGET_FILE:${library}>)
+  endif()
+  # As one option, the three words stay together when a program links several such libraries.
+  target_link_options(${name} INTERFACE "LINKER:--whole-archive,${library},--no-whole-archive")
 endfunction()

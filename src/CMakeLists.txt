@@ -22,3 +22,12 @@ endif()
 add_library(miniapp_probes STATIC)
 target_link_libraries(miniapp_probes PRIVATE miniapp_bandwidth)
 miniapp_link_whole(miniapp::probes miniapp_probes)
+
+# A program that runs cases itself may link the other built-in plug-ins as well.
+list(REMOVE_ITEM MINIAPP_PLUGINS bandwidth)
+if(MINIAPP_PLUGINS)
+  list(TRANSFORM MINIAPP_PLUGINS PREPEND miniapp_ OUTPUT_VARIABLE plugin_targets)
+  add_library(miniapp_physics STATIC)
+  target_link_libraries(miniapp_physics PRIVATE ${plugin_targets})
+  miniapp_link_whole(miniapp::physics miniapp_physics)
+endif()

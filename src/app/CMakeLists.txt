@@ -1,10 +1,10 @@
 miniapp_add_layer(app
-  SOURCES output/fingerprint.cpp output/held_file.cpp output/inputs.cpp output/output.cpp
-          output/resume.cpp output/run_folder.cpp
+  SOURCES output/fingerprint.cpp output/gather.cpp output/held_file.cpp output/inputs.cpp
+          output/output.cpp output/resume.cpp output/run_folder.cpp
           program/banner.cpp program/command_line.cpp program/main.cpp program/program.cpp
           program/progress.cpp
-          run/case.cpp run/layout.cpp run/parallel.cpp run/run.cpp run/stepping.cpp
-          run/stopping.cpp)
+          run/case.cpp run/execution.cpp run/layout.cpp run/parallel.cpp run/run.cpp
+          run/stepping.cpp run/stopping.cpp)
 # Alone in its object, it is never linked into a program that has a main of its own.
 set_source_files_properties(program/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

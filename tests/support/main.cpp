@@ -18,10 +18,10 @@ class FailurePrinter : public testing::EmptyTestEventListener {
   }
 };
 
-void connect_test_ranks(const miniapp::Runtime& runtime) {
+void connect_test_ranks(const miniapp::Devices& devices) {
   using namespace miniapp;
   Decomposition mesh = test::with_loopback(test::shared_mesh({64, 64}));
-  mesh.options.ranks_on_device = runtime.placements().at(mesh.comm.rank()).ranks_on_device;
+  mesh.options.ranks_on_device = devices.placements.at(mesh.comm.rank()).ranks_on_device;
   const char* requested = std::getenv("MINIAPP_TEST_TRANSPORT");
   const halo::Connection connection =
       halo::connect(requested != nullptr ? requested : "auto", {}, mesh);
@@ -33,8 +33,7 @@ void connect_test_ranks(const miniapp::Runtime& runtime) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  miniapp::Runtime runtime(argc, argv);
-  runtime.start_kokkos();
+  const miniapp::Runtime runtime(argc, argv);
   testing::InitGoogleTest(&argc, argv);
   const auto world = miniapp::Communicator::world();
   if (!world.is_root()) {
@@ -42,7 +41,7 @@ int main(int argc, char** argv) {
     delete listeners.Release(listeners.default_result_printer());
     listeners.Append(new FailurePrinter);
   }
-  connect_test_ranks(runtime);
+  connect_test_ranks(miniapp::start_devices(world));
   const bool failed = world.any(RUN_ALL_TESTS() != 0);
   // The messenger must end before Kokkos and MPI do.
   miniapp::test::connected_options() = {};

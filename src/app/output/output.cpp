@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "miniapp/detail/core/case/yaml.hpp"
+#include "miniapp/detail/core/plugin/check_axes.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
 #include "miniapp/detail/io/files/atomic_file.hpp"
 #include "miniapp/detail/io/hdf5/checkpoint.hpp"
@@ -155,6 +156,8 @@ void Output::write_result(Simulation& simulation) {
   const std::vector<Variable> variables = variables_for(simulation, Variable::result);
   if (variables.empty()) return;
   const Timed timed("result");
+  // Results may include variables that did not exist at the set-up.
+  check_axes(variables, case_.plan.cells, comm_);
   require_claim();
   io::write_variables(comm_, folder_ / RunFolder::result, variables, header(simulation));
   if (snapshot_every_ > 0) return;

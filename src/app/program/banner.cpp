@@ -27,15 +27,15 @@ std::string layout_rows(const Case& loaded, const Layout& layout) {
               "\n");
 }
 
-std::string backend_text(const Runtime& runtime) {
+std::string backend_text(const Devices& devices) {
   const std::string kokkos =
       fmt::format("Kokkos {} {}", device::kokkos_version(), device::backend_name());
   if (!device::is_gpu())
     return fmt::format("{}, {} thread(s) a rank", kokkos, device::concurrency());
   std::set<std::string> gpus;
-  for (const Placement& placement : runtime.placements()) gpus.insert(placement.gpu_uuid);
+  for (const Placement& placement : devices.placements) gpus.insert(placement.gpu_uuid);
   return fmt::format("{}, {} × {}, bound by {}", kokkos, gpus.size(),
-                     runtime.placements().front().device_name, runtime.binding_source());
+                     devices.placements.front().device_name, devices.binding_source);
 }
 
 void warn_of_shared_gpus(const std::vector<Placement>& placements) {
@@ -63,15 +63,15 @@ void print_dry_run(const Case& loaded, const Layout& layout) {
   log::print(layout_rows(loaded, layout));
 }
 
-void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
+void print_banner(const Case& loaded, const Layout& layout, const Devices& devices,
                   const halo::Connection& connection) {
   log::info(layout_rows(loaded, layout));
-  log::info(row("back end", backend_text(runtime)));
+  log::info(row("back end", backend_text(devices)));
   const ParallelOptions& options = connection.options;
   log::info(
       row("transport", fmt::format("{}{} ({})", name_of(options.transport),
                                    options.loopback ? ", in loopback" : "", connection.reason)));
-  warn_of_shared_gpus(runtime.placements());
+  warn_of_shared_gpus(devices.placements);
 }
 
 void print_closing_lines(const io::Summary& summary, const std::filesystem::path& folder) {

@@ -10,7 +10,7 @@ namespace miniapp::app {
 
 void print_dry_run(const Case& loaded, const Layout& layout);
 
-void print_banner(const Case& loaded, const Layout& layout, const Runtime& runtime,
+void print_banner(const Case& loaded, const Layout& layout, const Devices& devices,
                   const halo::Connection& connection);
 
 /// `folder` is empty if the run has none.

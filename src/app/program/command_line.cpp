@@ -69,16 +69,17 @@ void refuse_unknown_options(const CLI::App& parser, const std::vector<std::strin
 
 }  // namespace
 
-CommandLine parse_command_line(int argc, const char* const* argv) {
+CommandLine parse_command_line(const std::vector<std::string>& arguments) {
   CommandLine command;
   CLI::App parser;
-  // No short options: the original programs' flags have a single dash.
+  // There are no short options, since the original programs' flags have a single dash.
   parser.set_help_flag("--help", "Show this text");
   parser.allow_extras();
   declare_options(parser, command);
   bool wants_help = false;
   try {
-    parser.parse(argc, argv);
+    // CLI11 takes a list from its back.
+    parser.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
     wants_help = true;
   } catch (const CLI::ParseError& error) {

@@ -26,8 +26,13 @@ struct CommandLine {
   std::optional<std::string> describe;
   bool version = false;
   std::optional<std::string> help;  ///< The text, if it was asked for.
+
+  [[nodiscard]] bool asks_for_a_run() const {
+    return !(help || version || list || describe || print_case || dry_run);
+  }
 };
 
-CommandLine parse_command_line(int argc, const char* const* argv);
+/// The arguments are those after the program's name.
+CommandLine parse_command_line(const std::vector<std::string>& arguments);
 
 }  // namespace miniapp::app

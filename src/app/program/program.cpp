@@ -1,21 +1,32 @@
 #include "miniapp/detail/app/program/program.hpp"
 
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 
 #include "miniapp/detail/app/program/banner.hpp"
 #include "miniapp/detail/app/program/command_line.hpp"
 #include "miniapp/detail/app/run/case.hpp"
-#include "miniapp/detail/app/run/run.hpp"
-#include "miniapp/detail/app/run/stopping.hpp"
 #include "miniapp/detail/core/case/yaml.hpp"
 #include "miniapp/detail/core/runtime/launcher.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
 #include "miniapp/detail/core/runtime/runtime.hpp"
 #include "miniapp/detail/core/runtime/timers.hpp"
 #include "miniapp/detail/io/provenance.hpp"
+#include "miniapp/run.hpp"
 
 namespace miniapp::app {
 namespace {
+
+/// A signal goes to a process and not to a run, so the flag is the program's.
+std::atomic<bool> signalled{false};
+
+/// From here on SIGUSR1 asks for a stop, and a file-size limit is a failed write. Either would
+/// otherwise kill the rank.
+void handle_signals() {
+  std::signal(SIGUSR1, [](int /*signal*/) { signalled = true; });
+  std::signal(SIGXFSZ, SIG_IGN);
+}
 
 void print_versions() {
   Attributes versions = io::versions();
@@ -31,23 +42,22 @@ void make_dry_run(const Case& loaded, int ranks) {
 }
 
 /// An original program's form may also report a failure in that program's way.
-ExitStatus load_and_run(const CommandLine& command, Runtime& runtime,
-                        const Stopwatch& since_start) try {
-  return run_case(load_case(command, Communicator::world()), runtime, since_start);
+ExitStatus run_case(const std::vector<std::string>& arguments, const Stopwatch& since_start) try {
+  Run run(Communicator::world(), arguments,
+          {.should_stop = [] { return signalled.load(); },
+           .stop_reason = "SIGUSR1",
+           .since_start = since_start});
+  run.finish();
+  return run.stopped_by() ? ExitStatus::stopped : ExitStatus::done;
 } catch (const std::exception& error) {
-  const OriginalForm* form = original_form_of(command.arguments);
+  const OriginalForm* form = original_form_of(parse_command_line(arguments).arguments);
   if (form != nullptr && form->report_failure && Communicator::world().is_root()) {
     form->report_failure(error);
   }
   throw;
 }
 
-bool asks_for_a_run(const CommandLine& command) {
-  return !(command.help || command.version || command.list || command.describe ||
-           command.print_case || command.dry_run);
-}
-
-/// Needs neither MPI nor a GPU, which a login node may lack.
+/// It needs neither MPI nor a GPU, which a login node may lack.
 void answer_query(const CommandLine& command, const LaunchedTask& task) {
   const Communicator alone = Communicator::self();
   if (command.help) {
@@ -70,27 +80,16 @@ void answer_query(const CommandLine& command, const LaunchedTask& task) {
   log::require_written();
 }
 
-ExitStatus run_with_mpi(const CommandLine& command, const LaunchedTask& task, Runtime& runtime,
-                        const Stopwatch& since_start) try {
-  const Communicator world = Communicator::world();
-  refuse_singleton(task, world.size());
-  const ExitStatus status = load_and_run(command, runtime, since_start);
-  world.on_root(log::require_written);
-  return status;
-} catch (const std::exception& error) {
-  return runtime.fail(error);
-}
-
 }  // namespace
 
 int run_program(int argc, char** argv) {
   const Stopwatch since_start;
   handle_signals();
   const LaunchedTask task = launched_task(std::getenv);
-  CommandLine command;
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
   try {
-    command = parse_command_line(argc, argv);
-    if (!asks_for_a_run(command)) {
+    const CommandLine command = parse_command_line(arguments);
+    if (!command.asks_for_a_run()) {
       if (task.rank == 0) answer_query(command, task);
       return 0;
     }
@@ -100,8 +99,13 @@ int run_program(int argc, char** argv) {
     log::print_error(fmt::format("error: {}", error.what()));
     return static_cast<int>(status_of(error));
   }
-  Runtime runtime(argc, argv);
-  return static_cast<int>(run_with_mpi(command, task, runtime, since_start));
+  const Runtime runtime(argc, argv);
+  try {
+    refuse_singleton(task, Communicator::world().size());
+    return static_cast<int>(run_case(arguments, since_start));
+  } catch (const std::exception& error) {
+    return static_cast<int>(runtime.fail(error));
+  }
 }
 
 }  // namespace miniapp::app

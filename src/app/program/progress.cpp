@@ -48,7 +48,7 @@ void Progress::update(Index step, double fraction_done) {
     next_update_ = elapsed + 0.1;
   } else {
     log::info("progress: " + text);
-    // Ever rarer, so that a day's run does not flood its log.
+    // Lines grow ever rarer, so that a day's run does not flood its log.
     next_update_ = elapsed + std::min(elapsed, 300.0);
   }
 }

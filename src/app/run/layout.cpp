@@ -43,10 +43,10 @@ Layout lay_out(const Case& loaded, int ranks) {
   return {partition, on_device + on_host, plan.optional_bytes_per_rank};
 }
 
-void require_memory(const Case& loaded, const Layout& layout, const Runtime& runtime,
+void require_memory(const Case& loaded, const Layout& layout, const Devices& devices,
                     const Communicator& comm) {
   const int ranks_on_node = comm.node().size();
-  const Placement& mine = runtime.placements().at(comm.rank());
+  const Placement& mine = devices.placements.at(comm.rank());
   const auto require = [&](double needed, double free, const std::string& where,
                            const char* remedy) {
     if (needed <= free) return;

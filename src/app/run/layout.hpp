@@ -20,7 +20,7 @@ Layout lay_out(const Case& loaded, int ranks);
 
 /// Throws an InputError on all ranks if the ranks of any device or node need more than it has
 /// free, or a rank needs more than its `ulimit` leaves.
-void require_memory(const Case& loaded, const Layout& layout, const Runtime& runtime,
+void require_memory(const Case& loaded, const Layout& layout, const Devices& devices,
                     const Communicator& comm);
 
 }  // namespace miniapp::app

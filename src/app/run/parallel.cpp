@@ -29,14 +29,14 @@ Schema parallel_keys() {
 }
 
 halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
-                               const Runtime& runtime, const Communicator& comm) {
+                               const Devices& devices, const Communicator& comm) {
   const Parameters& parameters = loaded.parameters;
   const ParallelOptions options{
       .overlap = parameters.flag("parallel.overlap"),
       .reproducible = parameters.flag("parallel.reproducible"),
       .poison_ghosts = parameters.flag("parallel.poison_ghosts"),
       .loopback = parameters.flag("parallel.loopback"),
-      .ranks_on_device = runtime.placements().at(comm.rank()).ranks_on_device};
+      .ranks_on_device = devices.placements.at(comm.rank()).ranks_on_device};
   if (options.loopback && comm.size() > 1) {
     parameters.refuse("parallel.loopback",
                       fmt::format("is for a lone rank, but the job has {}", comm.size()));

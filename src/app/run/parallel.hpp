@@ -12,6 +12,6 @@ Schema parallel_keys();
 
 /// Collective, and needs a started Kokkos.
 halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
-                               const Runtime& runtime, const Communicator& comm);
+                               const Devices& devices, const Communicator& comm);
 
 }  // namespace miniapp::app

@@ -1,95 +1,118 @@
-#include "miniapp/detail/app/run/run.hpp"
+#include "miniapp/run.hpp"
 
-#include "miniapp/detail/app/output/output.hpp"
-#include "miniapp/detail/app/output/resume.hpp"
-#include "miniapp/detail/app/program/banner.hpp"
-#include "miniapp/detail/app/run/stepping.hpp"
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+#include "miniapp/detail/app/output/gather.hpp"
+#include "miniapp/detail/app/run/execution.hpp"
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
+#include "miniapp/detail/core/runtime/run_context.hpp"
 
-namespace miniapp::app {
-namespace {
+namespace miniapp {
 
-std::unique_ptr<Simulation> set_up(const Case& loaded, const Decomposition& decomposition,
-                                   std::unique_ptr<io::Checkpoint> checkpoint, Inputs& inputs) {
-  const Timed timed("setup");
-  std::unique_ptr<Simulation> simulation;
-  inputs.watch([&] {
-    simulation = loaded.plan.create ? loaded.plan.create(decomposition)
-                                    : loaded.plugin.create(loaded.parameters, decomposition);
+struct Run::State {
+  State() = default;
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  ~State() {
+    const ActiveRun active(context);
+    execution.reset();
+  }
+
+  /// Every call reaches the plug-in through here, so that it finds this run's context.
+  template <class Work>
+  auto use(const Work& work) {
+    if (!execution) throw std::logic_error("the run has failed, and cannot be used any more");
+    const ActiveRun active(context);
+    return work(*execution);
+  }
+
+  /// The same, for work whose failure ends the run.
+  template <class Work>
+  auto use_or_end(const Work& work) {
+    return use([&](app::Execution& running) {
+      try {
+        return work(running);
+      } catch (const std::exception& error) {
+        running.record_failure(error);
+        // It dies while the exception is in flight, which tells its parts to wait for no peer.
+        const std::unique_ptr<app::Execution> failed = std::move(execution);
+        throw;
+      }
+    });
+  }
+
+  RunContext context;
+  std::unique_ptr<app::Execution> execution;
+};
+
+Run::Run(const Communicator& comm, const std::vector<std::string>& arguments, RunOptions options)
+    : state_(std::make_unique<State>()) {
+  RunContext& context = state_->context;
+  context.comm = comm.duplicate();
+  context.console.is_root = context.comm.is_root();
+  const ActiveRun active(context);
+  const app::CommandLine command = app::parse_command_line(arguments);
+  if (!command.asks_for_a_run()) {
+    throw InputError({}, "a Run takes no option that asks for information, such as --dry-run");
+  }
+  state_->execution = std::make_unique<app::Execution>(command, std::move(options));
+}
+
+Run::Run(Run&& other) noexcept = default;
+Run& Run::operator=(Run&& other) noexcept = default;
+Run::~Run() = default;
+
+Index Run::advance(Index steps) {
+  return state_->use_or_end([&](app::Execution& execution) { return execution.advance(steps); });
+}
+
+Results Run::finish() {
+  advance(std::numeric_limits<Index>::max());
+  state_->use_or_end([](app::Execution& execution) { execution.conclude(); });
+  return state_->use([&](const app::Execution& execution) {
+    const io::Summary& summary = execution.summary();
+    if (!summary.error.empty()) throw CheckError(summary.error);
+    state_->context.comm.on_root(log::require_written);
+    return summary.results;
   });
-  if (checkpoint) {
-    inputs.refuse_changes(checkpoint->fingerprint());
-    simulation->restore(*checkpoint);
-  }
-  device::fence();
-  decomposition.comm.barrier();
-  return simulation;
 }
 
-void record_failure(const Output& output, io::Summary& summary, const std::exception& error) {
-  summary.status = "failed";
-  summary.error = error.what();
-  try {
-    output.write_summary();
-  } catch (const Error& unwritten) {
-    // The first error is the one to end with.
-    log::warn(unwritten.what());
-  }
+bool Run::finished() const {
+  return state_->use([](const app::Execution& execution) { return execution.finished(); });
 }
 
-}  // namespace
-
-ExitStatus run_case(const Case& loaded, Runtime& runtime, const Stopwatch& since_start) {
-  const Communicator world = Communicator::world();
-  const Parameters& parameters = loaded.parameters;
-  log::set_quiet(parameters.flag("output.quiet"));
-  const Layout layout = lay_out(loaded, world.size());
-  runtime.start_kokkos();
-  const halo::Connection connection = connect_ranks(loaded, layout.partition, runtime, world);
-  const ParallelOptions& options = connection.options;
-  require_memory(loaded, layout, runtime, world);
-  print_banner(loaded, layout, runtime, connection);
-
-  io::Summary summary{.physics = loaded.plugin.name,
-                      .cells = loaded.plan.cells,
-                      .periodic = loaded.plan.periodic,
-                      .halo = loaded.plan.halo,
-                      .split = layout.partition.split(),
-                      .options = options,
-                      .placements = runtime.placements(),
-                      .threads = device::concurrency(),
-                      .planned_bytes_per_rank = layout.bytes_per_rank};
-  Inputs inputs(loaded, world);
-  Output output(loaded, world, summary, inputs);
-  auto checkpoint = find_starting_point(loaded, world);
-  if (checkpoint) summary.resumed_from = summary.steps = checkpoint->step();
-  try {
-    const auto simulation = set_up(loaded, {world, layout.partition, loaded.plan.periodic, options},
-                                   std::move(checkpoint), inputs);
-    output.begin(*simulation);
-    const StopRule rule(parameters, since_start, summary.steps);
-    summary.stopped_by =
-        make_steps(*simulation, loaded.plan.stride, rule, output, world, summary.steps);
-    if (!summary.stopped_by) {
-      const Timed timed("io");
-      summary.results = simulation->conclude();
-      output.write_result(*simulation);
-    }
-  } catch (const std::exception& error) {
-    record_failure(output, summary, error);
-    throw;
-  }
-
-  summary.error = summary.results.failed_check;
-  world.broadcast(summary.error);
-  summary.status = summary.error.empty() ? "done" : "check_failed";
-  if (summary.stopped_by) summary.status = "stopped";
-  summary.measured = io::Measurements::gather(world, since_start.seconds());
-  world.on_root([&] { output.write_summary(); });
-  print_closing_lines(summary, output.has_files() ? loaded.output_folder : "");
-  if (!summary.error.empty()) throw CheckError(summary.error);
-  return summary.stopped_by ? ExitStatus::stopped : ExitStatus::done;
+std::optional<std::string> Run::stopped_by() const {
+  return state_->use(
+      [](const app::Execution& execution) { return execution.summary().stopped_by; });
 }
 
-}  // namespace miniapp::app
+Index Run::step() const {
+  return state_->use([](const app::Execution& execution) { return execution.summary().steps; });
+}
+
+double Run::time() const {
+  return state_->use([](app::Execution& execution) { return execution.simulation().time(); });
+}
+
+std::filesystem::path Run::folder() const {
+  return state_->use([](const app::Execution& execution) { return execution.folder(); });
+}
+
+std::vector<Variable> Run::variables() {
+  return state_->use([](app::Execution& execution) {
+    std::vector<Variable> variables = execution.simulation().variables();
+    device::fence();
+    return variables;
+  });
+}
+
+GatheredVariable Run::gather(const std::string& name) {
+  const ActiveRun active(state_->context);
+  return app::gather_variable(variables(), name, state_->context.comm);
+}
+
+}  // namespace miniapp

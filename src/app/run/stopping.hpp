@@ -6,18 +6,14 @@
 
 #include "miniapp/detail/core/case/parameters.hpp"
 #include "miniapp/detail/core/runtime/communicator.hpp"
-#include "miniapp/detail/core/runtime/timers.hpp"
+#include "miniapp/run.hpp"
 
 namespace miniapp::app {
-
-/// From here on SIGUSR1 asks for a stop, and a file-size limit is a failed write. Either would
-/// otherwise kill the rank.
-void handle_signals();
 
 /// Decides when an unfinished run stops with a checkpoint.
 class StopRule {
 public:
-  StopRule(const Parameters& parameters, const Stopwatch& since_start, Index first_step);
+  StopRule(const Parameters& parameters, const RunOptions& options, Index first_step);
 
   /// Steps from this one to `run.stop_after`.
   [[nodiscard]] Index steps_to_stop(Index step) const;
@@ -29,7 +25,7 @@ public:
   [[nodiscard]] double time_limit() const { return time_limit_; }
 
 private:
-  Stopwatch since_start_;
+  RunOptions options_;
   Index last_step_ = std::numeric_limits<Index>::max();
   double time_limit_ = std::numeric_limits<double>::infinity();
   bool limit_is_the_jobs_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -29,6 +30,8 @@ struct RunContext {
   struct Timers {
     std::map<std::string, TimerReading> readings;
     std::string open_path;
+    /// By owner, calls that add the times which are still held in a GPU's events.
+    std::map<const void*, std::function<void()>> unreported;
   };
 
   Communicator comm = Communicator::self();

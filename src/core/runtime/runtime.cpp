@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/runtime/binding.hpp"
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
 #include "miniapp/detail/core/runtime/timers.hpp"
@@ -51,6 +52,18 @@ int bind_to_gpu(const LocalRank& local_rank) {
   return number;
 }
 
+/// The first thing that MPI_Finalize does is to delete the attributes of MPI_COMM_SELF.
+void stop_kokkos_with_mpi() {
+  const auto stop = [](MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) -> int {
+    if (device::kokkos_is_running()) device::stop_kokkos();
+    return MPI_SUCCESS;
+  };
+  int key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, stop, &key, nullptr);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+  MPI_Comm_free_keyval(&key);
+}
+
 bool all_ranks_arrive(MPI_Comm comm, double patience) {
   MPI_Request arrival{};
   MPI_Ibarrier(comm, &arrival);
@@ -65,48 +78,45 @@ bool all_ranks_arrive(MPI_Comm comm, double patience) {
 
 }  // namespace
 
+Devices start_devices(const Communicator& comm) {
+  const LocalRank local_rank =
+      local_rank_from(std::getenv).value_or(LocalRank{comm.node().rank(), "a shared-memory split"});
+  const bool was_running = device::kokkos_is_running();
+  comm.share_failure([&] {
+    if (was_running) return;
+    try {
+      device::start_kokkos(bind_to_gpu(local_rank));
+      stop_kokkos_with_mpi();
+    } catch (const std::exception& error) {
+      throw RunError(fmt::format("cannot start the {} back end on {}: {}", device::backend_name(),
+                                 host_name(), error.what()));
+    }
+  });
+  return {gather_placements(comm, device::gpu_number()),
+          was_running ? "an earlier start of Kokkos" : local_rank.source};
+}
+
 Runtime::Runtime(int& argc, char**& argv) {
   // Some MPI libraries attach to whichever GPU is current when they start.
-  const std::optional<LocalRank> told = local_rank_from(std::getenv);
   try {
-    if (told) bind_to_gpu(*told);
-  } catch (const Error&) {
-    gpu_failure_ = std::current_exception();
+    if (const auto told = local_rank_from(std::getenv)) bind_to_gpu(*told);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // start_devices meets the same fault, once all ranks can be told of it.
   }
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
   const Communicator world = Communicator::world();
   failures_ = world.duplicate();
   log::set_root(world.is_root());
-  local_rank_ = told.value_or(LocalRank{world.node().rank(), "a shared-memory split"});
 }
 
 Runtime::~Runtime() {
-  if (kokkos_started_) device::stop_kokkos();
   failures_.reset();
   MPI_Finalize();
 }
 
-void Runtime::start_kokkos() {
-  const Communicator world = Communicator::world();
-  int gpu_number = 0;
-  world.share_failure([&] {
-    try {
-      if (gpu_failure_) std::rethrow_exception(gpu_failure_);
-      gpu_number = bind_to_gpu(local_rank_);
-      device::start_kokkos(gpu_number);
-      kokkos_started_ = true;
-    } catch (const std::exception& error) {
-      throw RunError(fmt::format("cannot start the {} back end on {}: {}", device::backend_name(),
-                                 host_name(), error.what()));
-    }
-  });
-  placements_ = gather_placements(world, gpu_number);
-}
-
 ExitStatus Runtime::fail(const std::exception& error) const {
   const Communicator world = Communicator::world();
-  log::status("");
   constexpr double patience_seconds = 3;
   if (!all_ranks_arrive(failures_->handle(), patience_seconds)) {
     fmt::print(stderr, "error: rank {} on {}: {}\n", world.rank(), host_name(), error.what());

@@ -20,7 +20,7 @@ GpuAwareness ask_this_rank() {
     return {std::string_view(enabled) == "1", fmt::format("MPICH_GPU_SUPPORT_ENABLED={}", enabled)};
   }
 #endif
-  // Looked up now, since the MPI that we run with need not be the one that we were built with.
+  // The query is looked up at run time, since the MPI library may not be the one of the build.
   const std::vector<const char*> queries =
       device::backend_name() == "Cuda"
           ? std::vector{"MPIX_Query_cuda_support"}

@@ -41,7 +41,7 @@ private:
 
   void send_held_rounds() {
     constexpr int tag = 0;
-    // Every item is a whole number of these, which allows messages of up to 8 GiB.
+    // Every item is a whole number of 32-bit words, which allows messages of up to 8 GiB.
     const auto words = [](const Message& message) { return mpi_count(message.bytes / 4); };
     std::vector<Round*>& held = this_run().held_rounds;
     MPI_Request request{};

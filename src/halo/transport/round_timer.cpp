@@ -5,17 +5,25 @@
 #include <utility>
 
 #include "miniapp/detail/core/runtime/device.hpp"
+#include "miniapp/detail/core/runtime/run_context.hpp"
 #include "miniapp/detail/core/runtime/timers.hpp"
 
 namespace miniapp::halo {
 
 RoundTimer::~RoundTimer() {
+  this_run().timers.unreported.erase(this);
   // After a failure, the last rounds may never end.
   if (std::uncaught_exceptions() > 0 || is_sampling_) return;
   for (Sample& sample : samples_) report(sample);
 }
 
 void RoundTimer::begin(const ExecutionSpace& stream) {
+  if (rounds_ == 0) {
+    this_run().timers.unreported[this] = [this] {
+      if (is_sampling_) return;
+      for (Sample& sample : samples_) report(sample);
+    };
+  }
   device::push_region(name_);
   is_sampling_ = rounds_++ < first_rounds || samples_[newest_].rounds % rounds_in_sample == 0 ||
                  samples_[newest_].scope != open_timers();

@@ -78,7 +78,7 @@ private:
     return Handle(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT));
   }
 
-  /// A band of rows, a few megabytes at a time.
+  /// Adds this rank's band of rows to the checksum, reading a few megabytes at a time.
   void add_my_share(const std::string& name, Checksum& checksum) const {
     const Handle values = dataset(name);
     const Extent cells = h5::extent_of(values);
@@ -109,7 +109,7 @@ void write_checkpoint(const Communicator& comm, const std::filesystem::path& pat
   device::fence();
   Checksum checksum = checksum_of_header(comm, header.step, fingerprint);
   for (const Variable& variable : variables) {
-    // Otherwise the fault would show only on resuming, as damage.
+    // A gap or an overlap would otherwise show only on resuming, as a wrong checksum.
     if (comm.sum(variable.slab.box.cells()) != box_of(shape_of(variable)).cells()) {
       throw std::logic_error(
           fmt::format("the ranks' slabs of '{}' must hold each value once", variable.name));

@@ -14,8 +14,8 @@
 namespace miniapp::io {
 namespace {
 
-/// It fits a core's cache, and is Lustre's usual stripe size. Stripes count from the start of the
-/// file, so no two aggregators write to one page, which NFS would not merge.
+/// A stripe fits a core's cache, and is Lustre's usual stripe size. Stripes count from the start of
+/// the file, so no two aggregators write to one page, which NFS would not merge.
 constexpr Index stripe_bytes = Index{1} << 20;
 /// Halo messages have the tag 0.
 constexpr int stripe_tag = 1;
@@ -98,7 +98,8 @@ private:
 class TwoPhaseWriter {
 public:
   TwoPhaseWriter(const Communicator& comm, const std::filesystem::path& path)
-      // Four keep one node's file system busy. More ranks are likely to have more nodes.
+      // Four aggregators keep one node's file system busy. More ranks are likely to have more
+      // nodes.
       : comm_(comm), aggregators_(std::max(std::min(comm.size(), 4), comm.size() / 4)) {
     for (int aggregator = 0; aggregator < aggregators_; ++aggregator) {
       if (rank_of(aggregator) == comm.rank()) mine_ = aggregator;

@@ -91,13 +91,14 @@ std::vector<Index> write_skeleton(const std::filesystem::path& path,
   throw RunError(fmt::format("cannot write {}: {}", path.string(), error.what()));
 }
 
-/// A full disk then shows before the values are sent, and the file lies in one piece.
+/// Allocates the whole file, so that a full disk shows before the values are sent, and the file
+/// lies in one piece.
 void reserve_values(const std::filesystem::path& path) {
   PartialFile(path, PartialFile::Opening::existing)
       .reserve(static_cast<Index>(std::filesystem::file_size(temporary_name(path))));
 }
 
-/// Values beyond a dataset would land in another.
+/// Refuses a slab that reaches beyond its dataset, since its values would land in another.
 StoredSlab stored_at(Index offset, const Variable& variable) {
   const Box& box = variable.slab.box;
   if (!box.empty() && box.clipped_to(box_of(shape_of(variable))) != box) {
