@@ -11,7 +11,7 @@ FIELDS = ["ssh", "ssh_max", "arrival_time"]
 
 
 def islands(lon, lat):
-    """Rough relief with land in it, which repeats every 360° and reaches the edges."""
+    """Rough relief with land in it, which repeats every 360° and reaches the boundaries."""
     return -2600 + 2000 * np.sin(np.radians(40 * lon)) * np.cos(lat * 0.9) + 1200 * np.sin(lat * 2)
 
 
@@ -22,7 +22,7 @@ def assert_same_bits(run, other, names):
 
 @pytest.fixture
 def archipelago(miniapp):
-    """Prime sides; one patch slips late and slowly; waves reach all edges."""
+    """Prime sides; one patch slips late and slowly; waves reach all boundaries."""
     relief = Grid.of(islands, (170, 191, 30, 46), (211, 157))
     late = {"location": [-176.5, 41, 25], **THRUST, "mw": 7.8, "start_time": 100, "rise_time": 90}
     pois = [(172, 32), (180.5, 38), (-171, 44), (189, 31), (175, 45.9)]
@@ -65,7 +65,7 @@ def test_a_closed_basin_keeps_its_water_and_energy(miniapp, coriolis):
     assert run.results["energy_left"] == pytest.approx(1, abs=1e-4)
 
 
-def test_waves_leave_through_the_edges_and_corners_alike(miniapp):
+def test_waves_leave_through_the_boundaries_and_corners_alike(miniapp):
     relief = Grid.of(lambda *_: -4000, (-5, 5, -5, 5), (101, 101))
     run = miniapp(write_case(miniapp, relief, uplift=hump(0, 0, 0.5), minutes=120))
     height, peak = run.field("ssh"), run.field("ssh_max")

@@ -1,4 +1,4 @@
-"""How a source reaches the grid's nodes, and what the points above it and on the edges report."""
+"""How a source reaches the grid's nodes, and what the points above it and on the boundaries report."""
 
 import re
 
@@ -78,7 +78,7 @@ def test_timed_patches_add_up_to_the_whole_uplift(miniapp):
 
 
 @pytest.mark.parametrize("edge", ["flather", "auto"])
-def test_a_point_on_an_edge_has_its_series_crest_and_arrival(miniapp, edge):
+def test_a_point_on_a_boundary_has_its_series_crest_and_arrival(miniapp, edge):
     relief = flat_sea((-3, 3, -3, 3), (61, 61))
     pois = [(-3, 0), (3, 1), (0, -3), (1, 3), (3, 3)]
     case = write_case(miniapp, relief, uplift=hump(0, 0, 0.4), pois=pois, minutes=60)

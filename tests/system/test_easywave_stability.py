@@ -1,4 +1,4 @@
-"""Waves never gain energy, at open edges, over shoals or with rotation; or else the run fails."""
+"""Waves never gain energy, at open boundaries, over shoals or with rotation; or else the run fails."""
 
 import re
 import shlex
@@ -25,7 +25,7 @@ def etopo5():
 
 @pytest.fixture
 def shoal(miniapp):
-    """One node of the west edge, at 1° N, is 20 m deep in a sea of 5000 m."""
+    """One node of the west boundary, at 1° N, is 20 m deep in a sea of 5000 m."""
     relief = flat_sea((0, 2, 0, 2), (41, 41), 5000)
     relief.values[20, 0] = -20
     fault = {"location": [1, 1, 25], **THRUST, "mw": 7.4}
@@ -44,7 +44,7 @@ def longest_step(miniapp, case, keys):
 
 
 @pytest.mark.parametrize("edge", ["flather", "auto"])
-def test_a_shoal_on_an_edge_leaves_the_crest_as_it_is(miniapp, shoal, edge):
+def test_a_shoal_on_a_boundary_leaves_the_crest_as_it_is(miniapp, shoal, edge):
     keys = {"model.edge": edge}
     run = miniapp(shoal, keys=keys)
     assert run.results["ssh_max"] == pytest.approx(run.results["greatest_uplift"], rel=1e-6)
@@ -58,7 +58,7 @@ def test_the_guard_stops_growth_early_and_names_place_and_cause(miniapp, shoal):
     keys = {"model.edge": "easywave", "time.minutes": WEEK, "output.every": 8}
     run = miniapp(shoal, keys=keys, status=1)
     assert "at longitude 0, latitude 1, in 20 m of water" in run.stderr
-    assert "The cause is easyWave's rule for open edges" in run.stderr
+    assert "The cause is easyWave's open boundary condition" in run.stderr
     assert not (run.output / "result.h5").exists()
     last = sorted(run.output.glob("snapshot_*.h5"))[-1]
     assert np.abs(run.field("ssh", last.name)).max() < 10
@@ -72,7 +72,7 @@ def test_the_guard_stops_growth_early_and_names_place_and_cause(miniapp, shoal):
 
 @pytest.mark.parametrize("edge", ["flather", "auto"])
 def test_rotation_feeds_no_wave_over_a_rough_shelf(miniapp, edge):
-    """Depths of 10 to 5000 m and land lie side by side at random, on the edges too."""
+    """Depths of 10 to 5000 m and land lie side by side at random, on the boundaries too."""
     heights = np.random.default_rng(1).choice([-10, -50, -300, -5000, 20], (37, 41))
     relief = Grid(heights.astype("f4"), (0, 10, 55, 64))
     case = write_case(miniapp, relief, uplift=hump(5, 60, 0.8), minutes=WEEK)
@@ -92,7 +92,7 @@ def test_rotation_conserves_energy_over_rough_relief(miniapp):
     assert run.results["energy_left"] == pytest.approx(1, abs=1e-3)
 
 
-def test_a_wave_that_meets_an_edge_head_on_leaves(miniapp):
+def test_a_wave_that_meets_a_boundary_head_on_leaves(miniapp):
     """In a channel between two walls, the echo has less than 3 % of the wave's height."""
     relief = flat_sea((0, 10, -0.1, 0.1), (401, 9))
     relief.values[[0, -1]] = 10
@@ -128,8 +128,8 @@ def test_the_banda_seas_shoal_is_stable_at_an_accepted_step(miniapp, etopo5):
         assert run.results["ssh_max"] == pytest.approx(1.30, abs=0.01)
 
 
-def test_slow_growth_along_easywaves_edge_is_caught_or_avoided(miniapp, etopo5):
-    """South of Australia, the fluxes along the north edge feed on their own after some days."""
+def test_slow_growth_along_easywaves_boundary_is_caught_or_avoided(miniapp, etopo5):
+    """South of Australia, the fluxes along the north boundary grow by themselves after some days."""
     fault = {"location": [119.83, -54.48, 10], "refpos": "mt", "strike": 325, "dip": 13}
     fault |= {"rake": 90, "mw": 8.6}
     case = real_case(miniapp, etopo5, [113.34, 132.5], [-67.72, -49.89], 2, fault)

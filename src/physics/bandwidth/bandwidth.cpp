@@ -1,4 +1,4 @@
-// What this machine's memory and network deliver: the roof for every other plug-in.
+// Microbenchmarks of memory and network. They give the roofline for the other plug-ins.
 
 #include <algorithm>
 
@@ -9,7 +9,8 @@
 namespace miniapp::bandwidth {
 namespace {
 
-/// A padded tile must fit the 32 KiB of scratch memory that every back end has.
+/// A tile and its halo must fit the 32 KiB of scratch memory that every back end has. That is 4096
+/// doubles, of which a few are left for the back end's own use.
 constexpr Index most_tile_cells = 4000;
 
 bool wants(const Parameters& parameters, const std::string& probe) {
@@ -17,6 +18,7 @@ bool wants(const Parameters& parameters, const std::string& probe) {
   return std::find(probes.begin(), probes.end(), probe) != probes.end();
 }
 
+/// The ranks of a CPU node share its memory, so they divide the triad's length among them.
 Index triad_length(const Parameters& parameters, const Communicator& comm) {
   return ceil_divide<Index>(parameters.integer("triad.length"),
                             device::is_gpu() ? 1 : comm.node().size());
@@ -105,7 +107,7 @@ void check_sizes(const Parameters& parameters) {
   const Extent tile = parameters.extent("gradient.tile");
   if ((tile.x + 2) * (tile.y + 2) > most_tile_cells) {
     parameters.refuse("gradient.tile",
-                      fmt::format("may have {} cells at most, with its rim", most_tile_cells));
+                      fmt::format("may have {} cells at most, with its halo", most_tile_cells));
   }
   for (const Index bytes : parameters.integers("network.bytes")) {
     if (bytes % 8 != 0) parameters.refuse("network.bytes", "must be multiples of 8");
@@ -133,7 +135,8 @@ const Registration registration({
     .name = "bandwidth",
     .summary = "Memory and network probes: copy, gradients, STREAM triad, halo, all-reduce",
     .schema =
-        {Key::choice("probes", {"copy", "gradient", "triad", "halo", "allreduce"}, "Which to run")
+        {Key::choice("probes", {"copy", "gradient", "triad", "halo", "allreduce"},
+                     "The probes to run")
              .list_of()
              .by_default({"copy", "gradient", "triad", "halo", "allreduce"}),
          Key::integer("repeats", "Timed runs of each probe").at_least(1).by_default(100),
@@ -166,7 +169,7 @@ const Registration registration({
              .at_most(most_tile_cells)
              .by_default({32, 32}),
          Key::integer("gradient.padding",
-                      "1 loads a tile's rim into scratch memory too; 0 does not")
+                      "1 loads a tile's halo into scratch memory too; 0 does not")
              .list_of()
              .at_least(0)
              .at_most(1)

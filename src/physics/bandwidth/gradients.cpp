@@ -4,9 +4,13 @@
 
 namespace miniapp::bandwidth {
 
-/// Where a gradient finds a cell and its neighbours.
+/// A gradient reads its stencil from global memory, from a tile in scratch memory, or from such a
+/// tile that is padded with a halo of one cell.
 enum class Source { memory, tile, padded_tile };
 
+/// Takes central differences at unit spacing, with one team for each tile:
+///
+///     ∂f/∂x = [f(i + 1, j) − f(i − 1, j)] / 2        ∂f/∂y = [f(i, j + 1) − f(i, j − 1)] / 2
 template <Source From>
 struct Gradient {
   static constexpr int padding = From == Source::padded_tile ? 1 : 0;

@@ -27,7 +27,7 @@ Reading halo_exchange(const Bench& bench, Index values) {
 
 Reading all_reduce(const Bench& bench, Index values) {
   const Communicator& comm = bench.ranks.comm;
-  // Zeros, since anything else would grow with every repeat.
+  // The timed sums add zeros, since any other value would grow with every repeat.
   std::vector<double> terms(values);
   const double seconds = bench.seconds_for([&] { comm.sum(std::span(terms)); });
   for (Index k = 0; k < values; ++k) terms[k] = k + 2.0 * comm.rank();

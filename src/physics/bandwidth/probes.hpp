@@ -11,9 +11,9 @@
 namespace miniapp::bandwidth {
 
 struct Reading {
-  double bytes = 0;    ///< That this rank moves in one repeat.
-  double seconds = 0;  ///< For one repeat, on the slowest rank.
-  Index wrong = 0;     ///< Values of this rank that fail the check.
+  double bytes = 0;    ///< The bytes that this rank moves in one repeat.
+  double seconds = 0;  ///< The time of one repeat on the slowest rank.
+  Index wrong = 0;     ///< The number of this rank's values that fail the check.
 };
 
 struct Bench {
@@ -33,14 +33,18 @@ struct Bench {
   Decomposition ranks;
 };
 
+/// Times b ← a, which moves 16 bytes for each value.
 Reading copy(const Bench& bench);
+/// Times the STREAM triad a ← b + 3c, which counts as 24 bytes for each value.
 Reading triad(const Bench& bench, Index length);
 
+/// These time central differences, which count as one read and two writes for each cell.
 Reading direct_gradient(const Bench& bench);
 Reading tiled_gradient(const Bench& bench, int padding);
 
 /// Exchanges a row of `values` with the rank on either side, in a ring.
 Reading halo_exchange(const Bench& bench, Index values);
+/// Sums `values` doubles in host memory over all ranks.
 Reading all_reduce(const Bench& bench, Index values);
 
 }  // namespace miniapp::bandwidth

@@ -16,7 +16,7 @@ inline Teams make_teams(const Bench& bench, Index count) {
   return {run_stream(), static_cast<int>(count), threads};
 }
 
-/// Shares body(i, j), for the cells of a tile, among a team's threads.
+/// Calls body(i, j) for each cell of a tile, and divides the cells among the team's threads.
 template <class Body>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_in_tile(const Team& team, int width, int height,
                                                   const Body& body) {

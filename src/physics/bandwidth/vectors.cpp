@@ -6,7 +6,7 @@ namespace miniapp::bandwidth {
 
 using Vector = Kokkos::View<double*, MemorySpace>;
 
-/// Element k is first + k · step.
+/// Returns a vector whose element k is first + k·step.
 Vector make_ramp(Index length, double first, double step) {
   const Vector ramp(Kokkos::view_alloc(Kokkos::WithoutInitializing, "bandwidth: vector"), length);
   if (!on_gpu) prefer_huge_pages(ramp.data(), length * sizeof(double));
@@ -15,7 +15,7 @@ Vector make_ramp(Index length, double first, double step) {
   return ramp;
 }
 
-/// Times body(k) for k = first … end − 1.
+/// Times body(k) for k in [first, end), with one team for each `block` of indices.
 template <class Body>
 struct Blocks {
   [[nodiscard]] double seconds(const char* name, const Bench& bench) const {

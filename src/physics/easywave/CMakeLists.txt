@@ -1,10 +1,10 @@
 miniapp_add_plugin(easywave
-  SOURCES easywave.cpp keys.cpp plan.cpp variables.cpp
+  SOURCES easywave.cpp inputs.cpp keys.cpp plan.cpp tsunami.cpp variables.cpp
           gauges/poi_fields.cpp gauges/poi_file.cpp gauges/pois.cpp gauges/records.cpp
-          legacy/flags.cpp legacy/hump.cpp legacy/original_files.cpp
-          ocean/coefficients.cpp ocean/guard.cpp ocean/time_step.cpp
-          relief/bathymetry.cpp relief/relief.cpp
+          legacy/boundary_schedule.cpp legacy/flags.cpp legacy/hump.cpp legacy/keys.cpp
+          legacy/original_files.cpp legacy/whole_degrees.cpp
+          ocean/coefficients.cpp ocean/energy_guard.cpp ocean/time_step.cpp
+          relief/bathymetry.cpp relief/load_balance.cpp relief/relief.cpp
           source/fault.cpp source/fault_file.cpp source/rupture.cpp source/source.cpp
           source/source_lattice.cpp
-  KERNELS ocean/activity.cpp ocean/ocean.cpp
-          source/uplift.cpp)
+  KERNELS legacy/disturbed_region.cpp ocean/active_blocks.cpp ocean/ocean.cpp source/uplift.cpp)

@@ -1,212 +1,18 @@
-// A tsunami's travel across the open sea, from the earthquake to the coasts.
-
-#include <limits>
-#include <optional>
+// Registers the plug-in that follows a tsunami across the open sea, from the earthquake to the
+// coasts. The equations are in ocean/long_waves.hpp, and the time loop is in tsunami.cpp.
 
 #include <miniapp/plugin.hpp>
 
 #include "easywave/keys.hpp"
 #include "easywave/legacy/flags.hpp"
 #include "easywave/legacy/original_files.hpp"
-#include "easywave/ocean/guard.hpp"
 #include "easywave/plan.hpp"
-#include "easywave/source/source.hpp"
-#include "easywave/variables.hpp"
+#include "easywave/relief/relief.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-/// What a run keeps of its source.
-struct Earthquake {
-  Rupture rupture;
-  /// In one step of each phase, on this rank's nodes. The ocean takes them over.
-  std::vector<Patch> uplifts;
-  double greatest_uplift;
-};
-
-Earthquake earthquake_of(const Parameters& parameters, const Bathymetry& bathymetry,
-                         const Timetable& timetable, const Decomposition& mesh) {
-  Source source(parameters, bathymetry.lattice, mesh.comm, Processor::device);
-  source.look_for_effect(bathymetry.depth, mesh.owned());
-  source.check_effect();
-  const Rupture rupture(source.faults(), timetable);
-  if (rupture.phases().empty()) log::warn("the run ends before any fault starts to slip");
-  return {rupture, source.uplifts(rupture, mesh.owned()), source.greatest()};
-}
-
-float arrival_height(const Parameters& parameters, double greatest_uplift) {
-  const double given = parameters.real("ssh.arrival");
-  if (given == 0) return std::numeric_limits<float>::infinity();
-  return static_cast<float>(given > 0 ? given : -given * greatest_uplift);
-}
-
-class Tsunami : public Simulation {
-public:
-  Tsunami(const Parameters& parameters, const Decomposition& mesh, Bathymetry bathymetry)
-      : parameters_(parameters),
-        mesh_(mesh),
-        grid_(bathymetry.lattice),
-        timetable_(parameters, bathymetry.time_step),
-        quake_(earthquake_of(parameters, bathymetry, timetable_, mesh)),
-        records_(parameters, place_pois(parameters, bathymetry, mesh), timetable_, mesh),
-        guard_(bathymetry, mesh, quake_.rupture, quake_.uplifts),
-        ocean_(Ocean::create(ocean_setup(std::move(bathymetry)), mesh)) {
-    log::info(fmt::format("{}; {} steps of {:g} s; the ground moves by up to {:.3g} m",
-                          grid_.limits(), timetable_.steps, timetable_.time_step,
-                          quake_.greatest_uplift));
-    move_floor();
-    if (stands_in_for_easywave(parameters)) {
-      original_.emplace(parameters, grid_, timetable_, mesh, *ocean_, records_);
-    }
-  }
-
-  Index advance(Index most) override {
-    const Index first = done_;
-    Index count = std::min(most, timetable_.steps - done_);
-    if (original_) count = std::min(count, original_->steps_to_snapshot(done_));
-    while (done_ < first + count) {
-      if (done_ == next_motion_) move_floor();
-      const Index next_check = guard_.next_check(done_);
-      const Index end = std::min({first + count, next_motion_, next_check});
-      ocean_->advance(done_, end - done_);
-      done_ = end;
-      if (done_ == next_check) guard_.check(*ocean_, done_, time());
-    }
-    if (original_) original_->write_what_is_due(first, done_);
-    return count;
-  }
-
-  [[nodiscard]] bool finished() const override { return done_ >= timetable_.steps; }
-  [[nodiscard]] double fraction_done() const override {
-    return static_cast<double>(done_) / static_cast<double>(timetable_.steps);
-  }
-  [[nodiscard]] double time() const override {
-    return timetable_.seconds(std::max<Index>(done_ - 1, 0));
-  }
-
-  std::vector<Variable> variables() override {
-    std::vector<Variable> all = field_variables(*ocean_, grid_, mesh_.owned());
-    const auto add = [&](const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
-    add(poi_variables_.gather(records_, *ocean_, grid_, done_, mesh_.comm.is_root()));
-    all.push_back(guard_.variable());
-    if (original_) add(original_->variables());
-    return all;
-  }
-
-  void restore(const SavedState& saved) override {
-    done_ = first_step_ = saved.step();
-    if (done_ > timetable_.steps) {
-      parameters_.refuse("time.minutes",
-                         fmt::format("is less than the {:g} already simulated", time() / 60));
-    }
-    next_motion_ = quake_.rupture.next_motion(done_ - 1);
-    for (const Variable& variable : field_variables(*ocean_, grid_, mesh_.owned())) {
-      if ((variable.uses & Variable::checkpoint) != 0) saved.read(variable.name, variable.slab);
-    }
-    records_.restore_series(*ocean_, saved);
-    guard_.restore(saved);
-    if (original_) original_->restore(saved);
-  }
-
-  Results conclude() override {
-    const double energy_left = guard_.check(*ocean_, done_, time());
-    Results results{.values = {{"time_step", timetable_.time_step},
-                               {"greatest_uplift", quake_.greatest_uplift},
-                               {"ssh_max", ocean_->highest_crest()},
-                               {"energy_left", energy_left}}};
-    add_work(results);
-    add_pois(results);
-    if (original_) {
-      original_->write_results(done_);
-      original_->print_report();
-    }
-    return results;
-  }
-
-private:
-  [[nodiscard]] OceanSetup ocean_setup(Bathymetry bathymetry) {
-    OceanSetup setup{.depth = std::move(bathymetry.depth),
-                     .rotates = parameters_.flag("model.coriolis"),
-                     .time_step = static_cast<float>(timetable_.time_step),
-                     .least_height = static_cast<float>(parameters_.real("ssh.zero")),
-                     .arrival_height = arrival_height(parameters_, quake_.greatest_uplift),
-                     .easywave_steps = bathymetry.edges.easywave_steps,
-                     .uplifts = std::move(quake_.uplifts),
-                     .sweep_depth = static_cast<int>(parameters_.integer("sweep.depth")),
-                     .skips_still = parameters_.flag("sweep.skip_still")};
-    const bool shift = parameters_.flag("model.latitude_shift");
-    for (Index y = 0; y < grid_.nodes.y; ++y) {
-      setup.rows.push_back(row_coefficients(grid_, y, timetable_.time_step, shift));
-    }
-    records_.install(setup);
-    return setup;
-  }
-
-  /// Gives the sea the floor's motion since the last step.
-  void move_floor() {
-    if (const std::optional<Index> phase = quake_.rupture.phase_at(done_)) {
-      ocean_->lift(*phase);
-      guard_.allow_rise();
-    }
-    next_motion_ = quake_.rupture.next_motion(done_);
-  }
-
-  void add_pois(Results& results) const {
-    const std::vector<Records::Extremes> all = records_.final_extremes(*ocean_, quake_.rupture);
-    std::vector<std::string> moved;
-    for (std::size_t k = 0; k < all.size(); ++k) {
-      const Poi& poi = records_.pois().placed[k];
-      Results::Record row{{"name", poi.name},
-                          {"lon", grid_.lon(poi.x)},
-                          {"lat", grid_.lat(poi.y)},
-                          {"depth", double{poi.depth}},
-                          {"arrival_time", double{all[k].arrival}},
-                          {"ssh_max", all[k].peak}};
-      if (all[k].floor != 0) {
-        row.insert(row.end(), {{"floor_uplift", all[k].floor},
-                               {"relative_arrival_time", all[k].relative_arrival},
-                               {"relative_ssh_max", all[k].relative_peak}});
-        moved.push_back(fmt::format("'{:.60}' by {:.3g} m", poi.name, all[k].floor));
-      }
-      results.tables["pois"].push_back(row);
-    }
-    if (moved.empty()) return;
-    log::warn(fmt::format(
-        "the source moves the sea floor at {} point(s), such as {}; their crests and arrivals "
-        "include that motion, and the output folder's summary.json {} relative to the floor too",
-        moved.size(), moved.front(),
-        parameters_.real("pois.interval") > 0 ? "has them" : "needs a series to give them"));
-  }
-
-  /// How much skipping has saved, and how evenly the rest was shared.
-  void add_work(Results& results) const {
-    const auto steps = static_cast<double>(done_ - first_step_);
-    if (steps == 0) return;
-    const double mine = ocean_->updates(done_);
-    const double all = mesh_.comm.sum(mine);
-    results.values.emplace_back("computed_fraction", all / (steps * box_of(grid_.nodes).cells()));
-    results.values.emplace_back("work_imbalance", mesh_.comm.max(mine) * mesh_.comm.size() / all);
-    // The sweeps count the bytes of every node.
-    if (mine > 0) traffic().memory_bytes *= mine / (steps * mesh_.owned().cells());
-    if (mine == 0) traffic().memory_bytes = 0;
-  }
-
-  Parameters parameters_;
-  Decomposition mesh_;
-  io::Lattice grid_;
-  Timetable timetable_;
-  Earthquake quake_;
-  Records records_;
-  EnergyGuard guard_;
-  std::unique_ptr<Ocean> ocean_;
-  std::optional<OriginalFiles> original_;
-  PoiVariables poi_variables_;
-  Index first_step_ = 0;
-  Index done_ = 0;
-  Index next_motion_ = 0;
-};
-
-/// The same sea for the same time, on a finer grid.
+/// For weak scaling, refines the grid over the same region and shortens the step to match.
 void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
   const Extent nodes = Relief(parameters).window().lattice().nodes;
   const Extent finer = enlarged(nodes, factor);
@@ -222,10 +28,6 @@ const Registration registration({
     .summary = "Tsunami propagation by the linear long-wave equations, as in easyWave",
     .schema = schema(),
     .plan = plan,
-    .create = [](const Parameters& parameters,
-                 const Decomposition& mesh) -> std::unique_ptr<Simulation> {
-      return std::make_unique<Tsunami>(parameters, mesh, Bathymetry(parameters, mesh));
-    },
     .enlarge = enlarge,
     .original_forms = {{"easywave",
                         "easywave -grid FILE -source FILE -time MINUTES [FLAGS] [OPTIONS]",

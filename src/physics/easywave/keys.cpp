@@ -2,6 +2,7 @@
 
 #include <miniapp/plugin.hpp>
 
+#include "easywave/legacy/keys.hpp"
 #include "easywave/source/fault.hpp"
 
 namespace miniapp::easywave {
@@ -11,30 +12,29 @@ Schema grid_keys() {
   return {
       Key::path("grid.file", "Relief, upward positive: Surfer, netCDF, ESRI ASCII or XYZ"),
       Key::text("grid.variable", "The array to read, if a netCDF file has several").optional(),
-      Key::real("grid.longitudes", "Crop from the first eastward to the second")
+      Key::real("grid.longitudes", "Crop from the first longitude eastward to the second")
           .list_of(2)
           .in("°")
           .at_least(-360)
           .at_most(720)
           .optional(),
-      Key::real("grid.latitudes", "Crop to these")
+      Key::real("grid.latitudes", "Crop to these latitudes")
           .list_of(2)
           .in("°")
           .at_least(-90)
           .at_most(90)
           .optional(),
-      Key::integer("grid.thin", "Keep every so-manyth node")
+      Key::integer("grid.thin", "Keep every nth node")
           .at_least(1)
           .at_most(longest_side)
           .by_default(1),
-      Key::integer("grid.nodes", "Then interpolate to this many nodes")
+      Key::integer("grid.nodes", "After cropping and thinning, interpolate to this many nodes")
           .list_of(2)
           .at_least(3)
           .at_most(longest_side)
           .optional(),
-      Key::real("grid.nodata", "Marks a missing height, if the file does not say what does")
-          .optional(),
-      Key::flag("grid.nan_is_land", "Otherwise a NaN that the file does not declare is an error")
+      Key::real("grid.nodata", "The no-data value, if the file does not declare one").optional(),
+      Key::flag("grid.nan_is_land", "Take an undeclared NaN as land, rather than as an error")
           .by_default(false),
       Key::real("grid.min_depth", "Shallower sea is deepened to this")
           .in("m")
@@ -47,7 +47,7 @@ Schema grid_keys() {
 Schema model_keys() {
   return {
       Key::real("time.minutes", "The simulated time").at_least(0).at_most(1e6).adjustable(),
-      Key::real("time.step", "By default, the longest safe one of 15, 10, 5, 2 and 1")
+      Key::real("time.step", "By default, the longest of 15, 10, 5, 2 and 1 within the CFL limit")
           .in("s")
           .at_least(1e-4)
           .optional(),
@@ -56,8 +56,8 @@ Schema model_keys() {
                 "Take sines and cosines half a cell too far north, as easyWave does")
           .by_default(false),
       Key::choice("model.edge", {"flather", "auto", "easywave"},
-                  "The rule for open edges; auto is easyWave's where and while that is stable. By "
-                  "default flather, or auto with original.label")
+                  "The open boundary condition; auto is easyWave's where and while that is stable. "
+                  "By default flather, or auto with original.label")
           .optional(),
       Key::real("ssh.zero", "Smaller heights are set to 0")
           .in("m")
@@ -75,7 +75,7 @@ Schema model_keys() {
                 "A source must move the sea by more; easyWave's grids cover the nodes that have")
           .in("m")
           .by_default(1e-4),
-      Key::flag("sweep.skip_still", "Do no work on land and still water; results are the same")
+      Key::flag("sweep.skip_still", "Compute only the active blocks; results are the same")
           .by_default(true)
           .adjustable(),
       sweep::depth_key(),
@@ -85,7 +85,7 @@ Schema model_keys() {
 Schema source_keys() {
   return {
       Key::path("source.file", "Faults in easyWave's form, or a grid of uplift").optional(),
-      Key::real("source.nodata", "Marks a missing value in that grid, if it does not say what does")
+      Key::real("source.nodata", "The no-data value of an uplift grid that does not declare one")
           .optional(),
       Key::records("source.faults", fault_keys(), "Faults, in place of a file").optional(),
       Key::choice("source.sampling", {"cell", "node"},
@@ -98,7 +98,8 @@ Schema source_keys() {
           .at_least(0)
           .at_most(1)
           .by_default(0.01),
-      Key::real("source.cutoff", "Or below this, if it is less; 0 for none")
+      Key::real("source.cutoff",
+                "Drop uplift below this height; the lower of the two cut-offs applies; 0 for none")
           .in("m")
           .at_least(0)
           .by_default(0),
@@ -109,46 +110,23 @@ Schema poi_keys() {
   return {
       Key::path("pois.file", "Points of interest: lines of name, longitude, latitude, [amplify]")
           .optional(),
-      Key::real("pois.interval", "Between two samples; 0 for no series")
+      Key::real("pois.interval", "The time between samples; 0 for no series")
           .in("s")
           .at_least(0)
           .at_most(1e8)
           .by_default(30),
-      Key::real("pois.search_distance", "A point with no fitting node this near is dropped")
+      Key::real("pois.search_distance", "A point with no suitable node this near is dropped")
           .in("km")
           .at_least(0)
           .by_default(10),
-      Key::real("pois.min_depth", "Of a fitting node").in("m").at_most(11000).by_default(1),
-      Key::real("pois.max_depth", "Of a fitting node").in("m").at_least(0).by_default(10000),
-  };
-}
-
-Schema original_keys() {
-  return {
-      Key::text("original.label", "Write easyWave's files, with names that start so").optional(),
-      Key::real("original.snapshot_minutes", "Between two of its snapshots; 0 for none")
-          .at_least(0)
-          .at_most(1e6)
-          .by_default(5),
-      Key::real("original.progress_minutes", "Between two of its lines of model time; 0 for none")
-          .at_least(0)
-          .at_most(1e6)
-          .by_default(10)
-          .adjustable(),
-      Key::real("original.transparency", "In those, smaller heights become 9999")
+      Key::real("pois.min_depth", "The least depth of a suitable node")
+          .in("m")
+          .at_most(11000)
+          .by_default(1),
+      Key::real("pois.max_depth", "The greatest depth of a suitable node")
           .in("m")
           .at_least(0)
-          .by_default(0),
-      Key::flag("original.poi_report", "List the points that were placed and dropped")
-          .by_default(false),
-      Key::real("original.dump", "Wall time between rewrites of its final files; 0 for none")
-          .in("ms")
-          .at_least(0)
-          .by_default(0)
-          .adjustable(),
-      Key::flag("original.verbose", "Print the loop's time and the final window")
-          .by_default(false)
-          .adjustable(),
+          .by_default(10000),
   };
 }
 
@@ -163,7 +141,7 @@ Schema schema() {
   return all;
 }
 
-std::string edge_rule(const Parameters& parameters) {
+std::string boundary_condition(const Parameters& parameters) {
   if (parameters.has("model.edge")) return parameters.text("model.edge");
   return stands_in_for_easywave(parameters) ? "auto" : "flather";
 }

@@ -6,13 +6,13 @@ namespace miniapp::easywave {
 
 Schema schema();
 
-/// A case that writes easyWave's files gives its answers too, unless its keys say otherwise.
+/// A case that writes easyWave's files also takes easyWave's numerical choices as its defaults.
 inline bool stands_in_for_easywave(const Parameters& parameters) {
   return parameters.has("original.label");
 }
 
-/// `model.edge` and `source.sampling`, whose defaults depend on that.
-std::string edge_rule(const Parameters& parameters);
+/// These return `model.edge` and `source.sampling`, or the default that applies to the case.
+std::string boundary_condition(const Parameters& parameters);
 bool takes_cell_means(const Parameters& parameters);
 
 }  // namespace miniapp::easywave

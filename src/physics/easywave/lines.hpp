@@ -4,12 +4,12 @@
 
 namespace miniapp::easywave {
 
-/// For files of faults and of points, which programs write as well as people.
+/// Programs generate long lists of faults and points, so these files may be as large as 64 MiB.
 inline constexpr std::size_t list_file_limit = std::size_t{64} << 20;
 
 struct Line {
   std::string_view typed;
-  /// With plain punctuation, and no blanks at its ends.
+  /// The line without surrounding blanks, and with ASCII in place of typographic punctuation.
   std::string text;
   Origin origin;
 };
@@ -26,7 +26,7 @@ inline std::vector<Line> lines_with_content(std::string_view text, const std::st
   return lines;
 }
 
-/// Also one that is malformed, such as 19,5 or 19.5N.
+/// Returns true for a number, even a malformed one such as 19,5 or 19.5N.
 inline bool looks_like_number(std::string_view word) {
   const std::size_t first = word.find_first_not_of("+-.");
   return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';

@@ -1,18 +1,22 @@
 #include "easywave/plan.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include <miniapp/device.hpp>
 
 #include "easywave/keys.hpp"
 #include "easywave/legacy/original_files.hpp"
 #include "easywave/ocean/time_step.hpp"
+#include "easywave/relief/load_balance.hpp"
 #include "easywave/source/source.hpp"
+#include "easywave/tsunami.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-/// The step that a sample of the rows suggests.
+/// Estimates the time step from a few rows of the grid. Only the memory estimate depends on it, so
+/// a sample of at most 2 million nodes is enough.
 double likely_step(const Parameters& parameters, const Relief& relief) {
   const io::Lattice& grid = relief.window().lattice();
   StepLimits limits(parameters, grid);
@@ -25,14 +29,14 @@ double likely_step(const Parameters& parameters, const Relief& relief) {
   return limits.wanted();
 }
 
-/// The rank that holds a source holds its uplifts, and the root holds every point's series.
-void add_source_and_series(Plan& plan, const Parameters& parameters, const io::Lattice& grid,
-                           const Timetable& timetable, const Communicator& comm) {
-  const std::vector<Fault> faults = read_faults(parameters, grid, comm);
-  const Source::Size source = Source::size(parameters, faults, grid, comm);
-  const auto phases = static_cast<double>(Rupture(faults, timetable).phases().size());
-  const double cells = static_cast<double>(box_of(grid.nodes).cells()) / comm.size();
-  const double series = Records::series_bytes(parameters, grid, timetable, comm);
+/// Adds the memory for the uplifts and the time series. In the worst case one rank owns the whole
+/// source, and the root always gathers every point's series.
+void add_source_and_series(Plan& plan, Inputs& inputs, const Timetable& timetable,
+                           const Communicator& comm) {
+  const Source::Size source = Source::size(inputs, comm);
+  const auto phases = static_cast<double>(Rupture(inputs.faults(), timetable).phases().size());
+  const double cells = static_cast<double>(box_of(plan.cells).cells()) / comm.size();
+  const double series = Records::series_bytes(inputs, timetable);
   plan.bytes_per_rank = phases * sizeof(float) * std::min<double>(source.moved, cells);
   plan.bytes_per_rank += series / comm.size();
   // The lattice is freed before the fields are made, so it counts only where it is the larger.
@@ -42,25 +46,26 @@ void add_source_and_series(Plan& plan, const Parameters& parameters, const io::L
 }
 
 /// Reads the grid a band at a time, to choose the step and to see that the source moves the sea.
-std::vector<std::string> rehearse(const Parameters& parameters, const io::Lattice& grid,
-                                  const Communicator& comm) {
-  // So many take one core about 20 s, and a dry run should not take longer.
+std::vector<std::string> dry_run(Inputs& inputs, const Communicator& comm) {
+  const Parameters& parameters = inputs.parameters();
+  const io::Lattice& grid = inputs.grid();
+  // One core reads this many nodes in about 20 s, and a dry run should not take longer.
   constexpr Index most_nodes = Index{1} << 30;
   if (box_of(grid.nodes).cells() > most_nodes) {
     return {
         fmt::format("the step and the source are not checked on more than {} nodes", most_nodes)};
   }
-  Source source(parameters, grid, comm, Processor::host);
+  Source source(inputs, comm, Processor::host);
   StepLimits limits(parameters, grid);
   comm.share_failure([&] {
-    const Relief relief(parameters);
+    const Relief& relief = inputs.relief();
     for (const Box& band : bands_of(Partition(grid.nodes, {1, comm.size()}).box(comm.rank()))) {
       const Patch depth = depth_of(heights_around(relief, band), parameters);
       limits.include(depth, band);
-      source.look_for_effect(depth, band);
+      source.detect_effect(depth, band);
     }
   });
-  limits.join(comm);
+  limits.reduce(comm);
   const Timetable timetable(parameters, limits.checked());
   source.check_effect();
   return {
@@ -77,24 +82,18 @@ Plan plan(const Parameters& parameters, const Communicator& comm) {
   Plan plan{.halo = Ocean::halo(rotates, sweep_depth),
             .bytes_per_cell = Ocean::bytes_per_node(rotates),
             .stride = Ocean::stride(rotates, sweep_depth)};
-  io::Lattice grid;
+  const auto inputs = std::make_shared<Inputs>(parameters, comm);
+  const Extent nodes = inputs->grid().nodes;
+  plan.cells = nodes;
+  plan.periodic.x = inputs->relief().window().circles_globe();
   double step = 0;
-  comm.on_root([&] {
-    const Relief relief(parameters);
-    grid = relief.window().lattice();
-    plan.periodic.x = relief.window().circles_globe();
-    step = likely_step(parameters, relief);
-  });
-  comm.broadcast_value(grid);
+  comm.on_root([&] { step = likely_step(parameters, inputs->relief()); });
   comm.broadcast_value(step);
-  comm.broadcast_value(plan.periodic);
-  plan.cells = grid.nodes;
-  if (stands_in_for_easywave(parameters)) OriginalFiles::require_small_grid(parameters, grid.nodes);
-  add_source_and_series(plan, parameters, grid, Timetable(parameters, step), comm);
-  plan.partition = [=](const Split& split) {
-    return split_by_sea(parameters, grid.nodes, split, comm);
-  };
-  plan.rehearse = [=] { return rehearse(parameters, grid, comm); };
+  if (stands_in_for_easywave(parameters)) OriginalFiles::require_small_grid(parameters, nodes);
+  add_source_and_series(plan, *inputs, Timetable(parameters, step), comm);
+  plan.partition = [=](const Split& split) { return split_by_sea(*inputs, nodes, split, comm); };
+  plan.rehearse = [=] { return dry_run(*inputs, comm); };
+  plan.create = [=](const Decomposition& mesh) { return create_tsunami(*inputs, mesh); };
   return plan;
 }
 

@@ -4,7 +4,7 @@
 
 namespace miniapp::easywave {
 
-/// What a case will need, and the checks of a dry run. Collective.
+/// Reads a case's inputs, estimates its memory, and hands the inputs on to the run. Collective.
 Plan plan(const Parameters& parameters, const Communicator& comm);
 
 }  // namespace miniapp::easywave

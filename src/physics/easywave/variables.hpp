@@ -1,6 +1,6 @@
 #pragma once
 
-// The arrays in our own output, described by the CF conventions.
+// Describes the arrays of the HDF5 output and the checkpoints, with CF attributes.
 
 #include "easywave/gauges/records.hpp"
 
@@ -9,10 +9,10 @@ namespace miniapp::easywave {
 std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& grid,
                                       const Box& owned);
 
-/// Holds the arrays of the points of interest, which its variables borrow.
+/// Owns the coordinates and gains of the points, since a Variable only refers to its values.
 class PoiVariables {
 public:
-  /// After so many steps. Collective.
+  /// Returns the points' variables as they stand after `steps` steps. Collective.
   std::vector<Variable> gather(Records& records, const Ocean& ocean, const io::Lattice& grid,
                                Index steps, bool is_root);
 

@@ -124,7 +124,7 @@ TEST(Pois, HaveAPositionOrAnIndex) {
   EXPECT_EQ(placed[0].lat, -2);
   EXPECT_TRUE(placed[0].amplify);
   EXPECT_FALSE(placed[1].amplify);
-  EXPECT_THAT(placed[2].fault, HasSubstr("a longitude and a latitude"));
+  EXPECT_THAT(placed[2].error, HasSubstr("a longitude and a latitude"));
   EXPECT_EQ(parse_pois("a 17\nb 3", "p").at(1).index, 3);
 }
 
@@ -141,7 +141,7 @@ TEST(Pois, ReadAlikeHoweverTheyAreSaved) {
     SCOPED_TRACE(text);
     const auto pois = parse_pois(text, "p");
     ASSERT_EQ(pois.size(), 1);
-    EXPECT_EQ(pois[0].fault, "");
+    EXPECT_EQ(pois[0].error, "");
     EXPECT_EQ(pois[0].name, "Kona_Bay");
     EXPECT_EQ(pois[0].lon, -156.5);
     EXPECT_EQ(pois[0].lat, 19.5);
@@ -176,7 +176,7 @@ TEST(Pois, ADamagedLineIsNeverReadAsAnotherPlace) {
            {"a 20.5", "a latitude"}}) {
     const Poi poi = parse_pois(line + "\nb 1 2", "p").at(0);
     SCOPED_TRACE(line);
-    EXPECT_THAT(poi.fault, HasSubstr(message));
+    EXPECT_THAT(poi.error, HasSubstr(message));
   }
   EXPECT_EQ(parse_pois("a,20.5, 19.5, 0", "p").at(0).lon, 20.5);
   EXPECT_THAT([] { parse_pois("a 1 2 4500", "p"); },

@@ -45,7 +45,7 @@ Fields split_fields(std::string_view line, char delimiter) {
   return fields;
 }
 
-/// As in "Buoy 200.5", which is left when a line mixes its separators.
+/// Detects a name such as "Buoy 200.5", which results when a line mixes its separators.
 bool has_swallowed_longitude(std::string_view name) {
   const std::vector<std::string_view> words = split_words(name, " \t,");
   return words.size() > 1 && std::any_of(words.begin() + 1, words.end(), [](std::string_view word) {
@@ -53,7 +53,8 @@ bool has_swallowed_longitude(std::string_view name) {
          });
 }
 
-/// By a label's first word; past the last column if there is none.
+/// Finds the column whose label starts with one of `names`. Returns the number of columns if there
+/// is none.
 std::size_t column_of(const Fields& labels, std::initializer_list<std::string_view> names) {
   const auto matches = [&](std::string_view label) {
     return std::ranges::find(names, label.substr(0, label.find_first_of(" _.(["))) != names.end();

@@ -9,16 +9,17 @@
 
 namespace miniapp::easywave {
 
-/// The name, and then the position or the index, and whatever follows.
+/// A line's fields are the name, then the position or the node index, then any others.
 using Fields = std::vector<std::string>;
 
-/// Blanks separate the fields, as in easyWave, unless only a delimiter makes a point of the line.
+/// Splits a line at blanks, as easyWave does. If that gives no valid point, it tries semicolons,
+/// tabs and commas.
 Fields fields_of(std::string_view line);
 bool has_position(const Fields& fields);
 
-/// The columns under a heading that gives another order than name, longitude, latitude.
+/// Reorders the columns of a file whose heading gives another order than name, longitude, latitude.
 struct ColumnOrder {
-  /// Nothing if the line is no such heading.
+  /// Returns nothing if `heading` is no heading, or gives the usual order.
   static std::optional<ColumnOrder> under(std::string_view heading, std::string_view next_line);
 
   [[nodiscard]] Fields in_usual_order(std::string_view line) const;

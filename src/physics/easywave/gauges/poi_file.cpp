@@ -1,4 +1,4 @@
-// The lines of a file of points of interest, as people type them and spreadsheets save them.
+// Parses a file of points of interest, as people type it or spreadsheets save it.
 
 #include <algorithm>
 #include <utility>
@@ -56,7 +56,7 @@ bool amplifies(const Fields& fields, const Origin& origin) {
                                fields[3]));
 }
 
-/// One word, since blanks separate the names in easyWave's files.
+/// Joins a name's words with underscores, since blanks separate the names in easyWave's files.
 std::string name_in(const Fields& fields) {
   const std::vector<std::string_view> words = split_words(fields[0]);
   return join({words.begin(), words.end()}, "_");
@@ -93,7 +93,7 @@ std::vector<Poi> parse_pois(std::string_view text, const std::string& name) {
         read_position(poi, fields);
       }
     } catch (const InputError& error) {
-      poi.fault = error.what();
+      poi.error = error.what();
       continue;
     }
     poi.amplify = amplifies(fields, line.origin);

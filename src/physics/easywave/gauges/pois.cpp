@@ -6,24 +6,24 @@
 #include <miniapp/plugin.hpp>
 
 #include "easywave/earth.hpp"
-#include "easywave/lines.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-/// A node that could stand for a point. The least is the best.
+/// A node that could represent a point. The innermost ring wins, and then the shortest distance;
+/// the indices break ties, so that the choice does not depend on the decomposition.
 struct Candidate {
-  [[nodiscard]] auto rank() const { return std::tie(rim, distance, x, y); }
+  [[nodiscard]] auto rank() const { return std::tie(ring, distance, x, y); }
 
   Index poi;
-  Index rim;
+  Index ring;
   double distance;
   Index x;
   Index y;
   float depth;
 };
 
-/// Looks among this rank's nodes, on ever wider rims around the cell that holds a point.
+/// Searches this rank's nodes in growing square rings around the cell that holds a point.
 class Search {
 public:
   Search(const Parameters& parameters, const Bathymetry& bathymetry, const Decomposition& mesh)
@@ -35,7 +35,7 @@ public:
         min_depth_(parameters.real("pois.min_depth")),
         max_depth_(parameters.real("pois.max_depth")) {}
 
-  /// Sets the point's cell, or its fault.
+  /// Finds the cell that holds the point, or sets its error if it lies outside the grid.
   void locate(Poi& poi) const {
     const Extent nodes = grid_.nodes;
     if (poi.index) {
@@ -51,7 +51,7 @@ public:
       poi.y = cell((poi.lat - grid_.south) / grid_.lat_step);
     }
     if (box_of(nodes).contains(poi.x, poi.y)) return;
-    poi.fault = fmt::format("it is outside the grid, which has {}", grid_.limits());
+    poi.error = fmt::format("it is outside the grid, which has {}", grid_.limits());
   }
 
   [[nodiscard]] std::optional<Candidate> nearest(const Poi& poi, Index number) const {
@@ -59,21 +59,22 @@ public:
       if (!owned_.contains(poi.x, poi.y) || !is_sea(depth_(poi.x, poi.y))) return std::nullopt;
       return Candidate{number, 0, 0, poi.x, poi.y, depth_(poi.x, poi.y)};
     }
-    const double squeeze = std::abs(std::cos(radians(grid_.lat(poi.y + 0.5))));
-    const double side = metres_per_degree * std::min(squeeze * grid_.lon_step, grid_.lat_step);
-    const double rims = std::min<double>(reach_ / side + 1, std::max(grid_.nodes.x, grid_.nodes.y));
+    const double cos_lat = std::abs(std::cos(radians(grid_.lat(poi.y + 0.5))));
+    const double side = metres_per_degree * std::min(cos_lat * grid_.lon_step, grid_.lat_step);
+    const double rings =
+        std::min<double>(reach_ / side + 1, std::max(grid_.nodes.x, grid_.nodes.y));
     std::optional<Candidate> best;
-    for (Index rim = 0; rim <= rims && !best; ++rim) {
-      const Box box = Box{poi.x, poi.x + 2, poi.y, poi.y + 2}.grown(rim);
+    for (Index ring = 0; ring <= rings && !best; ++ring) {
+      const Box box = Box{poi.x, poi.x + 2, poi.y, poi.y + 2}.grown(ring);
       for (Index y = std::max(box.y0, owned_.y0); y < std::min(box.y1, owned_.y1); ++y) {
         const Index stride = y == box.y0 || y + 1 == box.y1 ? 1 : box.width() - 1;
         for (Index x = box.x0; x < box.x1; x += stride) {
           const Index column = is_periodic_ ? x - round_down(x, grid_.nodes.x) : x;
           if (!owned_.contains(column, y) || !fits(depth_(column, y))) continue;
-          const double degrees = std::hypot(squeeze * (grid_.lon(x) - grid_.own_longitude(poi.lon)),
+          const double degrees = std::hypot(cos_lat * (grid_.lon(x) - grid_.own_longitude(poi.lon)),
                                             grid_.lat(y) - poi.lat);
-          const Candidate node{number, rim, metres_per_degree * degrees,
-                               column, y,   depth_(column, y)};
+          const Candidate node{number, ring, metres_per_degree * degrees,
+                               column, y,    depth_(column, y)};
           if (!best || node.rank() < best->rank()) best = node;
         }
       }
@@ -86,9 +87,9 @@ public:
       std::tie(poi.x, poi.y, poi.distance) = std::tie(best->x, best->y, best->distance);
       poi.depth = is_sea(best->depth) ? best->depth : 0;
     } else if (poi.index) {
-      poi.fault = "its node is on land";
+      poi.error = "its node is on land";
     } else {
-      poi.fault = fmt::format("no node within {:g} km has a depth of {:g} to {:g} m", reach_ / 1000,
+      poi.error = fmt::format("no node within {:g} km has a depth of {:g} to {:g} m", reach_ / 1000,
                               min_depth_, max_depth_);
     }
   }
@@ -110,22 +111,14 @@ private:
 
 }  // namespace
 
-Pois place_pois(const Parameters& parameters, const Bathymetry& bathymetry,
+Pois place_pois(std::vector<Poi> all, const Parameters& parameters, const Bathymetry& bathymetry,
                 const Decomposition& mesh) {
-  if (!parameters.has("pois.file")) return {};
-  const std::string& name = parameters.text("pois.file");
-  std::vector<Poi> all = parse_pois(read_text(mesh.comm, name, list_file_limit), name);
-  if (all.empty()) log::warn(fmt::format("{}: holds no point", name));
-  if (!all.empty() && std::ranges::none_of(all, [](const Poi& poi) { return poi.fault.empty(); })) {
-    throw InputError(
-        all.front().origin,
-        fmt::format("{}; no line of the file can be read as a point", all.front().fault));
-  }
+  if (all.empty()) return {};
   const Search search(parameters, bathymetry, mesh);
   std::vector<Candidate> mine;
   for (Index k = 0; k < std::ssize(all); ++k) {
-    if (all[k].fault.empty()) search.locate(all[k]);
-    if (!all[k].fault.empty()) continue;
+    if (all[k].error.empty()) search.locate(all[k]);
+    if (!all[k].error.empty()) continue;
     if (const auto candidate = search.nearest(all[k], k)) mine.push_back(*candidate);
   }
   std::vector<std::optional<Candidate>> best(all.size());
@@ -136,11 +129,11 @@ Pois place_pois(const Parameters& parameters, const Bathymetry& bathymetry,
   Pois pois;
   for (Index k = 0; k < std::ssize(all); ++k) {
     Poi& poi = all[k];
-    if (poi.fault.empty()) search.settle(poi, best[k]);
-    if (!poi.fault.empty()) {
-      log::warn(poi.origin.say(fmt::format("'{:.60}' is dropped: {}", poi.name, poi.fault)));
+    if (poi.error.empty()) search.settle(poi, best[k]);
+    if (!poi.error.empty()) {
+      log::warn(poi.origin.say(fmt::format("'{:.60}' is dropped: {}", poi.name, poi.error)));
     }
-    (poi.fault.empty() ? pois.placed : pois.dropped).push_back(poi);
+    (poi.error.empty() ? pois.placed : pois.dropped).push_back(poi);
   }
   return pois;
 }

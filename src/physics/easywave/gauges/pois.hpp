@@ -1,6 +1,6 @@
 #pragma once
 
-// Points of interest: their file, and the nodes that stand for them.
+// Reads the points of interest, which are virtual tide gauges, and assigns a grid node to each.
 
 #include <optional>
 #include <string>
@@ -14,17 +14,18 @@ struct Poi {
   std::string name;
   double lon = 0;
   double lat = 0;
-  /// In place of a position: a node, counted up each column from the south-west.
+  /// A file may give a node's index instead of a position. It counts up each column, from the
+  /// south-west.
   std::optional<Index> index{};
-  /// Whether its heights are scaled to 1 m of water, by Green's law.
+  /// If set, heights are scaled to 1 m of water by Green's law, h₁ = h·D^¼.
   bool amplify = true;
-  /// As it was typed.
+  /// The line as it was typed, for the list of rejected points.
   std::string line{};
   Origin origin{};
-  /// Why it is dropped; empty if it is not.
-  std::string fault{};
+  /// The reason for dropping the point. It is empty for a valid one.
+  std::string error{};
 
-  // Known once it is placed.
+  // Placing the point sets its node, the depth there, and its distance from the node in metres.
   Index x = 0;
   Index y = 0;
   float depth = 0;
@@ -34,7 +35,7 @@ struct Poi {
   [[nodiscard]] double gain() const { return amplify ? std::pow(depth, 0.25) : 1; }
 };
 
-/// Every line gives a point; one that does not parse has a `fault`.
+/// Returns a point for every line. A line that does not parse gives a point with an `error`.
 std::vector<Poi> parse_pois(std::string_view text, const std::string& name);
 
 struct Pois {
@@ -42,8 +43,8 @@ struct Pois {
   std::vector<Poi> dropped;
 };
 
-/// Reads a case's points and finds their nodes, with a warning for each that fails. Collective.
-Pois place_pois(const Parameters& parameters, const Bathymetry& bathymetry,
+/// Finds the node of each point, and warns of each point that is dropped. Collective.
+Pois place_pois(std::vector<Poi> all, const Parameters& parameters, const Bathymetry& bathymetry,
                 const Decomposition& mesh);
 
 }  // namespace miniapp::easywave

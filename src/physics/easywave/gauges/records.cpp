@@ -6,21 +6,18 @@
 #include <miniapp/device.hpp>
 #include <miniapp/plugin.hpp>
 
-#include "easywave/lines.hpp"
-
 namespace miniapp::easywave {
 
-double Records::series_bytes(const Parameters& parameters, const io::Lattice& grid,
-                             const Timetable& timetable, const Communicator& comm) {
-  const double interval = parameters.real("pois.interval");
-  if (!parameters.has("pois.file") || interval == 0) return 0;
-  const std::string& name = parameters.text("pois.file");
+double Records::series_bytes(const Inputs& inputs, const Timetable& timetable) {
+  const double interval = inputs.parameters().real("pois.interval");
+  if (interval == 0) return 0;
+  const io::Lattice& grid = inputs.grid();
   double points = 0;
-  for (const Poi& poi : parse_pois(read_text(comm, name, list_file_limit), name)) {
+  for (const Poi& poi : inputs.pois()) {
     const double lon = grid.own_longitude(poi.lon);
     const bool is_on_grid =
         lon >= grid.west && lon <= grid.east() && poi.lat >= grid.south && poi.lat <= grid.north();
-    if (poi.fault.empty() && (poi.index || is_on_grid)) ++points;
+    if (poi.error.empty() && (poi.index || is_on_grid)) ++points;
   }
   return points * sizeof(float) * ceil_divide(timetable.steps, timetable.steps_in(interval));
 }
@@ -53,7 +50,7 @@ Records::Records(const Parameters& parameters, Pois pois, const Timetable& timet
 }
 
 void Records::install(OceanSetup& setup) {
-  arrival_height_ = setup.arrival_height;
+  arrival_threshold_ = setup.arrival_threshold;
   const std::vector<Index>& mine = owned_[mesh_.comm.rank()];
   for (Index k = 0; k < std::ssize(mine); ++k) {
     const Poi& poi = pois_.placed[mine[k]];
@@ -137,7 +134,7 @@ std::vector<Records::Extremes> Records::final_extremes(const Ocean& ocean,
       const double height = series[sample * std::ssize(mine) + k] / gain -
                             (is_still ? point.floor : rupture.uplift_until(step, uplifts));
       point.relative_peak = std::fmax(point.relative_peak, gain * height);
-      if (std::abs(height) <= arrival_height_) continue;
+      if (std::abs(height) <= arrival_threshold_) continue;
       point.relative_arrival = std::fmin(point.relative_arrival, timetable_.seconds(step));
     }
   }

@@ -6,6 +6,7 @@
 #include <miniapp/plugin.hpp>
 
 #include "easywave/gauges/pois.hpp"
+#include "easywave/inputs.hpp"
 #include "easywave/ocean/ocean.hpp"
 #include "easywave/source/rupture.hpp"
 
@@ -28,9 +29,8 @@ public:
     double relative_peak = std::numeric_limits<double>::quiet_NaN();
   };
 
-  /// The size of all the series of a case, for its plan. Collective.
-  static double series_bytes(const Parameters& parameters, const io::Lattice& grid,
-                             const Timetable& timetable, const Communicator& comm);
+  /// Estimates the size of all of a case's time series, for its plan.
+  static double series_bytes(const Inputs& inputs, const Timetable& timetable);
 
   Records(const Parameters& parameters, Pois pois, const Timetable& timetable, Decomposition mesh);
 
@@ -66,7 +66,7 @@ private:
   /// For those of this rank's points whose floor moves, by their place in its list: the uplift in
   /// one step of each phase.
   std::map<Index, std::vector<float>> floors_;
-  float arrival_height_ = 0;
+  float arrival_threshold_ = 0;
   /// The samples that have been gathered, and on the root their values.
   Index gathered_ = 0;
   std::vector<float> table_;

@@ -7,7 +7,7 @@
 namespace miniapp::easywave {
 namespace {
 
-/// So many, at the front, must be given.
+/// The first three flags of the table must be given.
 constexpr std::size_t required_flags = 3;
 constexpr std::array flags{
     Flag{"-grid", "grid.file"},

@@ -7,7 +7,8 @@
 
 namespace miniapp::easywave {
 
-/// easyWave's command line as the keys of a case. The first argument is the program's name.
+/// Translates easyWave's command line into the keys of a case. The first argument is the program's
+/// name.
 Setting translate_flags(const std::vector<std::string>& arguments);
 
 }  // namespace miniapp::easywave

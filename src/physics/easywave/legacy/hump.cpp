@@ -17,7 +17,8 @@ double great_circle_distance(double lon0, double lat0, double lon1, double lat1)
   return 2 * equatorial_radius * std::asin(std::sqrt(std::min(sum, 1.0)));
 }
 
-/// Resolves the uplift of a fault that strikes north, whatever the grid's spacing.
+/// Returns a lattice with 32 nodes along each side of a north-striking fault, whatever the grid's
+/// spacing.
 io::Lattice lattice_resolving(const Fault& fault) {
   const double metres_east = metres_per_degree * std::cos(radians(fault.lat));
   const io::Lattice fine{.nodes = {1, 1},
@@ -28,7 +29,7 @@ io::Lattice lattice_resolving(const Fault& fault) {
   return aligned_lattice(region_around({fault}), fine, fault.origin);
 }
 
-/// The integral of the uplift's square.
+/// Returns E = ∫ u_z² dA, which is proportional to the potential energy.
 double energy_of(const std::vector<double>& uplift, const io::Lattice& lattice) {
   const auto [columns, rows] = lattice.nodes;
   const double cell_area = std::pow(metres_per_degree, 2) * lattice.lon_step * lattice.lat_step;

@@ -4,8 +4,12 @@
 
 namespace miniapp::easywave {
 
-/// easyWave's stand-in for a fault whose strike is unknown: a round hump, whose size follows from
-/// the fault's length and the energy of its uplift. The rest is as for `uplift_of`.
+/// Returns easyWave's round hump for a fault of length L whose strike is unknown. At a distance s <
+/// r from the reference point, with E = ∫ u_z² dA of Okada's uplift, its height is
+///
+///     √(2E/π)/r · cos(πs/2r)        r = L/√(2π)
+///
+/// The arguments and the result are as for `uplift_of`.
 std::vector<double> hump_of(const Fault& fault, const Sampling& sampling, const Communicator& comm,
                             Processor processor);
 

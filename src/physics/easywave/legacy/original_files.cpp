@@ -52,7 +52,8 @@ void publish_whole(std::ofstream& file, const std::filesystem::path& path) {
   throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
 }
 
-/// The files that a case may write. Of its many snapshots, only one that ends as `other` does.
+/// Lists the files that a case may write. Of the many snapshots, it lists only the one whose name
+/// ends as `other` does, since no other could collide with that file.
 std::vector<std::string> output_names(const Parameters& parameters, const std::string& other) {
   const std::string& label = parameters.text("original.label");
   std::vector<std::string> names{label + ".2D.sshmax", label + ".2D.time"};
@@ -158,11 +159,11 @@ void OriginalFiles::print_report() const {
 Box OriginalFiles::disturbed_window() const {
   const Box disturbed = ocean_.disturbed(static_cast<float>(parameters_.real("ssh.disturbed")));
   const Extent nodes = grid_.nodes;
-  // As in easyWave: a calm margin, and no node of an open edge.
+  // As in easyWave, the window has a calm margin and leaves out the boundary nodes.
   constexpr Index margin = 3;
   const Index edge = mesh_.periodic.x ? 0 : 1;
-  const Box inner{edge, nodes.x - edge, 1, nodes.y - 1};
-  return disturbed.empty() ? inner : disturbed.grown(margin).clipped_to(inner);
+  const Box interior{edge, nodes.x - edge, 1, nodes.y - 1};
+  return disturbed.empty() ? interior : disturbed.grown(margin).clipped_to(interior);
 }
 
 void OriginalFiles::write_grid(const std::string& ending, Quantity quantity,
@@ -206,7 +207,7 @@ void OriginalFiles::write_snapshot(Index step) {
   mesh_.comm.on_root([&] { extend_index(); });
 }
 
-/// After a resume, it lists the earlier jobs' snapshots too.
+/// Appends the new snapshots to the index. After a resume, it first lists those of earlier jobs.
 void OriginalFiles::extend_index() {
   if (!index_) {
     index_.emplace(label_ + ".2D.idx",

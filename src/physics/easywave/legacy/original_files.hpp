@@ -1,6 +1,6 @@
 #pragma once
 
-// easyWave's own output files, in the working folder.
+// Writes easyWave's own output files, in the working folder.
 
 #include <optional>
 
@@ -23,19 +23,19 @@ public:
   OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
                 Decomposition mesh, const Ocean& ocean, Records& records);
 
-  /// The steps to make, when `done` have been, until a snapshot is due.
+  /// Returns the number of steps from `done` until the next snapshot is due.
   [[nodiscard]] Index steps_to_snapshot(Index done) const;
-  /// After the steps from `first` to before `done`.
+  /// Prints and writes whatever fell due in the steps in [first, done).
   void write_what_is_due(Index first, Index done);
   void write_results(Index done);
   void print_report() const;
 
-  /// For a checkpoint: the index of snapshots needs the earlier ones' windows.
+  /// Checkpoints keep the windows of earlier snapshots, since the index lists them.
   [[nodiscard]] std::vector<Variable> variables();
   void restore(const SavedState& saved);
 
 private:
-  /// What the files hold in place of a value of ours.
+  /// Converts one of our values to easyWave's units and markers.
   using Conversion = std::function<float(float)>;
 
   [[nodiscard]] Box disturbed_window() const;
@@ -55,15 +55,15 @@ private:
   Decomposition mesh_;
   const Ocean& ocean_;
   Records& records_;
-  /// On the root.
+  /// The root holds this claim on the label, which keeps a second job from using it.
   std::optional<io::Claim> claim_;
-  /// Steps between snapshots; 0 for none.
+  /// The number of steps between snapshots, or 0 if there are none.
   Index every_ = 0;
-  /// What the newest grids cover.
+  /// The nodes that the newest grid files cover.
   Box window_;
   /// Each snapshot's first and last column and row, counted from 1.
   std::vector<Index> windows_;
-  /// On the root: the index of snapshots, and how many it lists.
+  /// The root keeps the index of snapshots open, and counts its entries.
   std::optional<io::GrowingFile> index_;
   Index indexed_ = 0;
   Stopwatch since_start_;

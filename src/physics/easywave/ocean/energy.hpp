@@ -1,8 +1,11 @@
 #pragma once
 
-// The energy that the leap-frog scheme conserves exactly, at any stable step. It is the usual
-// h² + flux²/(gD), except that each flux is multiplied by its value a step earlier, which follows
-// from the present state. Its unit is the energy of one cell of Δy × Δy raised by 1 m.
+// The discrete energy that the leapfrog scheme conserves exactly, at any stable step:
+//
+//     E = Σ area·[h² + M·M⁻/(gD) + N·N⁻/(gD)]
+//
+// M⁻ and N⁻ are the fluxes one step earlier, which follow from the present state by undoing their
+// update. The unit of E is the energy of one cell of Δy × Δy raised by 1 m.
 
 #include <limits>
 
@@ -12,11 +15,12 @@
 
 namespace miniapp::easywave {
 
-/// Of a node with its east and north faces. The nearest ghost cells of h and m must be up to date.
+/// Gives the energy of a node and of its east and north faces. The nearest ghost cells of h and m
+/// must be up to date.
 template <bool Rotating>
 struct EnergyDensity {
   KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j) const {
-    const Row& row = rows[j];
+    const RowCoefficients& row = rows[j];
     const float east_force = h(i, j) - h(i + 1, j);
     float north_force = h(i, j) - h(i, j + 1);
     if constexpr (Rotating) {
@@ -39,11 +43,11 @@ struct EnergyDensity {
   Field<float> n;
   Field<float> depth;
   Field<float> corner;
-  /// By local rows.
-  const Row* rows;
+  /// The coefficients are indexed by local row.
+  const RowCoefficients* rows;
 };
 
-/// A reproducible sum, so that what is decided from it does not depend on the ranks.
+/// Uses a reproducible sum, so that the decision to stop a run does not depend on the rank count.
 template <class Density>
 double total_energy(const Density& density, Decomposition mesh) {
   mesh.options.reproducible = true;
@@ -51,7 +55,7 @@ double total_energy(const Density& density, Decomposition mesh) {
       "easywave: energy", mesh, KOKKOS_LAMBDA(int i, int j) { return Terms<1>{density(i, j)}; })[0];
 }
 
-/// The last node with the greatest density. One that has overflowed counts as the greatest.
+/// Finds the node with the greatest energy, or the last of several. An overflow counts as greatest.
 template <class Density>
 Box peak_of(const Density& density, const Decomposition& mesh) {
   constexpr float most = std::numeric_limits<float>::max();

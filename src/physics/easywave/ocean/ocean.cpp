@@ -6,20 +6,23 @@
 #include <miniapp/device.hpp>
 #include <miniapp/sweep.hpp>
 
+#include "easywave/legacy/disturbed_region.hpp"
 #include "easywave/ocean/energy.hpp"
 #include "easywave/ocean/long_waves.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
-/// Shorter tiles follow the wave more closely, but repeat more rows.
+/// Shorter tiles follow the active blocks more closely, but recompute more rows of tile overlap. At
+/// the default depths without rotation, a tile is 6 times as tall as its overlap on a GPU, and
+/// about 10 times on a CPU.
 constexpr int tile_rows = on_gpu ? 24 : 128;
 
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
-/// A patch in device memory, by local indices.
+/// A copy of a patch in device memory, addressed by local indices.
 struct DevicePatch {
-  /// Takes the patch, so that its memory is free at once.
+  /// Consumes the patch, so that its host memory is freed at once.
   DevicePatch(Patch&& given, const Box& owned)
       : box(given.box.relative_to(owned)),
         values(to_device("easywave: patch", Patch(std::move(given)).values)) {}
@@ -46,13 +49,13 @@ struct AddAtSea {
   KOKKOS_FUNCTION void operator()(int i, int j, float value) const {
     if (!(depth(i, j) > 0)) return;
     height(i, j) += value;
-    // An edge lets water out before the step can record it.
-    if (!inner.contains(i, j)) peak(i, j) = larger(height(i, j), peak(i, j));
+    // A boundary node loses water in the very next step, so its maximum must be recorded here.
+    if (!interior.contains(i, j)) peak(i, j) = larger(height(i, j), peak(i, j));
   }
   Field<float> height;
   Field<float> depth;
   Field<float> peak;
-  Box inner;
+  Box interior;
 };
 
 Field<float> depth_field(Patch&& given, const Decomposition& mesh, int halo) {
@@ -64,19 +67,24 @@ Field<float> depth_field(Patch&& given, const Decomposition& mesh, int halo) {
   return depth;
 }
 
-/// Sets the Coriolis weight of each node's north-east corner. It is 0 beside an edge that follows
-/// easyWave's rule, since the fluxes along such an edge obey no energy balance.
-void weigh_corners(const Field<float>& corner, const Field<float>& depth, const Row* rows,
-                   EdgeRule edges, const Decomposition& mesh) {
+/// Sets the Coriolis weight of each node's north-east corner:
+///
+///     c = coriolis / (D + D_e + D_n + D_ne)
+///
+/// It is 0 beside a boundary with easyWave's condition, since the fluxes along such a boundary obey
+/// no energy balance.
+void set_coriolis_weights(const Field<float>& corner, const Field<float>& depth,
+                          const RowCoefficients* rows, OpenBoundary boundaries,
+                          const Decomposition& mesh) {
   const Box owned = mesh.owned();
-  const Box inner = inner_nodes(mesh.cells(), mesh.periodic.x).relative_to(owned);
+  const Box interior = interior_nodes(mesh.cells(), mesh.periodic.x).relative_to(owned);
   for_each_cell(
       "easywave: corners", mesh.local(), KOKKOS_LAMBDA(int i, int j) {
         const float water = larger(depth(i, j), 0.0F) + larger(depth(i + 1, j), 0.0F) +
                             larger(depth(i, j + 1), 0.0F) + larger(depth(i + 1, j + 1), 0.0F);
-        const bool is_inner = inner.contains(i, j) && inner.contains(i + 1, j + 1);
-        const bool turns = water > 0 && (is_inner || edges == EdgeRule::flather);
-        corner(i, j) = turns ? rows[owned.y0 + j].turn / water : 0;
+        const bool is_interior = interior.contains(i, j) && interior.contains(i + 1, j + 1);
+        const bool has_weight = water > 0 && (is_interior || boundaries == OpenBoundary::flather);
+        corner(i, j) = has_weight ? rows[owned.y0 + j].coriolis / water : 0;
       });
   halo::Exchange<float>(mesh, depth.halo(), halo::Corners::with)({corner});
 }
@@ -96,33 +104,13 @@ void take_sample(const Recorder& recorder, const Field<float>& height, Index sam
       });
 }
 
-/// The first and the last disturbed column of each row; the first is the greater if it has none.
-std::vector<int> disturbed_columns(const Box& nodes, const Field<float>& height,
-                                   const Field<float>& peak, const Field<float>& arrival,
-                                   float least) {
-  const Kokkos::View<int*, MemorySpace> ends("easywave: disturbed", 2 * nodes.height());
-  const auto width = static_cast<int>(nodes.width());
-  for_each_index(
-      "easywave: disturbed", 2 * nodes.height(), KOKKOS_LAMBDA(Index k) {
-        const auto j = static_cast<int>(k / 2);
-        const int step = k % 2 == 0 ? 1 : -1;
-        int i = step > 0 ? 0 : width - 1;
-        while (i >= 0 && i < width && math::fabs(height(i, j)) <= least && peak(i, j) <= least &&
-               std::isnan(arrival(i, j))) {
-          i += step;
-        }
-        ends(k) = i;
-      });
-  return to_host(ends);
-}
-
 template <bool Rotating>
 class OceanOf : public Ocean {
 public:
-  template <EdgeRule Edges>
-  using SweepOf = sweep::Sweep<LongWaves<Rotating, Edges>>;
-  /// Both rules take the same depth and halo.
-  using Sweep = SweepOf<EdgeRule::flather>;
+  template <OpenBoundary Condition>
+  using SweepOf = sweep::Sweep<LongWaves<Rotating, Condition>>;
+  /// Both boundary conditions need the same blocking depth and halo.
+  using Sweep = SweepOf<OpenBoundary::flather>;
 
   static Index stride(int sweep_depth) {
     const int longest = Blocks::side / Sweep::reach(1);
@@ -148,12 +136,12 @@ public:
             to_device("easywave: gauge rows", row_starts_of(setup.gauges, owned_.height()))),
         // A CPU also takes the sample that would precede the step after the last.
         series_("easywave: series", (setup.samples + 1) * setup.gauges.size()),
-        activity_(mesh, depth_, setup.skips_still),
+        active_blocks_(mesh, depth_, setup.skips_still),
         settings_{rows_.data(),
                   setup.time_step,
-                  setup.least_height,
-                  setup.arrival_height,
-                  activity_.awake(),
+                  setup.zero_threshold,
+                  setup.arrival_threshold,
+                  active_blocks_.active(),
                   {gauges_.data(), row_starts_.data(), series_.data(),
                    static_cast<int>(gauges_.size()), setup.steps_between_samples}},
         sweep_("easywave: steps", mesh, setup.sweep_depth, tile_rows),
@@ -166,11 +154,11 @@ public:
     for (Patch& uplift : setup.uplifts) uplifts_.emplace_back(std::move(uplift), owned_);
   }
 
-  void lift(Index uplift) override {
+  void add_uplift(Index uplift) override {
     const DevicePatch& patch = uplifts_.at(uplift);
-    const Box inner = inner_nodes(mesh_.cells(), mesh_.periodic.x).relative_to(owned_);
-    for_each_value("easywave: lift", patch, mesh_.local(),
-                   AddAtSea{h_.current, depth_, peak_, inner});
+    const Box interior = interior_nodes(mesh_.cells(), mesh_.periodic.x).relative_to(owned_);
+    for_each_value("easywave: add_uplift", patch, mesh_.local(),
+                   AddAtSea{h_.current, depth_, peak_, interior});
     lifted_ = lifted_ ? mesh_.local() : patch.box;
     filled_ghosts_ = 0;
   }
@@ -179,19 +167,19 @@ public:
     const Index every = settings_.recorder.every;
     for (Index step = first, end = 0; step < first + count; step = end) {
       if (lifted_ || step % stride_ == 0) {
-        activity_.look({h_.current, m_.current, n_.current}, step, lifted_.value_or(Box{}));
+        active_blocks_.update({h_.current, m_.current, n_.current}, step, lifted_.value_or(Box{}));
         lifted_.reset();
       }
       end = std::min(first + count, round_down(step, stride_) + stride_);
       if (is_sampled_ && step % every == 0)
         take_sample(settings_.recorder, h_.current, step / every);
-      // A CPU samples within its passes as well; a GPU's have to end.
+      // A CPU samples inside a temporal block, but on a GPU the block must end at each sample.
       if (is_sampled_ && on_gpu) end = std::min(end, round_down(step, every) + every);
       if (step < easywave_steps_) {
         end = std::min(end, easywave_steps_);
-        make_steps<EdgeRule::easywave>(*easywave_sweep_, step, end - step);
+        make_steps<OpenBoundary::easywave>(*easywave_sweep_, step, end - step);
       } else {
-        make_steps<EdgeRule::flather>(sweep_, step, end - step);
+        make_steps<OpenBoundary::flather>(sweep_, step, end - step);
       }
     }
   }
@@ -207,7 +195,7 @@ public:
                     on_gpu ? Slab::Memory::device : Slab::Memory::host);
   }
 
-  [[nodiscard]] double updates(Index end) const override { return activity_.updates(end); }
+  [[nodiscard]] double updates(Index end) const override { return active_blocks_.updates(end); }
 
   [[nodiscard]] double energy() override { return total_energy(energy_density(), mesh_); }
 
@@ -218,19 +206,7 @@ public:
   }
 
   [[nodiscard]] Box disturbed(float least) const override {
-    const std::vector<int> columns = disturbed_columns(owned_, h_.current, peak_, arrival_, least);
-    // The greatest of −x, x, −y and y.
-    std::array<double, 4> ends{};
-    ends.fill(-longest_side);
-    for (Index j = 0; j < owned_.height(); ++j) {
-      const Index west = owned_.x0 + columns[2 * j];
-      const Index east = owned_.x0 + columns[2 * j + 1];
-      const std::array row{-west, east, -(owned_.y0 + j), owned_.y0 + j};
-      for (int k = 0; k < 4 && west <= east; ++k) ends[k] = std::max<double>(ends[k], row[k]);
-    }
-    mesh_.comm.max(ends);
-    return {-std::llround(ends[0]), std::llround(ends[1]) + 1, -std::llround(ends[2]),
-            std::llround(ends[3]) + 1};
+    return disturbed_region(mesh_, h_.current, peak_, arrival_, least);
   }
 
   [[nodiscard]] Patch fetch(Quantity quantity, const Box& nodes) const override {
@@ -248,12 +224,13 @@ public:
   }
 
 private:
-  template <EdgeRule Edges>
-  void make_steps(SweepOf<Edges>& sweep, Index first, Index count) {
-    LongWaves<Rotating, Edges> kernel{settings_};
+  template <OpenBoundary Condition>
+  void make_steps(SweepOf<Condition>& sweep, Index first, Index count) {
+    LongWaves<Rotating, Condition> kernel{settings_};
     if constexpr (Rotating) {
-      if (weighed_for_ != Edges) weigh_corners(corner_, depth_, rows_.data(), Edges, mesh_);
-      weighed_for_ = Edges;
+      if (weights_set_for_ != Condition)
+        set_coriolis_weights(corner_, depth_, rows_.data(), Condition, mesh_);
+      weights_set_for_ = Condition;
       sweep.advance(kernel, {h_, m_, n_, depth_, peak_, arrival_, corner_}, count, first,
                     filled_ghosts_);
     } else {
@@ -270,11 +247,11 @@ private:
   Decomposition mesh_;
   Box owned_;
   Index stride_;
-  /// The depth to which the last pass has left ghost cells up to date.
+  /// The last temporal block left this many layers of ghost cells up to date.
   int filled_ghosts_ = 0;
   Index easywave_steps_;
   bool is_sampled_;
-  /// The local nodes that something other than a step has changed since the last look, if any.
+  /// The local nodes that the source or a restart has changed since the active blocks were updated.
   std::optional<Box> lifted_;
   Field<float> depth_;
   DoubleBuffer<float> h_;
@@ -283,16 +260,16 @@ private:
   Field<float> peak_;
   Field<float> arrival_;
   Field<float> corner_;
-  std::optional<EdgeRule> weighed_for_;
+  std::optional<OpenBoundary> weights_set_for_;
   std::vector<DevicePatch> uplifts_;
-  Kokkos::View<Row*, MemorySpace> rows_;
+  Kokkos::View<RowCoefficients*, MemorySpace> rows_;
   Kokkos::View<Gauge*, MemorySpace> gauges_;
   Kokkos::View<int*, MemorySpace> row_starts_;
   Kokkos::View<float*, MemorySpace> series_;
-  Activity activity_;
+  ActiveBlocks active_blocks_;
   LongWaveSettings settings_;
   Sweep sweep_;
-  std::optional<SweepOf<EdgeRule::easywave>> easywave_sweep_;
+  std::optional<SweepOf<OpenBoundary::easywave>> easywave_sweep_;
   halo::Exchange<float> neighbours_;
 };
 

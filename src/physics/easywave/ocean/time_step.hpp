@@ -1,6 +1,6 @@
 #pragma once
 
-// The steps at which the scheme is stable, and the rule that the open edges can follow.
+// Chooses the time step, and checks that the scheme is stable with it.
 
 #include <limits>
 
@@ -11,7 +11,7 @@
 
 namespace miniapp::easywave {
 
-/// The longest steps, in seconds.
+/// Accumulates the limits on the time step, in seconds, over parts of the grid.
 class StepLimits {
 public:
   StepLimits(Parameters parameters, const io::Lattice& lattice);
@@ -19,33 +19,23 @@ public:
   /// Takes these nodes into account. The patch holds their neighbours too.
   void include(const Patch& depth, const Box& nodes);
   /// Takes the other ranks' nodes into account. Collective.
-  void join(const Communicator& comm);
+  void reduce(const Communicator& comm);
 
-  /// No wave can grow at a shorter step.
+  /// Returns the stability limit 2/(ω + f), for the greatest frequency ω and Coriolis parameter f.
   [[nodiscard]] double stable() const;
-  /// The step that the case gives, or else easyWave's choice; 1 s if none of its steps will do.
+  /// Returns `time.step`, or else the longest of 15, 10, 5, 2 and 1 s that is within both limits.
+  /// It falls back on 1 s without checking it.
   [[nodiscard]] double wanted() const;
-  /// The same, or an InputError if it is not stable.
+  /// Returns the same step, or throws an InputError if it is beyond the limits.
   [[nodiscard]] double checked() const;
 
 private:
   Parameters parameters_;
   io::Lattice lattice_;
-  /// easyWave's CFL limit: the fastest wave crosses 0.8 of a cell.
+  /// The CFL limit, min(Δx, Δy)/√(gD), times easyWave's Courant number of 0.8.
   double cfl_ = std::numeric_limits<double>::infinity();
   /// Gershgorin's bound on the angular frequency of any gravity wave.
   double frequency_ = 0;
-};
-
-/// For how long the open edges follow easyWave's rule, before they change to Flather's.
-struct EdgeRules {
-  /// Collective.
-  static EdgeRules choose(const Parameters& parameters, const Patch& depth,
-                          const io::Lattice& lattice, double time_step, const Decomposition& mesh);
-
-  Index easywave_steps = 0;
-  /// The case insists on easyWave's rule although it may grow within a few steps.
-  bool is_risky = false;
 };
 
 }  // namespace miniapp::easywave

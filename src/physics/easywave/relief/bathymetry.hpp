@@ -2,31 +2,27 @@
 
 #include <miniapp/plugin.hpp>
 
-#include "easywave/ocean/time_step.hpp"
+#include "easywave/legacy/boundary_schedule.hpp"
 #include "easywave/relief/patch.hpp"
 #include "easywave/relief/relief.hpp"
 
 namespace miniapp::easywave {
 
-/// The relief at some nodes, and at one more each way where there is one.
+/// Reads the relief at `nodes` and in a halo of one node, as far as the grid reaches.
 Patch heights_around(const Relief& relief, const Box& nodes);
-/// Turns heights into depths.
+/// Turns heights into depths. Land becomes NaN, and the sea is at least `grid.min_depth` deep.
 Patch depth_of(Patch heights, const Parameters& parameters);
-
-/// Cuts that give the rows, and the columns, of ranks equal areas of sea. Collective.
-Partition split_by_sea(const Parameters& parameters, const Extent& nodes, const Split& split,
-                       const Communicator& comm);
 
 /// This rank's part of the sea floor, and the time step that suits the whole.
 struct Bathymetry {
   /// Collective.
-  Bathymetry(const Parameters& parameters, const Decomposition& mesh);
+  Bathymetry(const Parameters& parameters, const Relief& relief, const Decomposition& mesh);
 
   io::Lattice lattice;
-  /// The owned nodes, and one more each way where there is one.
+  /// The depth at the owned nodes and in a halo of one node, as far as the grid reaches.
   Patch depth;
   double time_step = 0;
-  EdgeRules edges;
+  BoundarySchedule boundaries;
 };
 
 }  // namespace miniapp::easywave

@@ -12,7 +12,8 @@ struct GridCell {
   double height;
 };
 
-/// The mean of value(lon, lat) over a cell, by the two-point Gauss rule on so many pieces each way.
+/// Averages value(lon, lat) over a cell by composite Gauss–Legendre quadrature, with 2 × 2 points
+/// in each of `columns` × `rows` subcells.
 template <class Value>
 constexpr double mean_over(const GridCell& cell, int columns, int rows, const Value& value) {
   const auto offset = [](int point, int pieces) {

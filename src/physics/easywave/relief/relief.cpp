@@ -34,19 +34,19 @@ io::Selection selection_of(const Parameters& parameters) {
   return selection;
 }
 
-/// The commonest marker is also a possible depth. A real trench has about 200 times as many other
-/// nodes within 100 m of that depth as it has at it.
-constexpr float usual_marker = -9999;
+/// The commonest no-data value is also a possible depth. The two can be told apart, because a real
+/// trench has about 200 times as many nodes within 100 m of that depth as exactly at it.
+constexpr float usual_nodata = -9999;
 constexpr float band_around_marker = 100;
 
-struct Census {
+struct NodataCounts {
   void add(float height) {
     if (height == io::blank) {
       ++blank;
     } else if (height > highest_land) {
       ++too_high;
-    } else if (std::abs(height - usual_marker) <= band_around_marker) {
-      ++(height == usual_marker ? at_marker : near_marker);
+    } else if (std::abs(height - usual_nodata) <= band_around_marker) {
+      ++(height == usual_nodata ? at_marker : near_marker);
     }
   }
 
@@ -70,20 +70,20 @@ Relief::Relief(const Parameters& parameters)
   }
 }
 
-void review_markers(const Parameters& parameters, const Patch& heights, const Box& owned,
-                    const Communicator& comm) {
-  Census mine;
+void check_nodata(const Parameters& parameters, const Patch& heights, const Box& owned,
+                  const Communicator& comm) {
+  NodataCounts mine;
   for (Index y = owned.y0; y < owned.y1; ++y) {
     for (Index x = owned.x0; x < owned.x1; ++x) mine.add(heights(x, y));
   }
-  const Census all{comm.sum(mine.blank), comm.sum(mine.too_high), comm.sum(mine.at_marker),
-                   comm.sum(mine.near_marker)};
+  const NodataCounts all{comm.sum(mine.blank), comm.sum(mine.too_high), comm.sum(mine.at_marker),
+                         comm.sum(mine.near_marker)};
   const Origin file{parameters.text("grid.file")};
   if (all.at_marker > all.near_marker) {
     const std::string message = fmt::format(
         "{0} node(s) are exactly {1} m, with no trench around them; if that marks a missing value, "
         "add --set grid.nodata={1}",
-        all.at_marker, usual_marker);
+        all.at_marker, usual_nodata);
     // On a coarse grid, a single node of a real trench can have this depth by chance.
     if (all.at_marker > 1) throw InputError(file, message);
     log::warn(file.say(message));
@@ -100,7 +100,7 @@ void review_markers(const Parameters& parameters, const Patch& heights, const Bo
 }
 
 io::Selection uplift_selection(const Parameters& parameters) {
-  // Far above any earthquake's uplift, yet below the markers 999 and 9999.
+  // This limit is far above any earthquake's uplift, yet below the no-data values 999 and 9999.
   constexpr float greatest_uplift = 500;
   return {.validity = {.nodata = nodata_of(parameters, "source.nodata"),
                        .lowest = -greatest_uplift,

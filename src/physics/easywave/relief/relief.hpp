@@ -1,6 +1,6 @@
 #pragma once
 
-// A case's grid files, and the values that are possible in them.
+// Opens a case's grid files, and checks that their values are physically possible.
 
 #include <miniapp/plugin.hpp>
 #include <miniapp/raster.hpp>
@@ -22,11 +22,11 @@ private:
   io::Window window_;
 };
 
-/// Reports the relief's blanks, and the heights that look like undeclared ones. Collective.
-void review_markers(const Parameters& parameters, const Patch& heights, const Box& owned,
-                    const Communicator& comm);
+/// Reports missing heights, and heights that look like undeclared no-data values. Collective.
+void check_nodata(const Parameters& parameters, const Patch& heights, const Box& owned,
+                  const Communicator& comm);
 
-/// The whole of a grid of uplift.
+/// Selects every node of an uplift grid, and sets the limits of its values.
 io::Selection uplift_selection(const Parameters& parameters);
 
 }  // namespace miniapp::easywave

@@ -16,6 +16,7 @@ constexpr double greatest_magnitude = 10.5;
 /// No earthquake has been seen below about 750 km.
 constexpr double greatest_depth_km = 800;
 
+/// The seismic moment in N·m is M₀ = 10^(1.5·Mw + 9.1), and equals rigidity × area × slip.
 double moment_of(double magnitude) { return std::pow(10, 1.5 * magnitude + 9.1); }
 
 double magnitude_of_moment(double moment) { return (std::log10(moment) - 9.1) / 1.5; }
@@ -39,7 +40,7 @@ void require_possible_location(const Parameters& keys) {
   }
 }
 
-/// What was derived must keep to the limits of what may be given.
+/// Holds a derived size, slip or magnitude to the same limits as a given one.
 void require_possible_size(const Fault& fault, double rigidity) {
   const auto [shorter, longer] = std::minmax(fault.length, fault.width);
   const double magnitude = magnitude_of_moment(rigidity * fault.length * fault.width * fault.slip);
@@ -122,8 +123,9 @@ double Fault::slipped(double time) const {
 Schema fault_keys() {
   return {
       Key::real("location", "Longitude, latitude and depth (km) of the reference point").list_of(3),
-      Key::choice("refpos", {"c", "mt", "mb", "bt", "bb"},
-                  "That point: the centre, or the middle or beginning of the top or bottom edge")
+      Key::choice(
+          "refpos", {"c", "mt", "mb", "bt", "bb"},
+          "The reference point: the centre, or the middle or beginning of the top or bottom edge")
           .by_default("c"),
       Key::real("strike", "Clockwise from north; without it, the uplift is a round hump")
           .in("°")
@@ -131,25 +133,36 @@ Schema fault_keys() {
           .at_most(720)
           .optional(),
       Key::real("dip", "Downward, to the right of the strike").in("°").at_least(0).at_most(180),
-      Key::real("rake", "90 is a thrust").in("°").at_least(-360).at_most(360),
-      Key::real("size", "Along the strike and down the dip; 0 to derive one")
+      Key::real("rake", "The direction of slip; 90 is a thrust")
+          .in("°")
+          .at_least(-360)
+          .at_most(360),
+      Key::real("size", "Length along the strike and width down the dip; 0 to derive one")
           .list_of(2)
           .in("km")
           .at_least(0)
           .at_most(longest_side_km)
           .by_default({0, 0}),
-      Key::real("slip", "Along the rake").in("m").at_least(0).at_most(greatest_slip).optional(),
+      Key::real("slip", "The slip along the rake")
+          .in("m")
+          .at_least(0)
+          .at_most(greatest_slip)
+          .optional(),
       Key::real("mw", "Moment magnitude").at_least(0).at_most(greatest_magnitude).optional(),
       // The upper bound is above the mantle's at any fault, and below the usual 3e11 dyn/cm².
-      Key::real("rigidity", "Of the rock").in("Pa").at_least(1e6).at_most(2e11).by_default(3.5e10),
+      Key::real("rigidity", "The shear modulus of the rock")
+          .in("Pa")
+          .at_least(1e6)
+          .at_most(2e11)
+          .by_default(3.5e10),
       Key::flag("adjust_depth", "If the fault sticks out, lower it until it does not")
           .by_default(false),
-      Key::real("start_time", "When it starts to slip")
+      Key::real("start_time", "When the fault starts to slip")
           .in("s")
           .at_least(0)
           .at_most(1e8)
           .by_default(0),
-      Key::real("rise_time", "How long it slips, at an even rate")
+      Key::real("rise_time", "How long the fault slips, at a constant rate")
           .in("s")
           .at_least(0)
           .at_most(1e8)

@@ -42,7 +42,7 @@ const Key& key_of(std::string_view word, const Schema& schema, const Origin& ori
                                        nearest(word, names)));
 }
 
-/// The key of a word such as refpos, /refpos or refpos=MT.
+/// Finds the key that a mistyped word such as refpos, /refpos or refpos=MT was meant to be.
 const Key* key_meant_by(std::string_view word, const Schema& schema) {
   const std::string lower = lower_case(word.substr(0, word.find_first_of("=:")));
   const auto letter = std::ranges::find_if(lower, [](char c) { return c >= 'a' && c <= 'z'; });
@@ -72,7 +72,8 @@ void require_label(std::string_view word, const Key* previous, const Schema& sch
   throw InputError(origin, fmt::format("-{} is in {}, not in {}", previous->name, unit, word));
 }
 
-/// Words without a key, and not merely keys that lack their hyphens, as "rigidity 4e10" is.
+/// A title has prose and no key. A line whose keys merely lack their hyphens, such as "rigidity
+/// 4e10", is no title.
 bool is_fault_title(const FaultWords& words, const Schema& schema) {
   const auto is_prose = [&](std::string_view word) {
     return word.size() > 2 && !looks_like_number(word) && key_meant_by(word, schema) == nullptr;

@@ -1,7 +1,13 @@
 #pragma once
 
-// The vertical motion of the surface over a rectangular fault in an elastic half-space with equal
-// Lamé constants: Y. Okada (1985), Bull. Seism. Soc. Am. 75(4), 1135–1154. The names are his.
+// The vertical displacement of the surface over a rectangular fault in an elastic half-space with
+// equal Lamé constants: Y. Okada (1985), Bull. Seism. Soc. Am. 75(4), 1135–1154. In his symbols,
+// for the strike slip U₁, the dip slip U₂ and the dip δ:
+//
+//     u_z = −U₁/2π·[d̃q/(R(R + η)) + q sin δ/(R + η) + I₄ sin δ]‖
+//           −U₂/2π·[d̃q/(R(R + ξ)) + sin δ·atan(ξη/(qR)) − I₅ sin δ cos δ]‖
+//
+// Chinnery's notation f(ξ, η)‖ is f(x, p) − f(x, p − W) − f(x − L, p) + f(x − L, p − W).
 
 #include <numbers>
 
@@ -37,12 +43,13 @@ public:
     return uplift(at.x, at.y);
   }
 
-  /// The uplift varies over the distance to the fault's rim, so a cell is cut into pieces that are
-  /// no larger. Eight cells away, the value at the centre is within 1 % of the mean.
+  /// Averages the uplift over a cell. It varies on the scale of the distance to the fault's edge,
+  /// so the quadrature's subcells are no larger than that. Eight cells away, the value at the
+  /// centre is within 1 % of the mean.
   [[nodiscard]] KOKKOS_FUNCTION double mean_uplift(const GridCell& cell) const {
     const double side = larger(metres_east_ * cell.width, metres_per_degree * cell.height);
     const Position centre = position_of(cell.lon, cell.lat);
-    const double distance = distance_to_rim(centre);
+    const double distance = distance_to_edge(centre);
     if (distance > 8 * side) return uplift(centre.x, centre.y);
     constexpr double most_pieces = 16;
     const double nearest = larger(distance - side, depth_ - width_ * sin_dip_);
@@ -74,7 +81,7 @@ private:
     double dip = 0;
   };
 
-  /// On the surface, as `uplift` takes it.
+  /// A point on the surface, in the coordinates that `uplift` takes.
   struct Position {
     double x;
     double y;
@@ -87,10 +94,10 @@ private:
             north * sin_strike_ - east * cos_strike_ + y0_};
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION double distance_to_rim(const Position& at) const {
+  [[nodiscard]] KOKKOS_FUNCTION double distance_to_edge(const Position& at) const {
     const double p = at.y * cos_dip_ + depth_ * sin_dip_;
     const double q = at.y * sin_dip_ - depth_ * cos_dip_;
-    // In the fault's plane: how far the point lies beyond the nearer end, and the nearer side.
+    // These are the distances beyond the nearer end and the nearer side, in the fault's plane.
     const double along = larger(-at.x, at.x - length_);
     const double across = larger(-p, p - width_);
     const double beyond = larger(along, across);
@@ -98,7 +105,8 @@ private:
     return math::sqrt(beyond * beyond + beside * beside + q * q);
   }
 
-  /// Where a fault breaks the surface, the solution has poles.
+  /// Drops the poles that the solution has where a fault breaks the surface. No slip exceeds 1000
+  /// m, so no true displacement does.
   KOKKOS_FUNCTION static double unless_singular(double metres) {
     return math::fabs(metres) <= 1000 ? metres : 0;
   }

@@ -7,7 +7,7 @@
 namespace miniapp::easywave {
 namespace {
 
-/// The steps from the first that follows some of the fault's slip to the first that follows all.
+/// Returns the steps that receive some of the fault's slip.
 Rupture::Phase steps_of(const Fault& fault, const Timetable& timetable) {
   auto first = static_cast<Index>(fault.start / timetable.time_step) - 1;
   while (fault.slipped(timetable.seconds(first)) == 0) ++first;
@@ -21,7 +21,8 @@ Rupture::Phase steps_of(const Fault& fault, const Timetable& timetable) {
 Rupture::Rupture(const std::vector<Fault>& faults, const Timetable& timetable) {
   const std::vector<Fault> sudden(1);
   const std::vector<Fault>& moving = faults.empty() ? sudden : faults;
-  // A fault's first and last steps take less slip than those between, so they are phases apart.
+  // A fault's first and last steps take less slip than those between, so each is a phase of its
+  // own.
   std::map<Index, int> faults_starting;
   for (const Fault& fault : moving) {
     const auto [first, end] = steps_of(fault, timetable);

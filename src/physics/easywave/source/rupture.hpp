@@ -1,7 +1,7 @@
 #pragma once
 
-// When the sea floor moves. Faults slip at even rates, so the steps fall into a few phases, within
-// each of which every step gets the same uplift.
+// The timing of a kinematic rupture. Each fault slips at a constant rate, so the steps fall into a
+// few phases, within each of which every step adds the same uplift.
 
 #include <optional>
 #include <vector>
@@ -13,7 +13,7 @@ namespace miniapp::easywave {
 
 class Rupture {
 public:
-  /// The steps from `first` to before `end`.
+  /// A phase covers the steps in [first, end).
   struct Phase {
     Index first;
     Index end;
@@ -36,18 +36,18 @@ public:
   /// Without faults, the source is a grid, which moves all at once before step 0.
   Rupture(const std::vector<Fault>& faults, const Timetable& timetable);
 
-  /// Those that start within the run. A slip may name later ones too.
+  /// Returns the phases that start within the run. A Slip may refer to later ones too.
   [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
-  /// For each fault.
+  /// Returns one Slip for each fault.
   [[nodiscard]] const std::vector<Slip>& slips() const { return slips_; }
-  /// Whether all faults slip together.
+  /// Tests whether all faults slip at the same times.
   [[nodiscard]] bool is_uniform() const;
 
-  /// The phase that moves the floor before this step.
+  /// Returns the phase that moves the floor just before this step, if any does.
   [[nodiscard]] std::optional<Index> phase_at(Index step) const;
-  /// The first step after this one before which the floor moves.
+  /// Returns the next step that is preceded by a motion of the floor.
   [[nodiscard]] Index next_motion(Index step) const;
-  /// How far a node has moved before this step, if each step of a phase moves it by so much.
+  /// Returns a node's total uplift before this step, given its uplift per step in each phase.
   [[nodiscard]] double uplift_until(Index step, const std::vector<float>& by_phase) const;
 
 private:

@@ -8,9 +8,8 @@
 #include "easywave/earth.hpp"
 #include "easywave/keys.hpp"
 #include "easywave/legacy/hump.hpp"
-#include "easywave/lines.hpp"
+#include "easywave/legacy/whole_degrees.hpp"
 #include "easywave/relief/cell_mean.hpp"
-#include "easywave/relief/relief.hpp"
 
 namespace miniapp::easywave {
 namespace {
@@ -28,7 +27,7 @@ double greatest_of(const std::vector<double>& uplift) {
   return greatest;
 }
 
-/// Sets small values to 0. Returns the box of the others, with one more node each way.
+/// Sets values below the cut-off to 0. Returns the bounding box of the rest, grown by one node.
 Box cut_off(std::vector<double>& uplift, const Extent& nodes, const Parameters& parameters) {
   const double relative = parameters.real("source.cutoff_fraction") * greatest_of(uplift);
   const double absolute = parameters.real("source.cutoff");
@@ -46,66 +45,22 @@ Box cut_off(std::vector<double>& uplift, const Extent& nodes, const Parameters& 
   return kept.empty() ? Box{} : kept.grown(1).clipped_to(box_of(nodes));
 }
 
-/// A source's grid file, opened.
-struct UpliftFile {
-  explicit UpliftFile(const Parameters& parameters)
-      : file(parameters.path("source.file")),
-        raster(io::parse_raster(file.bytes(), parameters.text("source.file"))),
-        window(*raster, uplift_selection(parameters)),
-        lattice(window.lattice()) {
-    // The cell across the seam needs the first column again.
-    if (window.circles_globe()) ++lattice.nodes.x;
-    require_few_nodes(lattice.nodes.x, lattice.nodes.y, {parameters.text("source.file")});
-  }
-
-  io::MappedFile file;
-  std::unique_ptr<io::Raster> raster;
-  io::Window window;
-  io::Lattice lattice;
-};
-
 }  // namespace
 
-std::vector<Fault> read_faults(const Parameters& parameters, const io::Lattice& grid,
-                               const Communicator& comm) {
-  const bool adjust_top = parameters.flag("source.adjust_top");
-  std::vector<Fault> faults;
-  for (const Parameters& keys : parameters.records("source.faults")) {
-    faults.push_back(complete_fault(keys, adjust_top));
-  }
-  if (faults.empty() != parameters.has("source.file")) {
-    throw InputError(parameters.origin(), "give either source.file or source.faults");
-  }
-  if (faults.empty()) {
-    const std::string& name = parameters.text("source.file");
-    bool holds_faults = false;
-    comm.on_root([&] { holds_faults = is_fault_file(io::MappedFile(name).bytes()); });
-    if (!comm.any(holds_faults)) return {};
-    faults = parse_faults(read_text(comm, name, list_file_limit), name, adjust_top);
-  }
-  // All faults are numbered alike, also where they lie on both sides of a global grid's seam.
-  const io::Lattice first{.nodes = {1, 1}, .west = grid.own_longitude(faults.front().lon)};
-  for (Fault& fault : faults) {
-    fault.lon = first.own_longitude(fault.lon);
-    if (fault.has_strike || faults.size() == 1) continue;
-    throw InputError(fault.origin, "each of several faults needs a strike");
-  }
-  return faults;
-}
-
-Source::Size Source::size(const Parameters& parameters, const std::vector<Fault>& faults,
-                          const io::Lattice& grid, const Communicator& comm) {
+Source::Size Source::size(Inputs& inputs, const Communicator& comm) {
+  const Parameters& parameters = inputs.parameters();
+  const std::vector<Fault>& faults = inputs.faults();
+  const io::Lattice& grid = inputs.grid();
   const auto size_of = [&](const io::Lattice& full, const io::Lattice& probed, const Box& moved) {
     const Interpolation to_grid(probed, moved, grid, box_of(grid.nodes));
     return Size{box_of(full.nodes).cells(), to_grid.targets().cells()};
   };
   if (faults.empty()) {
     io::Lattice lattice;
-    comm.on_root([&] { lattice = UpliftFile(parameters).lattice; });
-    comm.broadcast_value(lattice);
+    comm.share_failure([&] { lattice = inputs.uplift_file().lattice; });
     return size_of(lattice, lattice, box_of(lattice.nodes));
   }
-  // A few nodes show which part of the lattice survives the cut-off.
+  // A coarse sample of the lattice shows which part of it survives the cut-off.
   const io::Lattice full = sampling_of(parameters, faults, grid).lattice;
   constexpr Index probes = 24;
   const io::Lattice coarse{{probes, probes},
@@ -117,14 +72,13 @@ Source::Size Source::size(const Parameters& parameters, const std::vector<Fault>
   return size_of(full, coarse, cut_off(uplift, coarse.nodes, parameters));
 }
 
-Source::Source(Parameters parameters, const io::Lattice& grid, Communicator comm,
-               Processor processor)
-    : parameters_(std::move(parameters)),
+Source::Source(Inputs& inputs, Communicator comm, Processor processor)
+    : parameters_(inputs.parameters()),
       comm_(std::move(comm)),
-      grid_(grid),
-      faults_(read_faults(parameters_, grid_, comm_)) {
+      grid_(inputs.grid()),
+      faults_(inputs.faults()) {
   if (faults_.empty()) {
-    read_grid();
+    read_grid(inputs);
     if (takes_cell_means(parameters_)) average_over_cells();
   } else {
     sampling_ = sampling_of(parameters_, faults_, grid_);
@@ -135,10 +89,10 @@ Source::Source(Parameters parameters, const io::Lattice& grid, Communicator comm
   moved_ = cut_off(total_, sampling_.lattice.nodes, parameters_);
 }
 
-void Source::read_grid() {
+void Source::read_grid(Inputs& inputs) {
   std::vector<float> band;
   comm_.share_failure([&] {
-    const UpliftFile file(parameters_);
+    const UpliftFile& file = inputs.uplift_file();
     sampling_.lattice = file.lattice;
     band = file.window.read(Partition(file.lattice.nodes, {1, comm_.size()}).box(comm_.rank()));
   });
@@ -150,7 +104,8 @@ void Source::read_grid() {
   log::warn(origin().say(fmt::format("{} blank node(s) are taken as no uplift", blanks)));
 }
 
-/// Only an uplift that is finer than the grid has detail that the grid's nodes could miss.
+/// Replaces an uplift grid that is finer than the relief by its means over the relief's cells,
+/// since sampling it at the nodes would alias its detail.
 void Source::average_over_cells() {
   const io::Lattice fine = sampling_.lattice;
   const auto pieces = [](double ratio) { return static_cast<int>(std::ceil(ratio - 1e-6)); };
@@ -180,7 +135,7 @@ Origin Source::origin() const {
   return faults_.empty() ? Origin{parameters_.text("source.file")} : faults_.front().origin;
 }
 
-void Source::look_for_effect(const Patch& depth, const Box& nodes) {
+void Source::detect_effect(const Patch& depth, const Box& nodes) {
   const auto least = static_cast<float>(std::max(parameters_.real("ssh.disturbed"), 0.0));
   const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
   const Patch uplift = to_grid([&](Index x, Index y) { return total(x, y); });
@@ -213,7 +168,8 @@ void Source::check_effect() const {
   }
 }
 
-/// Uplift and subsidence both count, on land as at sea.
+/// Returns the fraction of the displaced volume that lies outside the grid. Uplift and subsidence
+/// both count, on land as at sea.
 double Source::share_outside_grid() const {
   const io::Lattice& lattice = sampling_.lattice;
   const auto is_within = [](double position, Index nodes) {

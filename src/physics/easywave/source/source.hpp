@@ -4,54 +4,51 @@
 
 #include <miniapp/plugin.hpp>
 
+#include "easywave/inputs.hpp"
 #include "easywave/source/source_lattice.hpp"
 #include "easywave/source/uplift.hpp"
 
 namespace miniapp::easywave {
 
-/// The faults of a case, in the grid's own longitudes; none if its source is a grid. Collective.
-std::vector<Fault> read_faults(const Parameters& parameters, const io::Lattice& grid,
-                               const Communicator& comm);
-
-/// A source that leaves the sea at rest.
+/// The error for a source that leaves the sea at rest.
 class NoDisplacement : public InputError {
 public:
   using InputError::InputError;
 };
 
-/// How far the sea floor moves. It is worked out on a lattice of its own, which every rank holds.
+/// The vertical displacement of the sea floor. It is computed on a lattice of its own, of which
+/// every rank holds the whole, and then interpolated to the grid.
 class Source {
 public:
-  /// The nodes that a source takes, known before it is worked out.
+  /// The node counts that the memory estimate needs before the source is computed.
   struct Size {
     Index lattice = 0;
-    /// About so many of the grid's nodes move.
+    /// An estimate of how many of the grid's nodes move.
     Index moved = 0;
   };
-  /// At most, for each node of the lattice.
+  /// While the lattice is gathered, each of its nodes takes at most two doubles.
   static constexpr int bytes_per_node = 2 * sizeof(double);
 
-  /// Collective, as is the constructor.
-  static Size size(const Parameters& parameters, const std::vector<Fault>& faults,
-                   const io::Lattice& grid, const Communicator& comm);
+  /// This function and the constructor are collective.
+  static Size size(Inputs& inputs, const Communicator& comm);
 
-  Source(Parameters parameters, const io::Lattice& grid, Communicator comm, Processor processor);
+  Source(Inputs& inputs, Communicator comm, Processor processor);
 
   [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
-  /// The largest motion, up or down, land included.
+  /// Returns the largest displacement, up or down, land included.
   [[nodiscard]] double greatest() const { return greatest_; }
 
   /// Notes whether any of these nodes moves.
-  void look_for_effect(const Patch& depth, const Box& nodes);
-  /// Refuses a source that has moved none of the sea that was looked at, and warns of one that the
-  /// grid cuts. Collective.
+  void detect_effect(const Patch& depth, const Box& nodes);
+  /// Refuses a source that moves none of the sea passed to `detect_effect`, and warns of one that
+  /// lies partly outside the grid. Collective.
   void check_effect() const;
 
-  /// The uplift in one step of each phase, on those of these nodes that it reaches.
+  /// Returns one step's uplift for each phase, on the part of `nodes` that the source reaches.
   [[nodiscard]] std::vector<Patch> uplifts(const Rupture& rupture, const Box& nodes) const;
 
 private:
-  void read_grid();
+  void read_grid(Inputs& inputs);
   void average_over_cells();
   [[nodiscard]] double total(Index x, Index y) const {
     return total_[y * sampling_.lattice.nodes.x + x];
@@ -64,9 +61,9 @@ private:
   io::Lattice grid_;
   std::vector<Fault> faults_;
   Sampling sampling_;
-  /// When all has slipped.
+  /// The final displacement, after all faults have slipped.
   std::vector<double> total_;
-  /// The lattice's nodes that move, with a still one around them where there is one.
+  /// The bounding box of the lattice's nodes that move, grown by one node within the lattice.
   Box moved_;
   double greatest_ = 0;
   bool moves_grid_ = false;

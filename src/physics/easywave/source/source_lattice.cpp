@@ -9,10 +9,10 @@ namespace miniapp::easywave {
 namespace {
 
 /// Drops the nodes that are outside from both ends, and returns how many went from the front.
-Index trim_to_inside(std::vector<Between>& nodes) {
+Index trim_to_inside(std::vector<AxisPosition>& nodes) {
   while (!nodes.empty() && !nodes.back().is_inside) nodes.pop_back();
-  const auto first =
-      std::find_if(nodes.begin(), nodes.end(), [](const Between& node) { return node.is_inside; });
+  const auto first = std::find_if(nodes.begin(), nodes.end(),
+                                  [](const AxisPosition& node) { return node.is_inside; });
   const Index dropped = first - nodes.begin();
   nodes.erase(nodes.begin(), first);
   return dropped;
@@ -54,7 +54,7 @@ Region region_around(const std::vector<Fault>& faults) {
 }
 
 io::Lattice aligned_lattice(const Region& region, const io::Lattice& grid, const Origin& origin) {
-  // One node more on each side, since the outermost are not interpolated from.
+  // The lattice gets one more node on each side, since interpolation excludes the outermost.
   const double x = std::floor((region.west - grid.west) / grid.lon_step) - 1;
   const double y = std::floor((region.south - grid.south) / grid.lat_step) - 1;
   const double columns = std::ceil((region.east - grid.west) / grid.lon_step) + 2 - x;
@@ -62,16 +62,6 @@ io::Lattice aligned_lattice(const Region& region, const io::Lattice& grid, const
   require_few_nodes(columns, rows, origin);
   const Extent nodes{std::llround(columns), std::llround(rows)};
   return {nodes, grid.lon(x), grid.lat(y), grid.lon_step, grid.lat_step};
-}
-
-io::Lattice whole_degree_lattice(const Region& region, const io::Lattice& grid,
-                                 const Origin& origin) {
-  const double west = std::floor(region.west);
-  const double south = std::floor(region.south);
-  const double columns = std::floor((std::ceil(region.east) - west) / grid.lon_step + 1e-10) + 1;
-  const double rows = std::floor((std::ceil(region.north) - south) / grid.lat_step + 1e-10) + 1;
-  require_few_nodes(columns, rows, origin);
-  return {{std::llround(columns), std::llround(rows)}, west, south, grid.lon_step, grid.lat_step};
 }
 
 Interpolation::Interpolation(const io::Lattice& lattice, const Box& moved, const io::Lattice& grid,
@@ -90,9 +80,9 @@ Interpolation::Interpolation(const io::Lattice& lattice, const Box& moved, const
 
 Box Interpolation::sources() const {
   if (targets_.empty()) return {};
-  const auto [west, east] =
-      std::minmax_element(columns_.begin(), columns_.end(),
-                          [](const Between& a, const Between& b) { return a.cell < b.cell; });
+  const auto [west, east] = std::minmax_element(
+      columns_.begin(), columns_.end(),
+      [](const AxisPosition& a, const AxisPosition& b) { return a.cell < b.cell; });
   return {west->cell, east->cell + 2, rows_.front().cell, rows_.back().cell + 2};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The lattice on which a source is worked out, and the way from it to the grid's nodes.
+// Chooses the lattice on which a source is computed, and interpolates from it to the grid.
 
 #include <cmath>
 #include <vector>
@@ -23,18 +23,15 @@ struct Region {
   double north;
 };
 
-/// Around all that the faults move.
+/// Returns a region that holds all the significant uplift of the faults.
 Region region_around(const std::vector<Fault>& faults);
-/// The grid's own nodes, continued as far as it takes to surround the region.
+/// Returns the grid's own nodes, continued as far as it takes to surround the region.
 io::Lattice aligned_lattice(const Region& region, const io::Lattice& grid, const Origin& origin);
-/// easyWave's choice: the grid's spacing, from the nearest whole degrees outside the region.
-io::Lattice whole_degree_lattice(const Region& region, const io::Lattice& grid,
-                                 const Origin& origin);
 
 /// A position along one axis of a lattice.
-struct Between {
+struct AxisPosition {
   /// Only the nodes from `first` to before `end` count.
-  Between(double position, Index first, Index end)
+  AxisPosition(double position, Index first, Index end)
       : is_inside(position > static_cast<double>(first) - 1e-9 &&
                   position < static_cast<double>(end - 1)),
         cell(is_inside ? std::max(static_cast<Index>(position), first) : first),
@@ -47,7 +44,7 @@ struct Between {
 
 /// Interpolates value(x, y) bilinearly; it is 0 outside the lattice.
 template <class Value>
-double bilinear(const Between& column, const Between& row, const Value& value) {
+double bilinear(const AxisPosition& column, const AxisPosition& row, const Value& value) {
   if (!column.is_inside || !row.is_inside) return 0;
   const auto along_row = [&](Index y) {
     return std::lerp(double{value(column.cell, y)}, double{value(column.cell + 1, y)},
@@ -56,7 +53,8 @@ double bilinear(const Between& column, const Between& row, const Value& value) {
   return std::lerp(along_row(row.cell), along_row(row.cell + 1), row.fraction);
 }
 
-/// From the `moved` nodes of a source's lattice to those `wanted` nodes of the grid that lie there.
+/// Interpolates bilinearly from the `moved` nodes of a source's lattice to the `wanted` nodes of
+/// the grid that lie among them.
 class Interpolation {
 public:
   Interpolation(const io::Lattice& lattice, const Box& moved, const io::Lattice& grid,
@@ -64,15 +62,15 @@ public:
 
   /// The grid's nodes that get a value.
   [[nodiscard]] const Box& targets() const { return targets_; }
-  /// The lattice's nodes that they need.
+  /// The lattice's nodes that the interpolation reads.
   [[nodiscard]] Box sources() const;
 
   template <class Value>
   [[nodiscard]] Patch operator()(const Value& value, double scale = 1) const {
     Patch patch{targets_, {}};
     patch.values.reserve(targets_.cells());
-    for (const Between& row : rows_) {
-      for (const Between& column : columns_) {
+    for (const AxisPosition& row : rows_) {
+      for (const AxisPosition& column : columns_) {
         patch.values.push_back(static_cast<float>(scale * bilinear(column, row, value)));
       }
     }
@@ -80,8 +78,8 @@ public:
   }
 
 private:
-  std::vector<Between> columns_;
-  std::vector<Between> rows_;
+  std::vector<AxisPosition> columns_;
+  std::vector<AxisPosition> rows_;
   Box targets_;
 };
 

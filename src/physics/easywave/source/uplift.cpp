@@ -8,6 +8,7 @@
 namespace miniapp::easywave {
 namespace {
 
+/// The half-space is linear, so the faults superpose: uplift(node) = Σ u_z(fault, node).
 struct FaultsAtNodes {
   /// Nodes are counted along the rows.
   [[nodiscard]] KOKKOS_FUNCTION double uplift(Index fault, Index node) const {
@@ -40,7 +41,7 @@ std::vector<double> totals_on_device(const std::vector<Okada>& faults, const Sam
   return to_host(totals);
 }
 
-/// A row for each phase, and a column for each of the nodes.
+/// Computes table(phase, node) = Σ share(fault, phase)·u_z(fault, node), with a row for each phase.
 std::vector<double> phases_at(const std::vector<Index>& nodes, Index phases,
                               const FaultsAtNodes& field, const Rupture::Slip* slips) {
   const auto numbers = to_device("easywave: moved nodes", nodes);
@@ -85,7 +86,8 @@ std::vector<Patch> uplift_by_phase(const std::vector<Fault>& faults, const Ruptu
   const Index phases = std::ssize(rupture.phases());
   const Index columns = sampling.lattice.nodes.x;
   std::vector<Patch> patches(phases, {nodes, std::vector<float>(nodes.cells())});
-  // A GPU needs many nodes at a time, and a CPU keeps few in its cache.
+  // A GPU needs a large table (64 MiB) to fill its threads, while a CPU's (2 MiB) should stay in
+  // cache.
   constexpr Index values_in_band = Index{1} << (on_gpu ? 23 : 18);
   for (const Box& band : bands_of(nodes, 1 + values_in_band / (phases + 1))) {
     std::vector<Index> moved;

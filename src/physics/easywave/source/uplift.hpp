@@ -1,6 +1,6 @@
 #pragma once
 
-// Okada's uplift of many faults at many nodes.
+// Evaluates Okada's uplift for many faults at many nodes.
 
 #include <miniapp/plugin.hpp>
 #include <miniapp/raster.hpp>
@@ -12,20 +12,20 @@ namespace miniapp::easywave {
 
 struct Sampling {
   io::Lattice lattice;
-  /// Whether a node gets the mean over its cell, rather than the value at its centre.
+  /// If set, a node gets the mean over its cell rather than the value at its centre.
   bool cell_means = false;
 };
 
 /// Before Kokkos has started, only the host can compute.
 enum class Processor { host, device };
 
-/// The uplift of all the faults at every node, in rows from the south. The ranks share the work,
-/// and each gets the whole.
+/// Returns the uplift of all the faults at every node, in rows from the south. The ranks share the
+/// work, and each gets the whole result.
 std::vector<double> uplift_of(const std::vector<Fault>& faults, const Sampling& sampling,
                               const Communicator& comm, Processor processor);
 
-/// The uplift in one step of each phase, on some of the nodes. It is 0 wherever the `total`, which
-/// covers all nodes, is 0, so that the parts add up to a total that has been cut off.
+/// Returns one step's uplift for each phase, on `nodes`. It is 0 wherever the cut-off has made
+/// `total` 0, so that the phases add up to that total.
 std::vector<Patch> uplift_by_phase(const std::vector<Fault>& faults, const Rupture& rupture,
                                    const Sampling& sampling, const std::vector<double>& total,
                                    const Box& nodes);

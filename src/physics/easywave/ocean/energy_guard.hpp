@@ -1,7 +1,7 @@
 #pragma once
 
-// Stops a run whose waves gain energy. The scheme conserves it and open edges remove it, so once
-// the sea floor has come to rest, any gain is an instability.
+// Stops a run whose waves gain energy. The scheme conserves energy and open boundaries remove it,
+// so once the sea floor has come to rest, any gain is an instability.
 
 #include <miniapp/plugin.hpp>
 
@@ -13,30 +13,31 @@ namespace miniapp::easywave {
 
 class EnergyGuard {
 public:
-  /// `uplifts` has one step of each phase, on this rank's nodes. Collective.
+  /// `uplifts` holds one step's uplift for each phase, on this rank's nodes. Collective.
   EnergyGuard(const Bathymetry& bathymetry, Decomposition mesh, const Rupture& rupture,
               const std::vector<Patch>& uplifts);
 
-  /// When `done` steps have been made: how many will have been at the next check.
+  /// Returns the first step count after `done` at which a check is due.
   [[nodiscard]] Index next_check(Index done) const { return round_up(done + 1, interval_); }
-  /// The floor has moved, so the energy may rightly have risen.
+  /// Resets the reference energy after the floor has moved, since that may rightly raise the
+  /// energy.
   void allow_rise() { lowest_[0] = supplied_; }
   /// Returns the part of the source's energy that is left, or throws a RunError that names the
   /// place and the cause. Collective; it waits for the device.
   double check(Ocean& ocean, Index done, double seconds);
 
-  /// For a checkpoint, so that growth is also seen across many short jobs.
+  /// Checkpoints keep the reference energy, so that growth is also seen across many short jobs.
   [[nodiscard]] Variable variable();
   void restore(const SavedState& saved);
 
 private:
   io::Lattice grid_;
   Decomposition mesh_;
-  /// A bound on the energy that the source gives the sea.
+  /// An upper bound on the energy that the source gives the sea.
   double supplied_;
   Index easywave_steps_;
   Index interval_;
-  /// One value: the least energy since the floor last moved.
+  /// The reference energy is the least since the floor last moved. A checkpoint needs it as a list.
   std::vector<double> lowest_;
 };
 

@@ -1,4 +1,4 @@
-#include "easywave/ocean/activity.hpp"
+#include "easywave/ocean/active_blocks.hpp"
 
 #include <utility>
 
@@ -18,7 +18,8 @@ std::vector<Index> block_cuts(const std::vector<Index>& cuts) {
   return blocks;
 }
 
-/// A wave could cross such a subdomain unseen.
+/// Detects a subdomain that is narrower than a block. A wave could cross it between two updates of
+/// the map, so no block may then be skipped.
 bool has_short_side(const std::vector<Index>& cuts) {
   return std::adjacent_find(cuts.begin(), cuts.end(), [](Index from, Index to) {
            return to > from && to - from < Blocks::side;
@@ -29,7 +30,8 @@ bool has_short_side(const std::vector<Index>& cuts) {
 template <class Choose, class Test>
 void mark_blocks(const char* name, Blocks x, Blocks y, const Field<float>& marks, float mark,
                  const Choose& is_chosen, const Test& test) {
-  // On a GPU a block is shared by a few warps, whose threads all write the same mark.
+  // On a GPU, each warp reads whole rows of a block, so that its loads coalesce. All threads write
+  // the same mark, so their race is harmless.
   constexpr int lanes = on_gpu ? Blocks::side : 1;
   constexpr int warps = on_gpu ? 8 : 1;
   for_each_index(
@@ -62,77 +64,79 @@ struct Moves {
     return math::fabs(motion.h(i, j)) + math::fabs(motion.m(i, j)) + math::fabs(motion.n(i, j)) !=
            0;
   }
-  Activity::Motion motion;
+  ActiveBlocks::Motion motion;
 };
 
-struct MayHaveStirred {
+struct MayHaveStartedMoving {
   KOKKOS_FUNCTION bool operator()(int i, int j) const {
-    return stirred(i, j) == 0 && (lifted_blocks.contains(i, j) || woken(i, j) > 0);
+    return moving(i, j) == 0 && (lifted_blocks.contains(i, j) || activated(i, j) > 0);
   }
-  Field<float> stirred;
-  Field<float> woken;
+  Field<float> moving;
+  Field<float> activated;
   Box lifted_blocks;
 };
 
-void wake_around_stirred(const Box& blocks, const Field<float>& stirred,
-                         const Field<float>& stirred_before, const Field<float>& woken,
-                         Index step) {
+/// Dilates the set of moving blocks by one block, and records the step at which each new block
+/// becomes active.
+void activate_around_moving(const Box& blocks, const Field<float>& moving,
+                            const Field<float>& moving_before, const Field<float>& activated,
+                            Index step) {
   for_each_cell(
-      "easywave: wake", blocks, KOKKOS_LAMBDA(int i, int j) {
+      "easywave: activate", blocks, KOKKOS_LAMBDA(int i, int j) {
         float around = 0;
         for (int dy = -1; dy <= 1; ++dy) {
-          around += stirred(i - 1, j + dy) + stirred(i, j + dy) + stirred(i + 1, j + dy);
+          around += moving(i - 1, j + dy) + moving(i, j + dy) + moving(i + 1, j + dy);
         }
-        if (around > 0 && woken(i, j) == 0) woken(i, j) = static_cast<float>(step + 1);
-        stirred_before(i, j) = stirred(i, j);
+        if (around > 0 && activated(i, j) == 0) activated(i, j) = static_cast<float>(step + 1);
+        moving_before(i, j) = moving(i, j);
       });
 }
 
 }  // namespace
 
-Activity::Activity(const Decomposition& mesh, const Field<float>& depth, bool skips)
+ActiveBlocks::ActiveBlocks(const Decomposition& mesh, const Field<float>& depth, bool skips)
     : x_{static_cast<int>(mesh.owned().width())},
       y_{static_cast<int>(mesh.owned().height())},
       blocks_{mesh.comm,
               {block_cuts(mesh.partition.x_cuts()), block_cuts(mesh.partition.y_cuts())},
               mesh.periodic,
               mesh.options},
-      stirred_("easywave: stirred", blocks_, 1),
-      stirred_before_("easywave: stirred before", blocks_, 1),
-      woken_("easywave: woken", blocks_, 1),
+      moving_("easywave: moving", blocks_, 1),
+      moving_before_("easywave: moving before", blocks_, 1),
+      activated_("easywave: activated", blocks_, 1),
       exchange_(blocks_, 1, halo::Corners::with),
-      wakes_all_(!skips || has_short_side(mesh.partition.x_cuts()) ||
-                 has_short_side(mesh.partition.y_cuts())) {
-  if (wakes_all_) {
-    stirred_.fill(1);
-    stirred_before_.fill(1);
+      activates_all_(!skips || has_short_side(mesh.partition.x_cuts()) ||
+                     has_short_side(mesh.partition.y_cuts())) {
+  if (activates_all_) {
+    moving_.fill(1);
+    moving_before_.fill(1);
   }
   if (!skips) return;
-  woken_.fill(all_land);
-  mark_blocks("easywave: find sea", x_, y_, woken_, 0, Always{}, IsSea{depth});
+  activated_.fill(all_land);
+  mark_blocks("easywave: find sea", x_, y_, activated_, 0, Always{}, IsSea{depth});
 }
 
-void Activity::look(const Motion& motion, Index step, const Box& lifted) {
-  if (std::exchange(has_looked_, true) && wakes_all_) return;
+void ActiveBlocks::update(const Motion& motion, Index step, const Box& lifted) {
+  if (std::exchange(has_updated_, true) && activates_all_) return;
   const auto column = [&](Index i) { return x_.holding(static_cast<int>(i)); };
   const auto row = [&](Index j) { return y_.holding(static_cast<int>(j)); };
   const Box lifted_blocks = lifted.empty() ? Box{}
                                            : Box{column(lifted.x0), column(lifted.x1 - 1) + 1,
                                                  row(lifted.y0), row(lifted.y1 - 1) + 1};
-  mark_blocks("easywave: find motion", x_, y_, stirred_, 1,
-              MayHaveStirred{stirred_before_, woken_, lifted_blocks}, Moves{motion});
-  exchange_({stirred_});
-  wake_around_stirred(blocks_.local(), stirred_, stirred_before_, woken_, step);
+  mark_blocks("easywave: find motion", x_, y_, moving_, 1,
+              MayHaveStartedMoving{moving_before_, activated_, lifted_blocks}, Moves{motion});
+  exchange_({moving_});
+  activate_around_moving(blocks_.local(), moving_, moving_before_, activated_, step);
 }
 
-double Activity::updates(Index end) const {
+double ActiveBlocks::updates(Index end) const {
   device::fence();
-  io::HostCopy copy(woken_.slab());
-  const auto* woken = static_cast<const float*>(copy.slab().first);
+  io::HostCopy copy(activated_.slab());
+  const auto* activated = static_cast<const float*>(copy.slab().first);
   double total = 0;
   for (int j = 0; j < y_.count(); ++j) {
     for (int i = 0; i < x_.count(); ++i) {
-      const double mark = woken[j * woken_.pitch() + i];
+      const double mark = activated[j * activated_.pitch() + i];
       const int nodes = (x_.end(i) - x_.start(i)) * (y_.end(j) - y_.start(j));
       if (mark > 0) total += nodes * (static_cast<double>(end) + 1 - mark);
     }

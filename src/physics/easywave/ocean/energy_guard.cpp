@@ -1,4 +1,4 @@
-#include "easywave/ocean/guard.hpp"
+#include "easywave/ocean/energy_guard.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,21 +8,24 @@
 namespace miniapp::easywave {
 namespace {
 
+/// A doubling is far more than rounding can cause, yet exponential growth reaches it early.
 constexpr double most_growth = 2;
-/// Of the energy supplied. In a sea that has all but calmed, `ssh.zero` and the jumps of easyWave's
-/// edge rule make the energy flicker.
-constexpr double flicker = 1e-3;
+/// Changes below this fraction of the source's energy are ignored. In a nearly calm sea, `ssh.zero`
+/// and the jumps of easyWave's boundary condition make the energy fluctuate.
+constexpr double noise_floor = 1e-3;
 
 constexpr const char* lowest_name = "lowest_energy";
 
-/// A check takes as long as two steps on a CPU, and it empties a GPU's stream. These intervals keep
-/// its cost near 1 %, unless growth within a few steps is to be feared.
-Index steps_between_checks(const EdgeRules& edges) {
-  if (edges.is_risky) return 16;
+/// A check costs two steps on a CPU, so one in 256 steps adds under 1 %. On a GPU it also drains
+/// the stream, and is made a quarter as often. Only a boundary that may blow up within a few steps
+/// justifies frequent checks.
+Index steps_between_checks(const BoundarySchedule& boundaries) {
+  if (boundaries.may_blow_up) return 16;
   return device::is_gpu() ? 1024 : 256;
 }
 
-/// The root of the energy is a norm, so each uplift adds at most its own to it.
+/// Bounds the energy that the source supplies. √E is a norm, so by the triangle inequality √E ≤ Σ
+/// √E(uplift), summed over the steps of the rupture.
 double energy_bound(const Bathymetry& bathymetry, const Rupture& rupture,
                     const std::vector<Patch>& uplifts, const Communicator& comm) {
   std::vector<ReproducibleSum> energies(uplifts.size());
@@ -54,13 +57,13 @@ EnergyGuard::EnergyGuard(const Bathymetry& bathymetry, Decomposition mesh, const
     : grid_(bathymetry.lattice),
       mesh_(std::move(mesh)),
       supplied_(energy_bound(bathymetry, rupture, uplifts, mesh_.comm)),
-      easywave_steps_(bathymetry.edges.easywave_steps),
-      interval_(steps_between_checks(bathymetry.edges)),
+      easywave_steps_(bathymetry.boundaries.easywave_steps),
+      interval_(steps_between_checks(bathymetry.boundaries)),
       lowest_{supplied_} {}
 
 double EnergyGuard::check(Ocean& ocean, Index done, double seconds) {
   const double energy = ocean.energy();
-  if (std::abs(energy) <= most_growth * lowest_[0] + flicker * supplied_) {
+  if (std::abs(energy) <= most_growth * lowest_[0] + noise_floor * supplied_) {
     lowest_[0] = std::min(lowest_[0], std::abs(energy));
     return supplied_ > 0 ? energy / supplied_ : 0;
   }
@@ -68,14 +71,15 @@ double EnergyGuard::check(Ocean& ocean, Index done, double seconds) {
   const double growth = std::abs(energy) / lowest_[0];
   const Patch depth = ocean.fetch(Ocean::Quantity::depth, node);
   const double water = mesh_.comm.max(depth.values.empty() ? 0 : depth.values.front());
-  const bool has_used_easywaves_rule = easywave_steps_ > std::max<Index>(done - interval_, 0);
+  const bool has_used_easywaves_condition = easywave_steps_ > std::max<Index>(done - interval_, 0);
   throw RunError(fmt::format(
       "the run is unstable: by minute {:.0f} the waves' energy has grown {}, most of all at "
       "longitude {:g}, latitude {:g}, in {:g} m of water. {}",
       seconds / 60, std::isfinite(growth) ? fmt::format("{:.3g} times", growth) : "without bound",
       grid_.lon(node.x0), grid_.lat(node.y0), water,
-      has_used_easywaves_rule
-          ? "The cause is easyWave's rule for open edges; start again with --set model.edge=flather"
+      has_used_easywaves_condition
+          ? "The cause is easyWave's open boundary condition; start again with --set "
+            "model.edge=flather"
           : "Either ssh.zero is too large for these waves, or they had grown already in the "
             "checkpoint from which the run was resumed"));
 }
@@ -93,7 +97,7 @@ void EnergyGuard::restore(const SavedState& saved) {
   try {
     lowest_ = saved.read_list<double>(lowest_name);
   } catch (const InputError&) {
-    // The checkpoints of earlier versions do not hold it.
+    // A checkpoint may lack this variable, and the source's bound then takes its place.
     allow_rise();
   }
 }

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <miniapp/plugin.hpp>
+#include <miniapp/raster.hpp>
+#include <optional>
+#include <vector>
+#include "easywave/gauges/pois.hpp"
+#include "easywave/relief/relief.hpp"
+#include "easywave/source/fault.hpp"
+#include "easywave/source/uplift_file.hpp"
+
+namespace miniapp::easywave {
+
+/// A case's input files. They are read once, and serve the plan, a dry run and the run itself.
+class Inputs {
+public:
+  /// Collective.
+  Inputs(Parameters parameters, const Communicator& comm);
+
+  [[nodiscard]] const Parameters& parameters() const { return parameters_; }
+  [[nodiscard]] const io::Lattice& grid() const { return grid_; }
+  /// The list is empty if the source is an uplift grid.
+  [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
+  /// The points have not been placed on the grid yet.
+  [[nodiscard]] const std::vector<Poi>& pois() const { return pois_; }
+
+  /// These open their file again if it has been closed, and so may fail on some ranks alone.
+  [[nodiscard]] const Relief& relief();
+  [[nodiscard]] const UpliftFile& uplift_file();
+  /// Frees the grid files after the set-up, since each rank holds the whole of a text grid.
+  void close_grids();
+
+private:
+  Parameters parameters_;
+  std::optional<Relief> relief_;
+  std::optional<UpliftFile> uplift_file_;
+  io::Lattice grid_;
+  std::vector<Fault> faults_;
+  std::vector<Poi> pois_;
+};
+
+}  // namespace miniapp::easywave
