@@ -1,4 +1,4 @@
-"""How a source reaches the grid's nodes, and what the points above it and on the boundaries report."""
+"""How a source reaches the grid, and what points above it and on the boundaries report."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Waves never gain energy, at open boundaries, over shoals or with rotation; or else the run fails."""
+"""Waves gain no energy at open boundaries, over shoals or with rotation, or else the run fails."""
 
 import re
 import shlex
@@ -129,7 +129,7 @@ def test_the_banda_seas_shoal_is_stable_at_an_accepted_step(miniapp, etopo5):
 
 
 def test_slow_growth_along_easywaves_boundary_is_caught_or_avoided(miniapp, etopo5):
-    """South of Australia, the fluxes along the north boundary grow by themselves after some days."""
+    """South of Australia, the fluxes along the north boundary grow after some days."""
     fault = {"location": [119.83, -54.48, 10], "refpos": "mt", "strike": 325, "dip": 13}
     fault |= {"rake": 90, "mw": 8.6}
     case = real_case(miniapp, etopo5, [113.34, 132.5], [-67.72, -49.89], 2, fault)
