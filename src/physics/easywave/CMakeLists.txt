@@ -2,7 +2,7 @@ miniapp_add_plugin(easywave
   SOURCES easywave.cpp inputs.cpp keys.cpp plan.cpp tsunami.cpp variables.cpp
           gauges/poi_fields.cpp gauges/poi_file.cpp gauges/pois.cpp gauges/records.cpp
           legacy/boundary_schedule.cpp legacy/flags.cpp legacy/hump.cpp legacy/keys.cpp
-          legacy/original_files.cpp legacy/whole_degrees.cpp
+          legacy/original_files.cpp legacy/poi_reports.cpp legacy/whole_degrees.cpp
           ocean/coefficients.cpp ocean/energy_guard.cpp ocean/time_step.cpp
           relief/bathymetry.cpp relief/load_balance.cpp relief/relief.cpp
           source/fault.cpp source/fault_file.cpp source/rupture.cpp source/source.cpp

@@ -14,7 +14,7 @@ namespace {
 
 /// For weak scaling, refines the grid over the same region and shortens the step to match.
 void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
-  const Extent nodes = Relief(parameters).window().lattice().nodes;
+  const Extent nodes = Relief(parameters).lattice().nodes;
   const Extent finer = enlarged(nodes, factor);
   keys.set("grid.nodes", finer);
   if (!parameters.has("time.step")) return;

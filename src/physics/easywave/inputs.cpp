@@ -52,7 +52,7 @@ std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& com
 
 Inputs::Inputs(Parameters parameters, const Communicator& comm)
     : parameters_(std::move(parameters)) {
-  comm.share_failure([&] { grid_ = relief().window().lattice(); });
+  comm.share_failure([&] { grid_ = relief().lattice(); });
   faults_ = read_faults(parameters_, grid_, comm);
   pois_ = read_pois(parameters_, comm);
 }

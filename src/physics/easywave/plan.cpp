@@ -18,7 +18,7 @@ namespace {
 /// Estimates the time step from a few rows of the grid. Only the memory estimate depends on it, so
 /// a sample of at most 2 million nodes is enough.
 double likely_step(const Parameters& parameters, const Relief& relief) {
-  const io::Lattice& grid = relief.window().lattice();
+  const io::Lattice& grid = relief.lattice();
   StepLimits limits(parameters, grid);
   constexpr Index rows_sampled = 32;
   constexpr Index most_columns = Index{1} << 16;
@@ -60,7 +60,7 @@ std::vector<std::string> dry_run(Inputs& inputs, const Communicator& comm) {
   comm.share_failure([&] {
     const Relief& relief = inputs.relief();
     for (const Box& band : bands_of(Partition(grid.nodes, {1, comm.size()}).box(comm.rank()))) {
-      const Patch depth = depth_of(heights_around(relief, band), parameters);
+      const Patch depth = depth_of(relief.read_around(band, 1), parameters);
       limits.include(depth, band);
       source.detect_effect(depth, band);
     }

@@ -85,7 +85,7 @@ public:
   std::vector<Variable> variables() override {
     std::vector<Variable> all = field_variables(*ocean_, grid_, mesh_.owned());
     const auto add = [&](const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
-    add(poi_variables_.gather(records_, *ocean_, grid_, done_, mesh_.comm.is_root()));
+    add(poi_variables_.gather(records_, grid_, done_, mesh_.comm.is_root()));
     all.push_back(guard_.variable());
     if (original_) add(original_->variables());
     return all;
@@ -101,7 +101,7 @@ public:
     for (const Variable& variable : field_variables(*ocean_, grid_, mesh_.owned())) {
       if ((variable.uses & Variable::checkpoint) != 0) saved.read(variable.name, variable.slab);
     }
-    records_.restore_series(*ocean_, saved);
+    if (records_.samples_after(done_) > 0) records_.series().restore(saved, "poi_ssh");
     guard_.restore(saved);
     if (original_) original_->restore(saved);
   }

@@ -41,11 +41,10 @@ std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& gri
            Variable::checkpoint}};
 }
 
-std::vector<Variable> PoiVariables::gather(Records& records, const Ocean& ocean,
-                                           const io::Lattice& grid, Index steps, bool is_root) {
+std::vector<Variable> PoiVariables::gather(Records& records, const io::Lattice& grid, Index steps,
+                                           bool is_root) {
   const Index samples = records.samples_after(steps);
   if (samples == 0) return {};
-  const std::span<float> series = records.series(ocean, samples);
   lons_ = lats_ = gains_ = {};
   std::vector<std::string> names;
   for (const Poi& poi : records.pois().placed) {
@@ -67,14 +66,10 @@ std::vector<Variable> PoiVariables::gather(Records& records, const Ocean& ocean,
     return Variable{
         name, units, description, {pois}, Slab::replicated(values, is_root), Variable::result};
   };
-  return {{"poi_ssh",
-           "m",
-           "Height at the points of interest, times poi_gain",
-           {time, pois},
-           Slab::of({0, pois.size, 0, is_root ? samples : 0}, series.data(), pois.size),
-           Variable::result | Variable::checkpoint,
-           {{"coordinates", "poi_lon poi_lat"}}},
-          list("poi_lon", "degrees_east", "Longitude of the point's node", lons_),
+  Variable heights = records.series().variable(
+      "poi_ssh", "m", "Height at the points of interest, times poi_gain", time, pois);
+  heights.attributes = {{"coordinates", "poi_lon poi_lat"}};
+  return {heights, list("poi_lon", "degrees_east", "Longitude of the point's node", lons_),
           list("poi_lat", "degrees_north", "Latitude of the point's node", lats_),
           list("poi_gain", "1", "Amplification by Green's law", gains_)};
 }

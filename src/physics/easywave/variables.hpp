@@ -13,8 +13,8 @@ std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& gri
 class PoiVariables {
 public:
   /// Returns the points' variables as they stand after `steps` steps. Collective.
-  std::vector<Variable> gather(Records& records, const Ocean& ocean, const io::Lattice& grid,
-                               Index steps, bool is_root);
+  std::vector<Variable> gather(Records& records, const io::Lattice& grid, Index steps,
+                               bool is_root);
 
 private:
   std::vector<double> lons_;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include <miniapp/plugin.hpp>
+#include <miniapp/series.hpp>
 
 #include "easywave/gauges/pois.hpp"
 #include "easywave/inputs.hpp"
@@ -12,19 +13,18 @@
 
 namespace miniapp::easywave {
 
-/// What is recorded at the points of interest. Each rank keeps the series of those that it owns,
-/// on its device, until they are asked for.
+/// Records the time series, the arrival time and the maximum height at each point of interest.
 class Records {
 public:
   struct Extremes {
-    /// In seconds; NaN if the wave has not come.
+    /// The arrival time is in seconds, and NaN if the wave has not come.
     float arrival;
-    /// Amplified, if the point asks for that.
+    /// The maximum height includes the point's gain.
     double peak;
-    /// How far the sea floor has moved; not amplified.
+    /// The sea floor's uplift does not include the gain.
     double floor = 0;
-    /// As the first two, for the height above the moving floor. Only a point whose floor moves has
-    /// them, and they come from its series; without one they are NaN.
+    /// These refer to the height above the moving floor. They come from the time series, and are
+    /// NaN without one or where the floor does not move.
     double relative_arrival = std::numeric_limits<double>::quiet_NaN();
     double relative_peak = std::numeric_limits<double>::quiet_NaN();
   };
@@ -32,44 +32,37 @@ public:
   /// Estimates the size of all of a case's time series, for its plan.
   static double series_bytes(const Inputs& inputs, const Timetable& timetable);
 
-  Records(const Parameters& parameters, Pois pois, const Timetable& timetable, Decomposition mesh);
+  Records(const Parameters& parameters, Pois pois, const Timetable& timetable,
+          const Decomposition& mesh);
 
   [[nodiscard]] const Pois& pois() const { return pois_; }
-  /// Adds the gauges that the series need, and notes how the uplifts move the points.
+  /// Hands the time series to the ocean's set-up, and notes how its uplifts move the points.
   void install(OceanSetup& setup);
 
-  /// A sample precedes the step with its label.
+  /// Returns the samples taken in so many steps. A sample is taken just before the step of its
+  /// time.
   [[nodiscard]] Index samples_after(Index steps) const;
   [[nodiscard]] double seconds_between_samples() const { return timetable_.seconds(every_); }
+  [[nodiscard]] TimeSeries<float>& series() { return series_; }
 
-  // All these are collective. What they return is on the root alone.
-
-  /// A row for each sample, and a column for each point.
-  [[nodiscard]] std::span<float> series(const Ocean& ocean, Index samples);
-  void restore_series(const Ocean& ocean, const SavedState& saved) const;
+  /// Returns each point's extremes on the root. Collective.
   [[nodiscard]] std::vector<Extremes> extremes(const Ocean& ocean) const;
-  /// The same at the end of the run, with what is relative to the floor.
+  /// Does the same at the end of the run, and adds the values relative to the floor.
   [[nodiscard]] std::vector<Extremes> final_extremes(const Ocean& ocean,
                                                      const Rupture& rupture) const;
 
 private:
   [[nodiscard]] std::vector<Extremes> own_extremes(const Ocean& ocean) const;
-  [[nodiscard]] std::vector<Extremes> gathered(const std::vector<Extremes>& mine) const;
 
   Pois pois_;
   Timetable timetable_;
-  Decomposition mesh_;
-  /// Steps between two samples; 0 for no series.
-  Index every_ = 0;
-  /// For each rank, the numbers of its points, in rising rows.
-  std::vector<std::vector<Index>> owned_;
-  /// For those of this rank's points whose floor moves, by their place in its list: the uplift in
-  /// one step of each phase.
+  /// The number of steps between two samples, or 0 if there is no series.
+  Index every_;
+  TimeSeries<float> series_;
+  /// Maps each of this rank's points whose floor moves, by its place in `own_points`, to its uplift
+  /// per step in each phase.
   std::map<Index, std::vector<float>> floors_;
   float arrival_threshold_ = 0;
-  /// The samples that have been gathered, and on the root their values.
-  Index gathered_ = 0;
-  std::vector<float> table_;
 };
 
 }  // namespace miniapp::easywave

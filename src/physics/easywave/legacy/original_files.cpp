@@ -4,8 +4,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <limits>
 #include <utility>
@@ -14,6 +12,7 @@
 #include <miniapp/files.hpp>
 #include <miniapp/plugin.hpp>
 
+#include "easywave/legacy/poi_reports.hpp"
 #include "easywave/source/source.hpp"
 
 namespace miniapp::easywave {
@@ -21,35 +20,9 @@ namespace {
 
 using Quantity = Ocean::Quantity;
 
-/// On the root.
-std::vector<float> gather_band(const Ocean& ocean, Quantity quantity, const Box& box,
-                               const Decomposition& mesh) {
-  if (mesh.comm.size() == 1) return ocean.fetch(quantity, box).values;
-  const std::vector<float> by_rank = mesh.comm.gather(ocean.fetch(quantity, box).values);
-  if (!mesh.comm.is_root()) return {};
-  Patch band{box, std::vector<float>(box.cells())};
-  auto next = by_rank.begin();
-  for (const int rank : mesh.partition.owners(box)) {
-    const Box part = mesh.partition.box(rank).clipped_to(box);
-    for (Index y = part.y0; y < part.y1; ++y, next += part.width()) {
-      std::copy_n(next, part.width(), &band(part.x0, y));
-    }
-  }
-  return std::move(band.values);
-}
-
 std::string clock_time(double seconds) {
   const auto whole = std::llround(seconds);
   return fmt::format("{:02}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
-}
-
-/// Gives a temporary file its name, if all of it was written.
-void publish_whole(std::ofstream& file, const std::filesystem::path& path) {
-  file.close();
-  if (file) return io::publish(path);
-  const std::string reason = std::strerror(errno);
-  io::discard(path);
-  throw RunError(fmt::format("cannot write {}: {}", path.string(), reason));
 }
 
 /// Lists the files that a case may write. Of the many snapshots, it lists only the one whose name
@@ -111,7 +84,9 @@ OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& gr
     io::try_writing(label_ + ".2D.sshmax");
     claim_.emplace(io::Claim::on_name(label_, "another -label (original.label)"));
   });
-  if (parameters.flag("original.poi_report") && parameters.has("pois.file")) write_poi_lists();
+  if (parameters.flag("original.poi_report") && parameters.has("pois.file")) {
+    write_poi_lists(records_.pois(), grid_, mesh_.comm);
+  }
 }
 
 Index OriginalFiles::steps_to_snapshot(Index done) const {
@@ -145,8 +120,10 @@ void OriginalFiles::write_results(Index done) {
   write_grid("time", Quantity::arrival,
              [](float seconds) { return (std::isnan(seconds) ? -1 : seconds) / 60; });
   if (!parameters_.has("pois.file")) return;
-  if (parameters_.real("pois.interval") > 0) write_poi_series(done);
-  write_poi_summary();
+  if (parameters_.real("pois.interval") > 0) {
+    write_poi_series(label_ + ".poi.ssh", records_, done, mesh_.comm);
+  }
+  write_poi_summary(label_ + ".poi.summary", records_, ocean_, mesh_.comm);
 }
 
 void OriginalFiles::print_report() const {
@@ -176,25 +153,20 @@ void OriginalFiles::write_grid(const std::string& ending, Quantity quantity,
                             grid_.lat_step};
   float lowest = std::numeric_limits<float>::max();
   float highest = std::numeric_limits<float>::lowest();
-  std::ofstream file;
-  mesh_.comm.on_root([&] {
-    claim_->require_held();
-    file.open(io::temporary_name(path), std::ios::binary);
-  });
-  file << io::surfer6_header(lattice, 0, 0);
+  mesh_.comm.on_root([&] { claim_->require_held(); });
+  io::RootFile file(mesh_.comm, path);
+  file.write(io::surfer6_header(lattice, 0, 0));
   for (const Box& band : bands_of(window_)) {
-    std::vector<float> values = gather_band(ocean_, quantity, band, mesh_);
+    std::vector<float> values = gather(mesh_.comm, ocean_.fetch(quantity, band), band).values;
     for (float& value : values) {
       value = convert(value);
       lowest = std::min(lowest, value);
       highest = std::max(highest, value);
     }
-    file.write(reinterpret_cast<const char*>(values.data()), std::ssize(values) * sizeof(float));
+    file.write_values<float>(values);
   }
-  mesh_.comm.on_root([&] {
-    file.seekp(0) << io::surfer6_header(lattice, lowest, highest);
-    publish_whole(file, path);
-  });
+  file.rewrite_start(io::surfer6_header(lattice, lowest, highest));
+  file.finish();
 }
 
 void OriginalFiles::write_snapshot(Index step) {
@@ -221,52 +193,6 @@ void OriginalFiles::extend_index() {
                          fmt::join(std::span(windows_).subspan(4 * indexed_, 4), " "));
   }
   index_->append(lines);
-}
-
-void OriginalFiles::write_poi_lists() const {
-  mesh_.comm.on_root([&] {
-    std::string accepted = "ID lon lat   lonIJ latIJ depthIJ   dist[km]\n";
-    for (const Poi& poi : records_.pois().placed) {
-      accepted +=
-          fmt::format("{} {:.4f} {:.4f}   {:.4f} {:.4f} {:.1f}   {:.3f}\n", poi.name, poi.lon,
-                      poi.lat, grid_.lon(poi.x), grid_.lat(poi.y), poi.depth, poi.distance / 1000);
-    }
-    std::string rejected;
-    for (const Poi& poi : records_.pois().dropped) rejected += poi.line + "\n";
-    io::write_text("poi_accepted.lst", accepted);
-    io::write_text("poi_rejected.lst", rejected);
-  });
-}
-
-void OriginalFiles::write_poi_series(Index done) const {
-  const Index samples = records_.samples_after(done);
-  const std::span<const float> series = records_.series(ocean_, samples);
-  mesh_.comm.on_root([&] {
-    const std::string path = label_ + ".poi.ssh";
-    std::ofstream file(io::temporary_name(path));
-    file << "Minute";
-    for (const Poi& poi : records_.pois().placed) file << "   " << poi.name;
-    const std::size_t count = records_.pois().placed.size();
-    for (Index k = 0; k < samples && file; ++k) {
-      file << fmt::format("\n{:6.2f} {:7.3f}", k * records_.seconds_between_samples() / 60,
-                          fmt::join(series.subspan(k * count, count), " "));
-    }
-    file << '\n';
-    publish_whole(file, path);
-  });
-}
-
-void OriginalFiles::write_poi_summary() const {
-  const std::vector<Records::Extremes> extremes = records_.extremes(ocean_);
-  mesh_.comm.on_root([&] {
-    std::string text = "ID ETA EWH\n";
-    for (std::size_t k = 0; k < extremes.size(); ++k) {
-      const float arrival = extremes[k].arrival;
-      text += fmt::format("{} {:6.2f} {:6.3f}\n", records_.pois().placed[k].name,
-                          std::isnan(arrival) ? -1 : arrival / 60.0, extremes[k].peak);
-    }
-    io::write_text(label_ + ".poi.summary", text);
-  });
 }
 
 std::vector<Variable> OriginalFiles::variables() {

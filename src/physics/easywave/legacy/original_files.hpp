@@ -44,9 +44,6 @@ private:
   void write_snapshot(Index step);
   void extend_index();
   void print_progress(Index first, Index done) const;
-  void write_poi_lists() const;
-  void write_poi_series(Index done) const;
-  void write_poi_summary() const;
 
   Parameters parameters_;
   std::string label_;

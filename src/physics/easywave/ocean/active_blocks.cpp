@@ -130,13 +130,11 @@ void ActiveBlocks::update(const Motion& motion, Index step, const Box& lifted) {
 }
 
 double ActiveBlocks::updates(Index end) const {
-  device::fence();
-  io::HostCopy copy(activated_.slab());
-  const auto* activated = static_cast<const float*>(copy.slab().first);
+  const HostArray<float> activated = copy_to_host<float>(activated_.slab());
   double total = 0;
   for (int j = 0; j < y_.count(); ++j) {
     for (int i = 0; i < x_.count(); ++i) {
-      const double mark = activated[j * activated_.pitch() + i];
+      const double mark = activated.values[j * x_.count() + i];
       const int nodes = (x_.end(i) - x_.start(i)) * (y_.end(j) - y_.start(j));
       if (mark > 0) total += nodes * (static_cast<double>(end) + 1 - mark);
     }

@@ -15,9 +15,9 @@
 //
 // Below, a prime marks a new value, and the subscripts are compass directions.
 
+#include <miniapp/series.hpp>
 #include <miniapp/sweep.hpp>
 
-#include "easywave/gauges/gauges.hpp"
 #include "easywave/legacy/open_boundary.hpp"
 #include "easywave/ocean/active_blocks.hpp"
 #include "easywave/ocean/coefficients.hpp"
@@ -33,7 +33,7 @@ struct LongWaveSettings {
   float zero_threshold;
   float arrival_threshold;
   ActiveBlockView active;
-  Recorder recorder;
+  Recorder<float> recorder;
 };
 
 template <bool Rotating, OpenBoundary Condition>
@@ -65,6 +65,11 @@ struct LongWaves : LongWaveSettings {
       return std::array{mass, eastward.reads(h, north).reads(depth, north).writes(n)};
     }
   }();
+  /// A GPU holds a temporal block in registers. It therefore runs few warps, each with many
+  /// registers, and takes one step fewer with rotation's extra field and stage. A CPU holds the
+  /// block in cache, where a row of 576 floats takes 2.25 KiB for each field and step. GPUs
+  /// exchange halos every four temporal blocks, and give the costly boundary condition narrow
+  /// tiles.
   static constexpr sweep::Tuning tuning{.gpu_depth = Rotating || on_amd_gpu ? 3 : 4,
                                         .cpu_depth = Rotating ? 8 : 12,
                                         .gpu_warps = 8,

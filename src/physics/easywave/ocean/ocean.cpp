@@ -31,38 +31,27 @@ struct DevicePatch {
   Kokkos::View<float*, MemorySpace> values;
 };
 
-/// Calls use(i, j, value) on the device, for each of a patch's nodes that this rank owns.
-template <class Use>
-void for_each_value(const char* name, const DevicePatch& patch, const Box& local, const Use& use) {
+/// Raises the surface by the floor's uplift, h += u, at every owned node of the sea.
+void raise_surface(const DevicePatch& uplift, const Field<float>& height, const Field<float>& peak,
+                   const Field<float>& depth, const Decomposition& mesh) {
+  const Box interior = interior_nodes(mesh.cells(), mesh.periodic.x).relative_to(mesh.owned());
+  const Box box = uplift.box;
+  const auto values = uplift.values;
   for_each_cell(
-      name, patch.box.clipped_to(local), KOKKOS_LAMBDA(int i, int j) {
-        use(i, j, patch.values((j - patch.box.y0) * patch.box.width() + i - patch.box.x0));
+      "easywave: add uplift", box.clipped_to(mesh.local()), KOKKOS_LAMBDA(int i, int j) {
+        if (!(depth(i, j) > 0)) return;
+        height(i, j) += values((j - box.y0) * box.width() + i - box.x0);
+        // A boundary node loses water in the very next step, so its maximum is recorded here.
+        if (!interior.contains(i, j)) peak(i, j) = larger(height(i, j), peak(i, j));
       });
 }
 
-struct Assign {
-  KOKKOS_FUNCTION void operator()(int i, int j, float value) const { field(i, j) = value; }
-  Field<float> field;
-};
-
-struct AddAtSea {
-  KOKKOS_FUNCTION void operator()(int i, int j, float value) const {
-    if (!(depth(i, j) > 0)) return;
-    height(i, j) += value;
-    // A boundary node loses water in the very next step, so its maximum must be recorded here.
-    if (!interior.contains(i, j)) peak(i, j) = larger(height(i, j), peak(i, j));
-  }
-  Field<float> height;
-  Field<float> depth;
-  Field<float> peak;
-  Box interior;
-};
-
+/// Consumes the patch, so that its host memory is freed before the other fields are made.
 Field<float> depth_field(Patch&& given, const Decomposition& mesh, int halo) {
-  const DevicePatch patch(std::move(given), mesh.owned());
+  const Patch patch = std::move(given);
   Field<float> depth("depth", mesh, halo);
   depth.fill(nan);
-  for_each_value("easywave: depth", patch, mesh.local(), Assign{depth});
+  for (const Box& band : bands_of(mesh.owned())) copy_from_host(patch, depth.slab(band));
   halo::Exchange<float>(mesh, halo, halo::Corners::with)({depth});
   return depth;
 }
@@ -89,21 +78,6 @@ void set_coriolis_weights(const Field<float>& corner, const Field<float>& depth,
   halo::Exchange<float>(mesh, depth.halo(), halo::Corners::with)({corner});
 }
 
-std::vector<int> row_starts_of(const std::vector<Gauge>& gauges, Index rows) {
-  std::vector<int> starts(rows + 1);
-  for (const Gauge& gauge : gauges) ++starts[gauge.j + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  return starts;
-}
-
-void take_sample(const Recorder& recorder, const Field<float>& height, Index sample) {
-  for_each_index(
-      "easywave: sample", recorder.count, KOKKOS_LAMBDA(Index k) {
-        const Gauge gauge = recorder.gauges[k];
-        recorder.record(sample, static_cast<int>(k), height(gauge.i, gauge.j));
-      });
-}
-
 template <bool Rotating>
 class OceanOf : public Ocean {
 public:
@@ -122,7 +96,7 @@ public:
         owned_(mesh.owned()),
         stride_(stride(setup.sweep_depth)),
         easywave_steps_(setup.easywave_steps),
-        is_sampled_(setup.samples > 0),
+        series_(setup.series),
         lifted_(mesh.local()),
         depth_(depth_field(std::move(setup.depth), mesh, Sweep::halo(setup.sweep_depth))),
         h_("height", mesh, depth_.halo()),
@@ -131,19 +105,13 @@ public:
         peak_("peak", mesh, depth_.halo()),
         arrival_("arrival", mesh, depth_.halo()),
         rows_(to_device("easywave: rows", setup.rows)),
-        gauges_(to_device("easywave: gauges", setup.gauges)),
-        row_starts_(
-            to_device("easywave: gauge rows", row_starts_of(setup.gauges, owned_.height()))),
-        // A CPU also takes the sample that would precede the step after the last.
-        series_("easywave: series", (setup.samples + 1) * setup.gauges.size()),
         active_blocks_(mesh, depth_, setup.skips_still),
         settings_{rows_.data(),
                   setup.time_step,
                   setup.zero_threshold,
                   setup.arrival_threshold,
                   active_blocks_.active(),
-                  {gauges_.data(), row_starts_.data(), series_.data(),
-                   static_cast<int>(gauges_.size()), setup.steps_between_samples}},
+                  series_ != nullptr ? series_->recorder() : Recorder<float>{}},
         sweep_("easywave: steps", mesh, setup.sweep_depth, tile_rows),
         neighbours_(mesh, 1, halo::Corners::with, 2) {
     arrival_.fill(nan);
@@ -156,9 +124,7 @@ public:
 
   void add_uplift(Index uplift) override {
     const DevicePatch& patch = uplifts_.at(uplift);
-    const Box interior = interior_nodes(mesh_.cells(), mesh_.periodic.x).relative_to(owned_);
-    for_each_value("easywave: add_uplift", patch, mesh_.local(),
-                   AddAtSea{h_.current, depth_, peak_, interior});
+    raise_surface(patch, h_.current, peak_, depth_, mesh_);
     lifted_ = lifted_ ? mesh_.local() : patch.box;
     filled_ghosts_ = 0;
   }
@@ -171,10 +137,9 @@ public:
         lifted_.reset();
       }
       end = std::min(first + count, round_down(step, stride_) + stride_);
-      if (is_sampled_ && step % every == 0)
-        take_sample(settings_.recorder, h_.current, step / every);
+      if (series_ != nullptr && step % every == 0) series_->record(step / every, h_.current);
       // A CPU samples inside a temporal block, but on a GPU the block must end at each sample.
-      if (is_sampled_ && on_gpu) end = std::min(end, round_down(step, every) + every);
+      if (series_ != nullptr && on_gpu) end = std::min(end, round_down(step, every) + every);
       if (step < easywave_steps_) {
         end = std::min(end, easywave_steps_);
         make_steps<OpenBoundary::easywave>(*easywave_sweep_, step, end - step);
@@ -189,12 +154,6 @@ public:
     return fields.at(static_cast<int>(quantity))->slab(nodes);
   }
 
-  [[nodiscard]] Slab series(Index first, Index end) const override {
-    const Index count = settings_.recorder.count;
-    return Slab::of({0, count, first, end}, series_.data() + first * count, count,
-                    on_gpu ? Slab::Memory::device : Slab::Memory::host);
-  }
-
   [[nodiscard]] double updates(Index end) const override { return active_blocks_.updates(end); }
 
   [[nodiscard]] double energy() override { return total_energy(energy_density(), mesh_); }
@@ -202,7 +161,7 @@ public:
   [[nodiscard]] Box most_energetic_node() override { return peak_of(energy_density(), mesh_); }
 
   [[nodiscard]] double highest_crest() const override {
-    return max_over_cells("easywave: highest crest", mesh_, peak_);
+    return max_or_nan_over_cells("easywave: highest crest", mesh_, peak_);
   }
 
   [[nodiscard]] Box disturbed(float least) const override {
@@ -210,17 +169,8 @@ public:
   }
 
   [[nodiscard]] Patch fetch(Quantity quantity, const Box& nodes) const override {
-    Patch patch{nodes.clipped_to(owned_), {}};
-    if (patch.box.empty()) return {};
-    device::fence();
-    io::HostCopy copy(slab(quantity, patch.box));
-    const Slab held = copy.slab();
-    patch.values.reserve(patch.box.cells());
-    for (Index j = 0; j < patch.box.height(); ++j) {
-      const float* row = static_cast<const float*>(held.first) + j * held.pitch;
-      patch.values.insert(patch.values.end(), row, row + patch.box.width());
-    }
-    return patch;
+    const Box mine = nodes.clipped_to(owned_);
+    return mine.empty() ? Patch{} : copy_to_host<float>(slab(quantity, mine));
   }
 
 private:
@@ -250,7 +200,7 @@ private:
   /// The last temporal block left this many layers of ghost cells up to date.
   int filled_ghosts_ = 0;
   Index easywave_steps_;
-  bool is_sampled_;
+  const TimeSeries<float>* series_;
   /// The local nodes that the source or a restart has changed since the active blocks were updated.
   std::optional<Box> lifted_;
   Field<float> depth_;
@@ -263,9 +213,6 @@ private:
   std::optional<OpenBoundary> weights_set_for_;
   std::vector<DevicePatch> uplifts_;
   Kokkos::View<RowCoefficients*, MemorySpace> rows_;
-  Kokkos::View<Gauge*, MemorySpace> gauges_;
-  Kokkos::View<int*, MemorySpace> row_starts_;
-  Kokkos::View<float*, MemorySpace> series_;
   ActiveBlocks active_blocks_;
   LongWaveSettings settings_;
   Sweep sweep_;

@@ -6,18 +6,12 @@
 #include <vector>
 
 #include <miniapp/plugin.hpp>
+#include <miniapp/series.hpp>
 
 #include "easywave/ocean/coefficients.hpp"
 #include "easywave/relief/patch.hpp"
 
 namespace miniapp::easywave {
-
-/// A node whose height is sampled, in local indices.
-struct Gauge {
-  int i;
-  int j;
-  float gain;
-};
 
 struct OceanSetup {
   Patch depth;
@@ -30,10 +24,8 @@ struct OceanSetup {
   Index easywave_steps = 0;
   /// The uplifts that `add_uplift` can add to the sea, on owned nodes.
   std::vector<Patch> uplifts{};
-  /// In rising rows.
-  std::vector<Gauge> gauges;
-  Index steps_between_samples = 1;
-  Index samples = 0;
+  /// The ocean samples its heights into this series, which must outlive it. It may be null.
+  const TimeSeries<float>* series = nullptr;
   int sweep_depth = 0;
   bool skips_still = true;
 };
@@ -61,9 +53,6 @@ public:
 
   /// Exposes owned nodes, by global indices. They may be written only before the first step.
   [[nodiscard]] virtual Slab slab(Quantity quantity, const Box& nodes) const = 0;
-  /// The samples from `first` to before `end`, in a row each, with a column for each gauge. They
-  /// too may be written.
-  [[nodiscard]] virtual Slab series(Index first, Index end) const = 0;
   /// Returns the node updates that this rank could not skip, in the steps before `end`.
   [[nodiscard]] virtual double updates(Index end) const = 0;
 

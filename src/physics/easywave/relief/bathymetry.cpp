@@ -30,15 +30,6 @@ void close_boundaries_behind_land(Patch& depth, const Extent& nodes, bool is_per
 
 }  // namespace
 
-Patch heights_around(const Relief& relief, const Box& nodes) {
-  if (nodes.empty()) return {};
-  const io::Window& window = relief.window();
-  const Index beyond = window.circles_globe() ? 1 : 0;
-  const auto [columns, rows] = window.lattice().nodes;
-  const Box box = nodes.grown(1).clipped_to({-beyond, columns + beyond, 0, rows});
-  return {box, window.read(box)};
-}
-
 Patch depth_of(Patch heights, const Parameters& parameters) {
   const auto least = static_cast<float>(parameters.real("grid.min_depth"));
   for (float& value : heights.values) value = value > 0 ? land : std::max(-value, least);
@@ -47,10 +38,10 @@ Patch depth_of(Patch heights, const Parameters& parameters) {
 
 Bathymetry::Bathymetry(const Parameters& parameters, const Relief& relief,
                        const Decomposition& mesh)
-    : lattice(relief.window().lattice()) {
+    : lattice(relief.lattice()) {
   const Communicator& comm = mesh.comm;
   const Box owned = mesh.owned();
-  comm.share_failure([&] { depth = heights_around(relief, owned); });
+  comm.share_failure([&] { depth = relief.read_around(owned, 1); });
   check_nodata(parameters, depth, owned, comm);
   depth = depth_of(std::move(depth), parameters);
 

@@ -8,8 +8,6 @@
 
 namespace miniapp::easywave {
 
-/// Reads the relief at `nodes` and in a halo of one node, as far as the grid reaches.
-Patch heights_around(const Relief& relief, const Box& nodes);
 /// Turns heights into depths. Land becomes NaN, and the sea is at least `grid.min_depth` deep.
 Patch depth_of(Patch heights, const Parameters& parameters);
 

@@ -59,13 +59,9 @@ struct NodataCounts {
 }  // namespace
 
 Relief::Relief(const Parameters& parameters)
-    : file_(parameters.path("grid.file")),
-      raster_(io::parse_raster(
-          file_.bytes(), parameters.text("grid.file"),
-          parameters.has("grid.variable") ? parameters.text("grid.variable") : "")),
-      window_(*raster_, selection_of(parameters)) {
-  const io::Lattice& lattice = window_.lattice();
-  if (lattice.nodes.x < 3 || lattice.nodes.y < 3) {
+    : RasterFile(parameters.path("grid.file"), selection_of(parameters),
+                 parameters.has("grid.variable") ? parameters.text("grid.variable") : "") {
+  if (lattice().nodes.x < 3 || lattice().nodes.y < 3) {
     throw InputError({parameters.text("grid.file")}, "a grid needs at least 3 × 3 nodes");
   }
 }

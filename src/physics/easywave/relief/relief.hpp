@@ -10,16 +10,9 @@
 namespace miniapp::easywave {
 
 /// A case's grid file, opened, cropped and thinned.
-class Relief {
+class Relief : public io::RasterFile {
 public:
   explicit Relief(const Parameters& parameters);
-
-  [[nodiscard]] const io::Window& window() const { return window_; }
-
-private:
-  io::MappedFile file_;
-  std::unique_ptr<io::Raster> raster_;
-  io::Window window_;
 };
 
 /// Reports missing heights, and heights that look like undeclared no-data values. Collective.

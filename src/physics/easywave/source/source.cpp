@@ -94,7 +94,8 @@ void Source::read_grid(Inputs& inputs) {
   comm_.share_failure([&] {
     const UpliftFile& file = inputs.uplift_file();
     sampling_.lattice = file.lattice;
-    band = file.window.read(Partition(file.lattice.nodes, {1, comm_.size()}).box(comm_.rank()));
+    band = file.raster.window().read(
+        Partition(file.lattice.nodes, {1, comm_.size()}).box(comm_.rank()));
   });
   const std::vector<float> values = comm_.all_gather(band);
   total_.assign(values.begin(), values.end());
