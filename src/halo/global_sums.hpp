@@ -23,7 +23,8 @@ struct Rider {
 
 class GlobalSums {
 public:
-  /// Each call may add up to `most_sums` sums side by side.
+  /// Each call may add up to `most_sums` sums side by side. A partial sum that is wider than a
+  /// ReproducibleSum counts as several.
   GlobalSums(const Decomposition& mesh, int most_sums)
       : mesh_(mesh),
         messenger_(messenger_of(mesh)),
@@ -120,7 +121,6 @@ private:
 
   template <class Accumulator>
   StoreTotals<Accumulator> own_totals(const Partials<Accumulator>& partials) const {
-    static_assert(sizeof(Accumulator) <= widest_accumulator);
     return {reinterpret_cast<Accumulator*>(mine_.data()), partials.count};
   }
 

@@ -14,6 +14,7 @@ template <class Kernel>
 class GhostFetcher {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
+  static_assert(most_fields <= halo::Exchange<Real>::most_fields);
 
 public:
   GhostFetcher(const Decomposition& mesh, int depth, int width, bool in_place)
@@ -44,7 +45,8 @@ private:
     const auto& reach = Kernel::stages.front().reach;
     const bool is_plain_cross =
         depth * Is::stages == 1 && width <= 1 &&
-        std::none_of(reach.begin(), reach.end(), [](unsigned r) { return (r & diagonals) != 0; });
+        std::none_of(reach.begin(), reach.end(),
+                     [](const Stencil& stencil) { return stencil.has_diagonals(); });
     return is_plain_cross ? halo::Corners::without : halo::Corners::with;
   }
 

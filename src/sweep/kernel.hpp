@@ -1,7 +1,7 @@
 #pragma once
 
 // What a kernel declares, so that `Sweep` can run several sweeps of it in one pass over memory.
-// A sweep is a list of stages; a stage updates every cell from its nearest neighbours.
+// A sweep is a list of stages; a stage updates every cell from its neighbours.
 //
 //     struct Diffuse {
 //       using Real = double;
@@ -16,65 +16,43 @@
 //     };
 //
 // A kernel is a plain value: it holds numbers and pointers to device memory, but no views.
-// It may also have these members, each a KOKKOS_FUNCTION:
-//
-//     bool after_sweep(Index sweep, const std::array<double, sums>& totals)
-//         Returns whether to stop. It may change the kernel, but what `update` reads only if
-//         both depths are 1. It runs on the device or the host or both, so it has no other effect.
-//     bool uses(int tally) const
-//         False spares this pass that field's memory traffic, and leaves the field as it is.
-//     auto row(int y) const
-//         Numbers that all cells of a row share, for `cell.row`. They are fetched in good time,
-//         whereas a GPU would stall on a load within `update`.
-//     Tile trimmed(const Tile& tile) const
-//         The part of the tile to compute, cut only at multiples of `tile_alignment` in x; it may
-//         be empty. The rest stays unwritten, so both buffers must hold its values already.
-//     void watch(Index sweep, int j, int x0, int x1, const Real* row) const
-//         On a CPU alone: sees field 0 after each sweep, in row[i] for the local cells x0 ≤ i < x1
-//         of row j. Every cell that is computed is seen once.
-//     auto of_sweep(Index sweep) const
-//         Numbers that all cells of a sweep share, for `cell.of_sweep`. It runs on the host alone,
-//         and a GPU gets them as launch arguments, which take neither loads nor registers.
+// docs/sweeps.md is the reference, and contract.hpp holds a kernel to it.
 
 #include <array>
+
+#include "miniapp/detail/sweep/stencil.hpp"
 
 namespace miniapp::sweep {
 
 enum class Role {
-  evolving,  ///< A DoubleBuffer. Its ghost cells are exchanged before each pass.
-  constant,  ///< A Field that is only read. The caller has filled its ghost cells.
-  tally,     ///< A Field that is updated in place. Only tallies and sums may depend on it.
-  scratch,   ///< Handed from stage to stage, and never stored. These come last.
+  evolving,     ///< A DoubleBuffer. Its ghost cells are exchanged before each pass.
+  constant,     ///< A Field that is only read. The caller has filled its ghost cells.
+  accumulator,  ///< A Field that is updated in place. No evolving field may depend on it.
+  scratch,      ///< Handed from stage to stage, and never stored. These come last.
+  tally = accumulator,
 };
 
-/// Neighbours, as bits. South is y − 1.
-enum Reach : unsigned {
-  south_west = 1 << 0,
-  south = 1 << 1,
-  south_east = 1 << 2,
-  west = 1 << 3,
-  east = 1 << 5,
-  north_west = 1 << 6,
-  north = 1 << 7,
-  north_east = 1 << 8,
-  cross = south | west | east | north,
-  diagonals = south_west | south_east | north_west | north_east,
-};
+/// The optional members of a kernel. One that lists them in `hooks` must have exactly those.
+enum class Hook { after_sweep, of_sweep, row, uses, trimmed, watch };
 
-constexpr unsigned neighbour_bit(int dx, int dy) { return 1U << (3 * (dy + 1) + dx + 1); }
-
+/// One halo exchange carries as many fields.
 inline constexpr int most_fields = 12;
+/// A pass has room for the constants and the partial sums of so many sweeps.
 inline constexpr int most_depth = 32;
+/// Sums and maxima are declared as the bits of one word.
+inline constexpr int most_reductions = 32;
 
-/// A stage may read any field in the cell itself. All else it declares.
+/// A stage may read any field in the cell itself. It declares all else that it does.
 struct Stage {
-  [[nodiscard]] constexpr Stage reads(int field, unsigned neighbours) const {
+  [[nodiscard]] constexpr Stage reads(int field, const Stencil& neighbours) const {
     Stage stage = *this;
-    stage.reach.at(field) |= neighbours;
+    stage.reach.at(field) = reach.at(field) | neighbours;
     return stage;
   }
   [[nodiscard]] constexpr Stage writes(int field) const {
-    return {reach, written | 1U << field, added, sources};
+    Stage stage = *this;
+    stage.written |= 1U << field;
+    return stage;
   }
   /// Gives `older` the value that `field` had before the stage. A CPU can often do without the
   /// copy.
@@ -84,12 +62,21 @@ struct Stage {
     return stage;
   }
   [[nodiscard]] constexpr Stage adds_to(int sum) const {
-    return {reach, written, added | 1U << sum, sources};
+    Stage stage = *this;
+    stage.added |= 1U << sum;
+    return stage;
+  }
+  /// Maxima are numbered after the sums.
+  [[nodiscard]] constexpr Stage maximises(int maximum) const {
+    Stage stage = *this;
+    stage.maximised |= 1U << maximum;
+    return stage;
   }
 
-  std::array<unsigned, most_fields> reach{};
+  std::array<Stencil, most_fields> reach{};
   unsigned written = 0;
   unsigned added = 0;
+  unsigned maximised = 0;
   /// For each field, 1 + the field that it remembers, or 0.
   std::array<int, most_fields> sources{};
 };
@@ -99,7 +86,7 @@ struct StageTag {};
 
 /// None of this changes a field's values.
 struct Tuning {
-  /// Sweeps a pass. A GPU keeps them in registers, and goes no deeper; a CPU keeps them in cache.
+  /// The sweeps in a pass. A GPU keeps them in registers, and goes no deeper; a CPU uses its cache.
   int gpu_depth = 1;
   int cpu_depth = 1;
   /// A GPU thread holds this many 16-byte pieces of a row.

@@ -4,24 +4,20 @@
 
 #include <initializer_list>
 #include <map>
-#include <stdexcept>
 #include <tuple>
+#include <vector>
 
 #include "miniapp/detail/core/runtime/timers.hpp"
 #include "miniapp/detail/sweep/ghosts.hpp"
+#include "miniapp/detail/sweep/operand.hpp"
 #include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::sweep {
 
-/// A field as `advance` takes it: a DoubleBuffer if it is evolving, else a Field.
-template <class Real>
-struct Operand {
-  Operand(DoubleBuffer<Real>& both) : field(&both.current), buffers(&both) {}
-  Operand(const Field<Real>& single) : field(&single) {}
-
-  const Field<Real>* field;
-  DoubleBuffer<Real>* buffers = nullptr;
-};
+/// Buffers are counted in reproducible sums, and a partial result takes so many of them at most.
+template <class Kernel>
+inline constexpr int slots_per_partial = static_cast<int>(
+    ceil_divide(sizeof(PartialOf<Kernel, ReproducibleSum>), sizeof(ReproducibleSum)));
 
 template <class Kernel, class Engine>
 class Launcher {
@@ -57,7 +53,7 @@ public:
   [[nodiscard]] int filled_ghosts() const { return filled_; }
 
   void begin_series(Operands fields, int filled_ghosts) {
-    check(fields);
+    check_operands<Real>(name_, Kernel::roles, fields, mesh_.owned(), halo_);
     ghosts_.begin_series();
     filled_ = filled_ghosts;
   }
@@ -68,23 +64,22 @@ public:
     return ghosts_.next([&](int f) { return *fields.begin()[f].field; });
   }
 
-  /// Queues one pass. Returns where it leaves its partial sums.
-  template <class Accumulator>
-  halo::Partials<Accumulator> run(Pass<Kernel> pass, Operands fields) {
+  /// Launches one pass. Returns where it leaves its partial sums.
+  template <class Partial>
+  halo::Partials<Partial> run(Pass<Kernel> pass, Operands fields) {
     describe(pass, fields);
     const bool needs_exchange = filled_ < reaches_[pass.depth];
     const int left_filled =
         std::min((needs_exchange ? halo_ : filled_) - reaches_[pass.depth], margin_);
     const Tiles& tiles = tiles_for(pass.depth, round_up(left_filled, Engine::margin_multiple),
                                    needs_exchange && overlaps());
-    const Work<Accumulator> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
-                                 reinterpret_cast<Accumulator*>(tiles.partials.data())};
-    const int sums = pass.depth * Is::sums;
+    const Work<Partial> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
+                             reinterpret_cast<Partial*>(tiles.partials.data())};
+    const int sums = pass.depth * Is::reductions;
     const auto run_tiles = [&](int from, int to, const ExecutionSpace& stream) {
       if (from == to) return;
       engine_.run(name_, pass,
-                  Work<Accumulator>{work.tiles + from, to - from, work.partials + from * sums},
-                  stream);
+                  Work<Partial>{work.tiles + from, to - from, work.partials + from * sums}, stream);
     };
     if (needs_exchange && overlaps()) {
       const halo::Rider<Real> due = take_exchange(fields);
@@ -113,20 +108,16 @@ public:
     filled_ = 0;
   }
 
-  void count_traffic(const Kernel& kernel, int passes = 1) const {
-    int accesses = 2 * Is::count(Role::evolving) + Is::count(Role::constant);
-    for (int f = 0; f < Is::fields; ++f) {
-      if (Is::is(f, Role::tally) && uses_tally(kernel, f)) accesses += 2;
-    }
-    traffic().memory_bytes +=
-        static_cast<double>(mesh_.owned().cells()) * accesses * passes * sizeof(Real);
+  /// Counts the memory traffic of passes that made so many accesses to each cell.
+  void count_traffic(int accesses) const {
+    traffic().memory_bytes += static_cast<double>(mesh_.owned().cells()) * accesses * sizeof(Real);
   }
 
 private:
   struct Tiles {
     int early;
     Kokkos::View<Tile*, MemorySpace> all;
-    /// Room for any kind of sum.
+    /// It has room for any kind of partial result.
     Kokkos::View<ReproducibleSum*, MemorySpace> partials;
   };
 
@@ -144,20 +135,9 @@ private:
     return mesh;
   }
 
-  void check(Operands fields) const {
-    bool fit = std::ssize(fields) == Is::fields - Is::count(Role::scratch);
-    for (int f = 0; fit && f < std::ssize(fields); ++f) {
-      const Operand<Real>& operand = fields.begin()[f];
-      fit = (operand.buffers != nullptr) == Is::is(f, Role::evolving) &&
-            operand.field->halo() >= halo_ &&
-            operand.field->pitch() == fields.begin()->field->pitch();
-    }
-    if (!fit) throw std::logic_error(std::string("these fields do not fit the kernel ") + name_);
-  }
-
   void describe(Pass<Kernel>& pass, Operands fields) const {
     const Box owned = mesh_.owned();
-    pass.frame = {walls_of(mesh_), static_cast<int>(owned.x0), static_cast<int>(owned.y0),
+    pass.frame = {boundary_of(mesh_), static_cast<int>(owned.x0), static_cast<int>(owned.y0),
                   static_cast<int>(owned.width()), static_cast<int>(owned.height())};
     pass.pitch = static_cast<int>(fields.begin()->field->pitch());
     for (int k = 0; k < pass.depth; ++k) {
@@ -188,7 +168,8 @@ private:
                                          interior_first ? reaches_[depth] : 0, cut_of);
     return entry->second = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ReproducibleSum*, MemorySpace>(
-                                "sweep: partials", tiling.tiles.size() * depth * Is::sums)};
+                                "sweep: partials", tiling.tiles.size() * depth * Is::reductions *
+                                                       slots_per_partial<Kernel>)};
   }
 
   void swap_buffers(Operands fields) const {
@@ -202,7 +183,7 @@ private:
   int margin_;
   int halo_;
   int tile_rows_;
-  /// By the depth of a pass.
+  /// The index is the depth of a pass.
   std::vector<int> reaches_;
   int filled_ = 0;
   Engine engine_;

@@ -7,7 +7,7 @@
 
 #include "miniapp/detail/sweep/cell.hpp"
 #include "miniapp/detail/sweep/fixed_point_sum.hpp"
-#include "miniapp/detail/sweep/schedule.hpp"
+#include "miniapp/detail/sweep/hooks.hpp"
 #include "miniapp/detail/sweep/tiles.hpp"
 
 namespace miniapp::sweep {
@@ -25,36 +25,9 @@ KOKKOS_FORCEINLINE_FUNCTION void unrolled(const Body& body) {
 }
 
 template <class Kernel>
-using SumsOf = std::array<double, Kernel::sums>;
-
-template <class Kernel>
-concept CanStop = requires(Kernel kernel, SumsOf<Kernel> sums) {
-  kernel.after_sweep(0, sums);
-};
-template <class Kernel>
-concept CanSpareTallies = requires(const Kernel kernel) {
-  kernel.uses(0);
-};
-template <class Kernel>
-concept CanTrimTiles = requires(const Kernel kernel) {
-  kernel.trimmed(Tile{});
-};
-template <class Kernel>
-concept HasSweepConstants = requires(const Kernel kernel) {
-  kernel.of_sweep(0);
-};
-template <class Kernel>
-concept HasRowConstants = requires(const Kernel kernel) {
-  kernel.row(0);
-};
-template <class Kernel>
-concept CanWatch = requires(const Kernel kernel) {
-  kernel.watch(0, 0, 0, 0, nullptr);
-};
-
-template <class Kernel>
-KOKKOS_FORCEINLINE_FUNCTION bool uses_tally(const Kernel& kernel, [[maybe_unused]] int field) {
-  if constexpr (CanSpareTallies<Kernel>) {
+KOKKOS_FORCEINLINE_FUNCTION bool uses_accumulator(const Kernel& kernel,
+                                                  [[maybe_unused]] int field) {
+  if constexpr (CanSpareAccumulators<Kernel>) {
     return kernel.uses(field);
   } else {
     return true;
@@ -71,12 +44,25 @@ KOKKOS_FORCEINLINE_FUNCTION Tile trimmed_tile([[maybe_unused]] const Kernel& ker
   }
 }
 
+/// The loads and stores that one pass makes for each cell.
+template <class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION int accesses_of(const Kernel& kernel) {
+  using Is = Traits<Kernel>;
+  constexpr int always = 2 * Is::count(Role::evolving) + Is::count(Role::constant);
+  int accesses = always;
+  unrolled<Is::fields>([&]<int F>() {
+    constexpr bool accumulates = Is::is(F, Role::accumulator);
+    if (accumulates && uses_accumulator(kernel, F)) accesses += 2;
+  });
+  return accesses;
+}
+
 /// Where a subdomain lies in the mesh.
 struct Frame {
-  Tile walls;
+  Tile boundary;
   int global_x0 = 0;
   int global_y0 = 0;
-  /// Of the owned cells.
+  /// The extent of the owned cells.
   int width = 0;
   int height = 0;
 };
@@ -88,7 +74,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto row_constants([[maybe_unused]] const Kernel& ke
                                                [[maybe_unused]] const Frame& frame,
                                                [[maybe_unused]] int j) {
   if constexpr (HasRowConstants<Kernel>) {
-    return kernel.row(frame.global_y0 + std::min(std::max(j, frame.walls.y0), frame.walls.y1 - 1));
+    return kernel.row(frame.global_y0 +
+                      std::min(std::max(j, frame.boundary.y0), frame.boundary.y1 - 1));
   } else {
     return NoConstants{};
   }
@@ -127,45 +114,70 @@ struct Pass {
   Frame frame{};
   int depth = 0;
   Index first_sweep = 0;
-  /// For fixed-point sums.
-  Real scales[Kernel::sums + 1]{};
+  /// Fixed-point sums multiply their terms by these.
+  Real scales[Traits<Kernel>::reductions + 1]{};
   SweepConstantsOf<Kernel> of_sweeps[most_depth]{};
 };
 
-/// The tiles of one launch. Each leaves depth × sums partial sums.
-template <class Accumulator>
+/// The tiles of one launch. Each leaves depth × reductions partial results.
+template <class Partial>
 struct Work {
   const Tile* tiles;
   int count;
-  Accumulator* partials;
+  Partial* partials;
 };
 
+template <class Kernel, bool Checked = checks_cells>
+using CellOf =
+    Cell<typename Kernel::Real, Traits<Kernel>::fields, Traits<Kernel>::reductions,
+         RowConstantsOf<Kernel>, SweepConstantsOf<Kernel>, Traits<Kernel>::radius, Checked>;
+
 template <class Kernel>
-using CellOf = Cell<typename Kernel::Real, Traits<Kernel>::fields, Kernel::sums,
-                    RowConstantsOf<Kernel>, SweepConstantsOf<Kernel>>;
+constexpr auto permissions_of(const Stage& stage) {
+  constexpr int radius = Traits<Kernel>::radius;
+  Permissions<Traits<Kernel>::fields, radius> may{{}, stage.written, stage.added, stage.maximised};
+  for (int f = 0; f < Traits<Kernel>::fields; ++f) {
+    may.reads[f][radius] = 1U << radius;
+    for (int dy = -radius; dy <= radius; ++dy) {
+      for (int dx = -radius; dx <= radius; ++dx) {
+        if (stage.reach[f].contains(dx, dy)) may.reads[f][dy + radius] |= 1U << (dx + radius);
+      }
+    }
+  }
+  return may;
+}
 
 /// Runs one stage on the local cell (i, j). read<field, dx, dy>() gives the stage's inputs.
-/// Without `NearRowWall`, the cell can be near only the west or the east wall.
-template <int StageNumber, bool NearWall, bool NearRowWall = NearWall, class Kernel, class Read>
+/// Without `NearBoundaryRow`, the cell can be near only the west or the east boundary.
+template <int StageNumber, bool NearBoundary, bool NearBoundaryRow = NearBoundary, class Kernel,
+          class AnyCell, class Read>
 KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& frame, int i, int j,
-                                             CellOf<Kernel>& cell, const Read& read) {
+                                             AnyCell& cell, const Read& read) {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
-  const Tile& walls = frame.walls;
-  cell.x = frame.global_x0 + (NearWall ? std::min(std::max(i, walls.x0), walls.x1 - 1) : i);
-  cell.y = frame.global_y0 + (NearRowWall ? std::min(std::max(j, walls.y0), walls.y1 - 1) : j);
-  cell.has_west = !NearWall || i > walls.x0;
-  cell.has_east = !NearWall || i + 1 < walls.x1;
-  cell.has_south = !NearRowWall || j > walls.y0;
-  cell.has_north = !NearRowWall || j + 1 < walls.y1;
-  unrolled<9 * Is::fields>([&]<int N>() {
-    constexpr int f = N / 9;
-    constexpr int dy = N / 3 % 3 - 1;
-    constexpr int dx = N % 3 - 1;
+  const Tile& boundary = frame.boundary;
+  cell.x =
+      frame.global_x0 + (NearBoundary ? std::min(std::max(i, boundary.x0), boundary.x1 - 1) : i);
+  cell.y =
+      frame.global_y0 + (NearBoundaryRow ? std::min(std::max(j, boundary.y0), boundary.y1 - 1) : j);
+  cell.has_west = !NearBoundary || i > boundary.x0;
+  cell.has_east = !NearBoundary || i + 1 < boundary.x1;
+  cell.has_south = !NearBoundaryRow || j > boundary.y0;
+  cell.has_north = !NearBoundaryRow || j + 1 < boundary.y1;
+  if constexpr (AnyCell::is_checked) {
+    constexpr auto may = permissions_of<Kernel>(Kernel::stages[StageNumber]);
+    cell.may = may;
+  }
+  unrolled<Is::side * Is::side * Is::fields>([&]<int N>() {
+    constexpr int f = N / (Is::side * Is::side);
+    constexpr int row = N / Is::side % Is::side;
+    constexpr int column = N % Is::side;
+    constexpr int dx = column - Is::radius;
+    constexpr int dy = row - Is::radius;
     if constexpr (Is::reads(StageNumber, f, dx, dy)) {
-      cell.values[f][dy + 1][dx + 1] = read.template operator()<f, dx, dy>();
+      cell.values[f][row][column] = read.template operator()<f, dx, dy>();
     } else {
-      cell.values[f][dy + 1][dx + 1] = std::numeric_limits<Real>::quiet_NaN();
+      cell.values[f][row][column] = std::numeric_limits<Real>::quiet_NaN();
     }
   });
   unrolled<Is::fields>([&]<int F>() {
@@ -175,12 +187,13 @@ KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame& 
 
   kernel.update(StageTag<StageNumber>(), cell);
 
-  if constexpr (NearWall) {
-    // One comparison a cell on a GPU, and no branch to keep a CPU from vectorising.
+  if constexpr (NearBoundary) {
+    // This takes one comparison a cell on a GPU, and has no branch to keep a CPU from vectorising.
     const auto from = [](int first, int k) { return 0U + k - first; };
-    const unsigned in_columns = from(walls.x0, i) < from(walls.x0, walls.x1) ? ~0U : 0U;
-    const bool inside =
-        NearRowWall ? from(walls.y0, j) < (from(walls.y0, walls.y1) & in_columns) : in_columns != 0;
+    const unsigned in_columns = from(boundary.x0, i) < from(boundary.x0, boundary.x1) ? ~0U : 0U;
+    const bool inside = NearBoundaryRow
+                            ? from(boundary.y0, j) < (from(boundary.y0, boundary.y1) & in_columns)
+                            : in_columns != 0;
     unrolled<Is::fields>([&]<int F>() {
       if constexpr (Is::is(F, Role::evolving)) cell.results[F] = inside ? cell.results[F] : cell(F);
       if constexpr (Is::is(F, Role::scratch)) cell.results[F] = inside ? cell.results[F] : Real{0};

@@ -1,55 +1,61 @@
 #pragma once
 
-// A pass marches through a tile row by row. Each level, which is one stage of one sweep, trails
-// the levels before it by as many rows as it needs, and covers a rim around the tile that is
-// as wide as the levels after it need.
+// A pass marches through a tile row by row. Each level, which is one stage of one sweep, lags
+// behind the levels before it by as many rows as it needs, and overlaps the neighbouring tiles by
+// as many cells as the levels after it need.
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 
 #include "miniapp/detail/sweep/kernel.hpp"
 
 namespace miniapp::sweep {
 
-struct Rim {
-  int west = 0;
-  int east = 0;
-  int south = 0;
-  int north = 0;
-
-  static constexpr Rim of(unsigned reach) {
-    const auto any = [&](unsigned side) { return (reach & side) != 0 ? 1 : 0; };
-    return {any(south_west | Reach::west | north_west), any(south_east | Reach::east | north_east),
-            any(south_west | Reach::south | south_east),
-            any(north_west | Reach::north | north_east)};
-  }
-  constexpr Rim operator+(const Rim& other) const {
-    return {west + other.west, east + other.east, south + other.south, north + other.north};
-  }
-  constexpr void cover(const Rim& other) {
-    *this = {std::max(west, other.west), std::max(east, other.east), std::max(south, other.south),
-             std::max(north, other.north)};
-  }
-  [[nodiscard]] constexpr int widest() const { return std::max({west, east, south, north}); }
+template <class Kernel>
+concept HasMaxima = requires {
+  std::integral_constant<int, Kernel::maxima>();
 };
 
-/// Questions about a kernel's declarations.
+template <class Kernel>
+constexpr int maxima_of() {
+  if constexpr (HasMaxima<Kernel>) {
+    return Kernel::maxima;
+  } else {
+    return 0;
+  }
+}
+
+template <class Kernel>
+constexpr int radius_of() {
+  int radius = 0;
+  for (const Stage& stage : Kernel::stages) {
+    for (const Stencil& stencil : stage.reach) radius = std::max(radius, stencil.radius());
+  }
+  return radius;
+}
+
+/// Answers questions about a kernel's declarations.
 template <class Kernel>
 struct Traits {
   static constexpr int fields = Kernel::roles.size();
   static constexpr int stages = Kernel::stages.size();
   static constexpr int sums = Kernel::sums;
+  static constexpr int maxima = maxima_of<Kernel>();
+  static constexpr int reductions = sums + maxima;
+  /// It is at least 1, so that every cell has its nearest neighbours.
+  static constexpr int radius = std::max(radius_of<Kernel>(), 1);
+  static constexpr int side = 2 * radius + 1;
 
   static constexpr bool is(int field, Role role) { return Kernel::roles[field] == role; }
   static constexpr int count(Role role) {
     return static_cast<int>(std::count(Kernel::roles.begin(), Kernel::roles.end(), role));
   }
-  static constexpr Rim reach(int stage, int field) {
-    return Rim::of(Kernel::stages[stage].reach[field]);
+  static constexpr Widths reach(int stage, int field) {
+    return Kernel::stages[stage].reach[field].widths();
   }
   static constexpr bool reads(int stage, int field, int dx, int dy) {
-    return (dx == 0 && dy == 0) ||
-           (Kernel::stages[stage].reach[field] & neighbour_bit(dx, dy)) != 0;
+    return (dx == 0 && dy == 0) || Kernel::stages[stage].reach[field].contains(dx, dy);
   }
   static constexpr bool writes(int stage, int field) {
     return (Kernel::stages[stage].written >> field & 1U) != 0;
@@ -61,13 +67,17 @@ struct Traits {
   static constexpr bool adds_to(int stage, int sum) {
     return (Kernel::stages[stage].added >> sum & 1U) != 0;
   }
+  static constexpr bool maximises(int stage, int maximum) {
+    return (Kernel::stages[stage].maximised >> maximum & 1U) != 0;
+  }
+  static constexpr bool is_maximum(int reduction) { return maxima > 0 && reduction >= sums; }
 };
 
 /// One state of a field within a pass.
 struct Version {
-  int number = 0;   ///< 0 for the pass's input.
+  int number = 0;   ///< The pass's input is number 0.
   int writer = -1;  ///< The level that makes it.
-  int lag = 0;      ///< That level's.
+  int lag = 0;      ///< The lag of that level.
   int buffer = 0;   ///< Which of two holds it on a CPU.
 };
 
@@ -77,23 +87,23 @@ struct Schedule {
 
   struct Level {
     int lag = 0;
-    Rim rim;
+    Widths overlap;
     std::array<Version, Is::fields> inputs{};
     std::array<Version, Is::fields> outputs{};
   };
 
   constexpr explicit Schedule(int depth) : level_count(depth * Is::stages) {
     find_lags();
-    find_rims();
+    find_overlaps();
   }
 
   int level_count;
   std::array<Level, MostDepth * Is::stages> levels{};
   std::array<Version, Is::fields> outputs{};
-  /// The last level's.
+  /// The lag of the last level.
   int lag = 0;
   /// What the pass reads around a tile.
-  Rim halo;
+  Widths halo;
 
 private:
   constexpr void find_lags() {
@@ -113,24 +123,24 @@ private:
         int& free = free_from[f][old.buffer];
         if (old.number > 0) free = std::max(free, lag + Is::reach(stage, f).south);
         if (!Is::writes(stage, f)) continue;
-        const bool in_place = Kernel::stages[stage].reach[f] == 0 && free <= lag;
+        const bool in_place = Kernel::stages[stage].reach[f].empty() && free <= lag;
         outputs[f] = {old.number + 1, level, lag, in_place ? old.buffer : 1 - old.buffer};
       }
       levels[level].outputs = outputs;
     }
   }
 
-  constexpr void find_rims() {
-    std::array<Rim, Is::fields> needed{};
-    Rim rim;
+  constexpr void find_overlaps() {
+    std::array<Widths, Is::fields> needed{};
+    Widths overlap;
     for (int level = level_count - 1; level >= 0; --level) {
       const int stage = level % Is::stages;
       for (int f = 0; f < Is::fields; ++f) {
-        if (Is::writes(stage, f)) rim.cover(needed[f]);
+        if (Is::writes(stage, f)) overlap.cover(needed[f]);
       }
-      levels[level].rim = rim;
+      levels[level].overlap = overlap;
       for (int f = 0; f < Is::fields; ++f) {
-        needed[f].cover(rim + Is::reach(stage, f));
+        needed[f].cover(overlap + Is::reach(stage, f));
         halo.cover(needed[f]);
       }
     }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstring>
+#include <numeric>
 #include <vector>
 
+#include "miniapp/detail/sweep/contract.hpp"
 #include "miniapp/detail/sweep/launcher.hpp"
 #include "miniapp/detail/sweep/verdict.hpp"
 #ifdef MINIAPP_GPU
@@ -26,22 +28,23 @@ using DefaultEngine = CpuEngine<Kernel>;
 /// without overlap.
 template <class Kernel, class Engine = DefaultEngine<Kernel>>
 class Sweep {
+  static_assert(keeps_contract<Kernel>);
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   using Passes = Launcher<Kernel, Engine>;
   using OrderFreeSum = typename Engine::OrderFreeSum;
-  static_assert(std::is_trivially_copyable_v<Kernel>);
-  static_assert(!CanStop<Kernel> || Is::count(Role::tally) == 0 || Engine::greatest_depth == 1,
-                "a stop within a pass is replayed, which a tally would count twice");
+  using PlainPartial = PartialOf<Kernel, double>;
+  using OrderFreePartial = PartialOf<Kernel, OrderFreeSum>;
 
 public:
-  /// In the kernel's order, without the scratch fields. All have one halo width, at least `halo()`.
+  /// The fields come in the kernel's order, without the scratch fields. All have one halo width,
+  /// which is at least `halo()`.
   using Operands = typename Passes::Operands;
 
   struct Outcome {
     Index sweeps = 0;
     bool stopped = false;
-    /// Over all ranks, for each sweep that was made.
+    /// Each sweep that was made has its sums over all ranks here, followed by its maxima.
     std::vector<SumsOf<Kernel>> sums{};
   };
 
@@ -61,10 +64,11 @@ public:
         is_reproducible_(Is::sums > 0 && decomposition.options.reproducible),
         depth_(depth_within(depth(wanted_depth))),
         passes_(name, decomposition, depth_, tile_rows),
-        global_sums_(decomposition, CanStop<Kernel> ? depth_ * Is::sums : 0),
+        global_sums_(decomposition,
+                     CanStop<Kernel> ? depth_ * Is::reductions * slots_per_partial<Kernel> : 0),
         state_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sweep: batch"),
-               sizeof(BatchState<Kernel>) +
-                   longest_batch * depth_ * Is::sums * sizeof(ReproducibleSum)) {}
+               sizeof(BatchState<Kernel>) + longest_batch * depth_ * Is::reductions *
+                                                sizeof(PartialOf<Kernel, ReproducibleSum>)) {}
 
   /// Makes the sweeps numbered from `first_sweep`: `count` of them, or up to the one after which
   /// the kernel stops. Collective. Without sums, it does not wait for the device. A caller that has
@@ -75,13 +79,13 @@ public:
     Outcome outcome;
     while (outcome.sweeps < count && !outcome.stopped) {
       const Batch batch{fields, first_sweep + outcome.sweeps, count - outcome.sweeps};
-      if constexpr (Is::sums == 0) {
+      if constexpr (Is::reductions == 0) {
         run_unobserved<double>(kernel, batch);
         outcome.sweeps = count;
       } else if (is_reproducible_) {
-        run_observed<OrderFreeSum>(kernel, batch, outcome);
+        run_observed<OrderFreePartial>(kernel, batch, outcome);
       } else {
-        run_observed<double>(kernel, batch, outcome);
+        run_observed<PlainPartial>(kernel, batch, outcome);
       }
     }
     return outcome;
@@ -91,20 +95,24 @@ public:
   [[nodiscard]] int filled_ghosts() const { return passes_.filled_ghosts(); }
 
   /// For a kernel without sums, on a GPU: its passes do nothing while this flag in device memory is
-  /// set. That lets a solver queue them before it knows whether it has converged.
+  /// set. That lets a solver launch them before it knows whether it has converged.
   void skip_while(const bool* halted) { halted_ = halted; }
 
   /// Undoes a call of `advance` with this count, whose passes were all skipped.
   void take_back(const Kernel& kernel, Operands fields, Index count) {
     for (; count > 0; count -= next_depth(count)) {
       passes_.take_back(fields);
-      passes_.count_traffic(kernel, -1);
+      passes_.count_traffic(-accesses_of(kernel));
     }
   }
 
 private:
-  /// Passes between two looks at the sums, when the host need not see each.
+  /// The host launches so many passes before it waits for their sums. That makes its wait a few per
+  /// cent of even the shortest passes, and bounds the empty launches after a stop.
   static constexpr int longest_batch = 32;
+  /// Where each round of messages makes the host wait, a long batch only wastes rounds after a
+  /// stop.
+  static constexpr int batch_with_waits = longest_batch / 4;
 
   struct Batch {
     Operands fields;
@@ -122,87 +130,100 @@ private:
 
   /// Its partial sums are not read, but a later pass that is halted leaves them to be added up. So
   /// they must be of the type that the other passes make.
-  template <class Accumulator>
+  template <class Partial>
   void run_unobserved(const Kernel& kernel, const Batch& batch) {
     for (Index made = 0; made < batch.most_sweeps;) {
       const int pass_depth = next_depth(batch.most_sweeps - made);
-      passes_.template run<Accumulator>({.kernel = kernel,
-                                         .halted = halted_,
-                                         .depth = pass_depth,
-                                         .first_sweep = batch.first_sweep + made},
-                                        batch.fields);
-      passes_.count_traffic(kernel);
+      passes_.template run<Partial>({.kernel = kernel,
+                                     .halted = halted_,
+                                     .depth = pass_depth,
+                                     .first_sweep = batch.first_sweep + made},
+                                    batch.fields);
+      passes_.count_traffic(accesses_of(kernel));
       made += pass_depth;
     }
   }
 
   /// No sweep depends on the sums, so one all-reduce serves a whole batch.
-  template <class Accumulator>
+  template <class Partial>
   void run_observed(const Kernel& kernel, const Batch& batch,
                     Outcome& outcome) requires(!CanStop<Kernel>) {
-    auto* totals = reinterpret_cast<Accumulator*>(state_.data());
+    auto* totals = reinterpret_cast<Partial*>(state_.data());
     Index made = 0;
     for (int pass = 0; pass < longest_batch && made < batch.most_sweeps; ++pass) {
       const int pass_depth = next_depth(batch.most_sweeps - made);
-      const auto partials = passes_.template run<Accumulator>(
+      const auto partials = passes_.template run<Partial>(
           {.kernel = kernel, .depth = pass_depth, .first_sweep = batch.first_sweep + made},
           batch.fields);
       halo::add_sets("sums: add", partials,
-                     halo::StoreTotals<Accumulator>{totals + made * Is::sums, partials.count});
-      passes_.count_traffic(kernel);
+                     halo::StoreTotals<Partial>{totals + made * Is::reductions, partials.count});
+      passes_.count_traffic(accesses_of(kernel));
       made += pass_depth;
     }
-    std::vector<Accumulator> sums(made * Is::sums);
-    device::copy_to_host(sums.data(), totals, sums.size() * sizeof(Accumulator));
-    comm_.sum(std::span(sums));
+    std::vector<Partial> sums(made * Is::reductions);
+    device::copy_to_host(sums.data(), totals, sums.size() * sizeof(Partial));
+    reduce_over_ranks(sums);
     for (auto total = sums.begin(); total != sums.end(); ++outcome.sweeps) {
-      for (double& sum : outcome.sums.emplace_back()) sum = static_cast<double>(*total++);
+      SumsOf<Kernel>& results = outcome.sums.emplace_back();
+      for (int s = 0; s < Is::reductions; ++s) results[s] = result_of<Kernel>(*total++, s);
     }
   }
 
-  /// The device decides when to stop, and the host takes over its verdict after the batch.
-  template <class Accumulator>
+  template <class Partial>
+  void reduce_over_ranks(std::vector<Partial>& totals) const {
+    if constexpr (Is::maxima == 0) {
+      comm_.sum(std::span(totals));
+    } else {
+      ++traffic().allreduces;
+      const Timed timed("allreduce");
+      comm_.sum_untimed(totals.data(), totals.size(), Summand::of<Partial>());
+    }
+  }
+
+  /// The device decides when to stop, and the host takes over its verdict after the batch. The host
+  /// never calls `after_sweep` again, since its arithmetic might differ from the device's.
+  template <class Partial>
   void run_observed(Kernel& kernel, const Batch& batch, Outcome& outcome) requires CanStop<Kernel> {
-    const std::vector<int> depths = queue_passes<Accumulator>(kernel, batch);
-    const Index first = outcome.sweeps;
+    const std::vector<int> depths = launch_passes<Partial>(kernel, batch);
+
     const BatchState<Kernel> state = fetch_state(kernel, depths, outcome);
     // The sweeps of the pass with the halt are made again, up to the halt. Its input is still
     // there, since later passes have written nothing.
     Batch replay{batch.fields, batch.first_sweep, state.sweeps};
     auto pass = depths.begin();
-    for (Index k = first; pass != depths.end() && *pass <= replay.most_sweeps; k += *pass++) {
-      passes_.count_traffic(kernel);
-      // The fields that a pass touches can depend on the sums before it.
-      if (Is::count(Role::tally) > 0) kernel.after_sweep(replay.first_sweep, outcome.sums[k]);
+    for (; pass != depths.end() && *pass <= replay.most_sweeps; ++pass) {
       replay.first_sweep += *pass;
       replay.most_sweeps -= *pass;
     }
     for (; pass != depths.end(); ++pass) passes_.take_back(batch.fields);
+    passes_.count_traffic(state.accesses);
     kernel = state.kernel;
     exponents_ = state.exponents;
     outcome.stopped = state.stopped;
-    run_unobserved<Accumulator>(kernel, replay);
+    run_unobserved<Partial>(kernel, replay);
   }
 
-  /// Returns their depths. All ranks queue the same passes, whenever the kernel stops.
-  template <class Accumulator>
-  std::vector<int> queue_passes(const Kernel& kernel, const Batch& batch) {
+  /// Returns the depths of the passes. All ranks launch the same passes, whenever the kernel stops.
+  template <class Partial>
+  std::vector<int> launch_passes(const Kernel& kernel, const Batch& batch) {
     auto* state = reinterpret_cast<BatchState<Kernel>*>(state_.data());
     const BeginBatch<Kernel> begin{{kernel, exponents_}, state};
     if (on_gpu) for_each_index("sweep: begin batch", 1, begin);
     if (!on_gpu) begin(0);
-    // Where each round makes the host wait, a long batch only wastes rounds after the stop.
-    const int passes = !Engine::runs_ahead ? 1 : global_sums_.runs_ahead() ? longest_batch : 8;
+
+    const int passes = !Engine::runs_ahead         ? 1
+                       : global_sums_.runs_ahead() ? longest_batch
+                                                   : batch_with_waits;
     Pass<Kernel> pass{.kernel = kernel, .resident = &state->kernel, .halted = &state->halted};
-    for (int s = 0; s < Is::sums; ++s) pass.scales[s] = std::ldexp(Real{1}, exponents_[s]);
+    for (int s = 0; s < Is::reductions; ++s) pass.scales[s] = std::ldexp(Real{1}, exponents_[s]);
     std::vector<int> depths;
-    for (Index queued = 0; queued < batch.most_sweeps && std::ssize(depths) < passes;) {
-      pass.depth = depths.emplace_back(next_depth(batch.most_sweeps - queued));
-      pass.first_sweep = batch.first_sweep + queued;
-      queued += pass.depth;
-      const auto partials = passes_.template run<Accumulator>(pass, batch.fields);
+    for (Index launched = 0; launched < batch.most_sweeps && std::ssize(depths) < passes;) {
+      pass.depth = depths.emplace_back(next_depth(batch.most_sweeps - launched));
+      pass.first_sweep = batch.first_sweep + launched;
+      launched += pass.depth;
+      const auto partials = passes_.template run<Partial>(pass, batch.fields);
       const Verdict<Kernel> verdict{pass.depth, pass.first_sweep, state};
-      if (queued < batch.most_sweeps && !passes_.overlaps()) {
+      if (launched < batch.most_sweeps && !passes_.overlaps()) {
         global_sums_.add(partials, verdict, passes_.take_exchange(batch.fields));
       } else {
         global_sums_.add(partials, verdict);
@@ -232,7 +253,7 @@ private:
   Passes passes_;
   halo::GlobalSums global_sums_;
   Kokkos::View<char*, MemorySpace> state_;
-  std::array<int, Is::sums> exponents_{};
+  std::array<int, Is::reductions> exponents_{};
   const bool* halted_ = nullptr;
 };
 

@@ -10,12 +10,12 @@ namespace {
 Box interior_of(const Decomposition& decomposition, Index halo) {
   Box box = decomposition.local();
   // Under loopback, every side is exchanged.
-  const Tile walls =
-      decomposition.options.loopback ? tile_of(box.grown(1)) : walls_of(decomposition);
-  if (walls.x0 < box.x0) box.x0 = round_up<Index>(halo, tile_alignment);
-  if (walls.x1 > box.x1) box.x1 = round_down<Index>(box.x1 - halo, tile_alignment);
-  if (walls.y0 < box.y0) box.y0 += halo;
-  if (walls.y1 > box.y1) box.y1 -= halo;
+  const Tile boundary =
+      decomposition.options.loopback ? tile_of(box.grown(1)) : boundary_of(decomposition);
+  if (boundary.x0 < box.x0) box.x0 = round_up<Index>(halo, tile_alignment);
+  if (boundary.x1 > box.x1) box.x1 = round_down<Index>(box.x1 - halo, tile_alignment);
+  if (boundary.y0 < box.y0) box.y0 += halo;
+  if (boundary.y1 > box.y1) box.y1 -= halo;
   return box;
 }
 
@@ -40,12 +40,12 @@ std::array<Box, 4> frame_of(const Box& outer, const Box& inner) {
 }
 
 /// The boundary tiles come first, so that they do not finish last.
-std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& walls, const Cut& cut) {
+std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& boundary, const Cut& cut) {
   const Index multiple = cut.column_multiple;
   Box inner = region.clipped_to(
-      {round_up<Index>(walls.x0 + cut.clearance.x0, multiple),
-       round_down(std::min<Index>(walls.x1 - cut.clearance.x1, region.x1), multiple),
-       walls.y0 + cut.clearance.y0, walls.y1 - cut.clearance.y1});
+      {round_up<Index>(boundary.x0 + cut.clearance.x0, multiple),
+       round_down(std::min<Index>(boundary.x1 - cut.clearance.x1, region.x1), multiple),
+       boundary.y0 + cut.clearance.y0, boundary.y1 - cut.clearance.y1});
   // A strip that is needed may as well be full.
   if (inner.x0 > region.x0) inner.x0 = std::max(inner.x0, region.x0 + cut.boundary_columns);
   if (inner.x1 < region.x1) {
@@ -62,8 +62,8 @@ std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& walls, con
   return tiles;
 }
 
-std::vector<Tile> tiles_of(const Box& region, const Tile& walls, const Cut& cut) {
-  if (cut.boundary_columns > 0) return with_narrow_boundary(region, walls, cut);
+std::vector<Tile> tiles_of(const Box& region, const Tile& boundary, const Cut& cut) {
+  if (cut.boundary_columns > 0) return with_narrow_boundary(region, boundary, cut);
   std::vector<Tile> grid;
   add_grid(region, cut.columns, cut.bands, grid);
   if (!cut.halves_boundary) return grid;
@@ -71,20 +71,20 @@ std::vector<Tile> tiles_of(const Box& region, const Tile& walls, const Cut& cut)
   for (const Tile& tile : grid) {
     const Tile strip{tile.x0, tile.x0 + static_cast<int>(cut.columns), tile.y0, tile.y1};
     const bool is_inner =
-        (tile.x1 - tile.x0) % cut.column_multiple == 0 && is_clear(strip, walls, cut.clearance);
+        (tile.x1 - tile.x0) % cut.column_multiple == 0 && is_clear(strip, boundary, cut.clearance);
     add_grid({tile.x0, tile.x1, tile.y0, tile.y1}, cut.columns, is_inner ? 1 : 2, tiles);
   }
   return tiles;
 }
 
-std::vector<Tile> in_whole_waves(const Box& region, const Tile& walls, Cut cut) {
-  std::vector<Tile> tiles = tiles_of(region, walls, cut);
+std::vector<Tile> in_whole_waves(const Box& region, const Tile& boundary, Cut cut) {
+  std::vector<Tile> tiles = tiles_of(region, boundary, cut);
   if (cut.wave == 0) return tiles;
   const Index most = round_up(ceil_divide(region.width(), cut.columns) * cut.bands, cut.wave);
   for (const Index fewest_bands = cut.bands / 2 + 1;
        std::ssize(tiles) > most && cut.bands > fewest_bands;) {
     --cut.bands;
-    tiles = tiles_of(region, walls, cut);
+    tiles = tiles_of(region, boundary, cut);
   }
   return tiles;
 }
@@ -95,16 +95,17 @@ Tiling tile_subdomain(const Decomposition& decomposition, Margin margin, int bor
                       const std::function<Cut(const Box&)>& cut_of) {
   Tiling tiling;
   if (decomposition.owned().empty()) return tiling;
-  const Tile walls = walls_of(decomposition);
+  const Tile boundary = boundary_of(decomposition);
   const auto add = [&](const Box& region) {
     if (region.empty()) return;
-    const std::vector<Tile> tiles = in_whole_waves(region, walls, cut_of(region));
+    const std::vector<Tile> tiles = in_whole_waves(region, boundary, cut_of(region));
     tiling.tiles.insert(tiling.tiles.end(), tiles.begin(), tiles.end());
   };
   Box all = decomposition.local().grown(margin.layers);
   // Loopback does an interior rank's work. Cells beyond the boundary keep their values.
   if (!decomposition.options.loopback)
-    all = all.clipped_to({round_down(walls.x0, margin.alignment), walls.x1, walls.y0, walls.y1});
+    all = all.clipped_to(
+        {round_down(boundary.x0, margin.alignment), boundary.x1, boundary.y0, boundary.y1});
   const Box inner = interior_of(decomposition, border);
   if (border == 0 || inner.empty()) {
     add(all);
@@ -116,12 +117,12 @@ Tiling tile_subdomain(const Decomposition& decomposition, Margin margin, int bor
   return tiling;
 }
 
-Tile walls_of(const Decomposition& decomposition) {
+Tile boundary_of(const Decomposition& decomposition) {
   constexpr Index far = Index{1} << 30;
-  Box walls = box_of(decomposition.cells()).relative_to(decomposition.owned());
-  if (decomposition.periodic.x) walls = {-far, far, walls.y0, walls.y1};
-  if (decomposition.periodic.y) walls = {walls.x0, walls.x1, -far, far};
-  return tile_of(walls);
+  Box boundary = box_of(decomposition.cells()).relative_to(decomposition.owned());
+  if (decomposition.periodic.x) boundary = {-far, far, boundary.y0, boundary.y1};
+  if (decomposition.periodic.y) boundary = {boundary.x0, boundary.x1, -far, far};
+  return tile_of(boundary);
 }
 
 }  // namespace miniapp::sweep

@@ -4,32 +4,9 @@
 #include <vector>
 
 #include "miniapp/detail/core/mesh/decomposition.hpp"
+#include "miniapp/detail/sweep/tile.hpp"
 
 namespace miniapp::sweep {
-
-/// The cells [x0, x1) × [y0, y1), in local indices.
-struct Tile {
-  int x0 = 0;
-  int x1 = 0;
-  int y0 = 0;
-  int y1 = 0;
-
-  [[nodiscard]] constexpr bool empty() const { return x0 >= x1 || y0 >= y1; }
-};
-
-constexpr Tile tile_of(const Box& box) {
-  return {static_cast<int>(box.x0), static_cast<int>(box.x1), static_cast<int>(box.y0),
-          static_cast<int>(box.y1)};
-}
-
-/// Whether a tile keeps at least these four distances from the sides of the mesh.
-constexpr bool is_clear(const Tile& tile, const Tile& walls, const Tile& clearance) {
-  return tile.x0 >= walls.x0 + clearance.x0 && tile.x1 <= walls.x1 - clearance.x1 &&
-         tile.y0 >= walls.y0 + clearance.y0 && tile.y1 <= walls.y1 - clearance.y1;
-}
-
-/// Tiles start at multiples of this, or of their own width.
-inline constexpr int tile_alignment = 16;
 
 /// How to cut a region: into columns of this width, and this many bands of even height.
 struct Cut {
@@ -65,6 +42,7 @@ Tiling tile_subdomain(const Decomposition& decomposition, Margin margin, int bor
                       const std::function<Cut(const Box&)>& cut_of);
 
 /// The mesh in local indices. Where it is periodic, it reaches far beyond any ghost cell.
-Tile walls_of(const Decomposition& decomposition);
+Tile boundary_of(const Decomposition& decomposition);
+inline Tile walls_of(const Decomposition& decomposition) { return boundary_of(decomposition); }
 
 }  // namespace miniapp::sweep

@@ -35,16 +35,16 @@ void expect_sums_in_any_order(int widest_exponent) {
   for (int exponent = -widest_exponent; exponent <= widest_exponent;
        exponent += widest_exponent / 7) {
     std::vector<Real> terms(200'000);
-    long double exact = 0;
+    long double reproducible = 0;
     const double least = exponent % 2 == 0 ? 0.9 : -1;
     for (Real& term : terms) {
       term = static_cast<Real>(
           std::ldexp(std::uniform_real_distribution<>(least, 1)(random), exponent));
-      exact += term;
+      reproducible += term;
     }
     const double total = fixed_point_total(terms, 1 << 14);
-    EXPECT_NEAR(std::ldexp(total, -exponent), std::ldexp(static_cast<double>(exact), -exponent),
-                1e-9);
+    EXPECT_NEAR(std::ldexp(total, -exponent),
+                std::ldexp(static_cast<double>(reproducible), -exponent), 1e-9);
     std::shuffle(terms.begin(), terms.end(), random);
     EXPECT_EQ(fixed_point_total(terms, 37), total);
   }

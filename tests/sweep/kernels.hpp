@@ -10,7 +10,7 @@ using sweep::Role;
 using sweep::Stage;
 using sweep::StageTag;
 
-/// One field, fixed values past the walls, and a stop after a given sweep.
+/// One field, fixed values past the boundary, and a stop after a given sweep.
 struct Smooth {
   using Real = float;
   enum Fields { u };
@@ -39,7 +39,7 @@ struct Smooth {
   Index last_sweep = -1;
 };
 
-/// A Chebyshev sweep for (1 − ∇·k∇)u = f, with insulated walls.
+/// A Chebyshev sweep for (1 − ∇·k∇)u = f, with insulated boundary.
 struct Chebyshev {
   using Real = double;
   enum Fields { u, p, k, f };
@@ -86,13 +86,14 @@ struct LeapFrog {
   }
 };
 
-/// Staggered stages with one-sided and diagonal reach, a tally, a scratch field, two sums and
-/// a constant for each row.
+/// Staggered stages with one-sided and diagonal reach, an accumulator, a scratch field, two sums
+/// and a constant for each row.
 struct Waves {
   using Real = float;
   enum Fields { h, m, peak, slope };
   static constexpr int sums = 2;
-  static constexpr std::array roles{Role::evolving, Role::evolving, Role::tally, Role::scratch};
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::accumulator,
+                                    Role::scratch};
   static constexpr std::array stages{
       Stage().reads(m, sweep::west | sweep::south).writes(h).writes(peak).adds_to(0),
       Stage().reads(h, sweep::south_east).writes(slope).writes(h),
@@ -134,12 +135,13 @@ struct Waves {
 
 /// Single sweeps, which a CPU makes in place. Field a keeps its own ghost cells, and b does not.
 /// Stages overwrite what earlier ones read the neighbours of, two of them add to one sum, and odd
-/// sweeps spare the tally.
+/// sweeps spare the accumulator.
 struct InPlace {
   using Real = double;
   enum Fields { a, b, k, total };
   static constexpr int sums = 2;
-  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::tally};
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant,
+                                    Role::accumulator};
   static constexpr std::array stages{
       Stage().reads(b, sweep::cross).writes(a).writes(total).adds_to(0),
       Stage().reads(a, sweep::cross).reads(k, sweep::west | sweep::north).writes(b).adds_to(0),
@@ -167,7 +169,7 @@ struct InPlace {
     cell.add(1, cell.east(b) + 2 * cell.south(b), cell.east(b) + 2 * cell.south(b));
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION bool uses(int /*tally*/) const { return uses_total; }
+  [[nodiscard]] KOKKOS_FUNCTION bool uses(int /*accumulator*/) const { return uses_total; }
 
   KOKKOS_FUNCTION bool after_sweep(Index sweep, const std::array<double, sums>& /*totals*/) {
     uses_total = sweep % 2 == 1;

@@ -42,7 +42,7 @@ TEST(Tiles, AreAlignedAndCoverEachCellOnce) {
       // A tile that is too wide for the boundary variant must not need it.
       if (cut.boundary_columns > 0 && tile.x1 - tile.x0 > cut.boundary_columns) {
         EXPECT_TRUE(tile.x1 % multiple == 0 &&
-                    is_clear(tile, sweep::walls_of(mesh), cut.clearance));
+                    is_clear(tile, sweep::boundary_of(mesh), cut.clearance));
       }
       for (int j = tile.y0; j < tile.y1; ++j) {
         for (int i = tile.x0; i < tile.x1; ++i) ++visits_of(i, j);

@@ -65,10 +65,11 @@ public:
       if (prints_norms && done() % 100 == 0) log::print(fmt::format("{:5}, {:.6f}", done(), norm));
       norms_.push_back(norm);
     }
+    converged_ = outcome.stopped;
     return outcome.sweeps;
   }
 
-  [[nodiscard]] bool finished() const override { return converged() || done() >= limit_; }
+  [[nodiscard]] bool finished() const override { return converged_ || done() >= limit_; }
   [[nodiscard]] double fraction_done() const override { return time() / limit_; }
   [[nodiscard]] double time() const override { return static_cast<double>(done()); }
 
@@ -94,6 +95,8 @@ public:
   void restore(const SavedState& saved) override {
     saved.read("solution", with_boundary());
     norms_ = saved.read_list<double>("norm");
+    // A checkpoint holds the norms but not the verdict, which is a mere comparison of the last one.
+    converged_ = done() > 0 && kernel_.has_converged(done(), norms_.back());
   }
 
   Results conclude() override {
@@ -103,9 +106,6 @@ public:
 
 private:
   [[nodiscard]] Index done() const { return std::ssize(norms_); }
-  [[nodiscard]] bool converged() const {
-    return done() > 0 && kernel_.has_converged(done(), norms_.back());
-  }
 
   /// The owned cells and any boundary next to them, numbered as in the full mesh.
   [[nodiscard]] Slab with_boundary() const {
@@ -126,6 +126,7 @@ private:
   DoubleBuffer<Real> u_;
   Sweep sweep_;
   std::vector<double> norms_;
+  bool converged_ = false;
 };
 
 bool is_single(const Parameters& parameters) { return parameters.text("precision") == "single"; }

@@ -4,16 +4,23 @@
 
 namespace miniapp::jacobi {
 
-/// One Jacobi iteration for Laplace's equation, and the test that ends the run.
+/// One Jacobi iteration for Laplace's equation ∇²u = 0, with the five-point stencil:
+///
+///     u′(x, y) = ¼ (u(x+1, y) + u(x−1, y) + u(x, y+1) + u(x, y−1))
+///
+/// The run ends once ‖u′ − u‖₂ ≤ tolerance.
 template <class Precision>
 struct Relaxation {
   using Real = Precision;
   enum Fields { u };
   enum Sums { squared_change };
   static constexpr int sums = 1;
+  static constexpr std::array hooks{sweep::Hook::after_sweep};
   static constexpr std::array roles{sweep::Role::evolving};
   static constexpr std::array stages{
       sweep::Stage().reads(u, sweep::cross).writes(u).adds_to(squared_change)};
+  /// A GPU thread keeps three rows of 16 bytes for each sweep, which takes 96 registers for eight;
+  /// twelve warps leave it 168. A CPU's two rings of 18 rows of 1024 cells fit a level-2 cache.
   /// On gfx90a, eight sweeps of doubles need more than a thread's 256 registers.
   static constexpr sweep::Tuning tuning{.gpu_depth = on_amd_gpu && sizeof(Real) == 8 ? 6 : 8,
                                         .cpu_depth = 16,

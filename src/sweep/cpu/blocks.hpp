@@ -17,6 +17,32 @@ double take_total(Real (&running)[block_cells]) {
   return total;
 }
 
+/// Empties one reduction's running values into its partial result.
+template <class Kernel, class Partial>
+void flush_into([[maybe_unused]] Partial& partial, [[maybe_unused]] int reduction,
+                [[maybe_unused]] typename Kernel::Real (&running)[block_cells]) {
+  if constexpr (Traits<Kernel>::maxima > 0) {
+    if (Traits<Kernel>::is_maximum(reduction)) {
+      for (const double value : running) partial.maximum = larger_or_nan(partial.maximum, value);
+      return;
+    }
+  }
+  if constexpr (std::is_same_v<SumIn<Partial>, double>) sum_in(partial) += take_total(running);
+}
+
+/// Prepares zeroed running values for the maxima among `count` reductions of successive sweeps.
+template <class Kernel>
+KOKKOS_FORCEINLINE_FUNCTION void begin_maxima([[maybe_unused]]
+                                              typename Kernel::Real (*running)[block_cells],
+                                              [[maybe_unused]] int count) {
+  using Is = Traits<Kernel>;
+  if constexpr (Is::maxima > 0) {
+    for (int k = 0; k < count; ++k) {
+      for (auto& value : running[k]) value = identity_of<Kernel>(k % Is::reductions);
+    }
+  }
+}
+
 /// Whether a field only remembers another, whose two rings take turns. Its values are then in one
 /// of those already, and are last read as they are overwritten.
 template <class Kernel>
@@ -24,16 +50,16 @@ constexpr bool borrows_ring(int field) {
   using Is = Traits<Kernel>;
   const int source = Is::source(0, field);
   const auto& reach = Kernel::stages[0].reach;
-  return Is::stages == 1 && source >= 0 && Is::is(field, Role::evolving) && reach[field] == 0 &&
-         Is::is(source, Role::evolving) && reach[source] != 0 && Is::writes(0, source);
+  return Is::stages == 1 && source >= 0 && Is::is(field, Role::evolving) && reach[field].empty() &&
+         Is::is(source, Role::evolving) && !reach[source].empty() && Is::writes(0, source);
 }
 
-/// What a run of blocks has to mind.
+/// Where a run of blocks lies.
 enum class Zone {
-  owned,     ///< Nothing.
-  rim,       ///< Its cells belong to other tiles.
-  row_end,   ///< It may cross the west or east wall, or the tile's end.
-  wall_row,  ///< That, and it is at or past the south or north wall.
+  owned,         ///< It is the interior variant, on cells of this tile.
+  overlap,       ///< Its cells belong to other tiles.
+  row_end,       ///< It may cross the west or east boundary, or the tile's end.
+  boundary_row,  ///< It is like a row end, and also at or beyond the south or north boundary.
 };
 
 /// One level's view of one row. Pointers are to the tile's first column.
@@ -41,12 +67,13 @@ template <class Kernel>
 struct RowTask {
   using Real = typename Kernel::Real;
 
-  const Real* inputs[Traits<Kernel>::fields][3];
+  const Real* inputs[Traits<Kernel>::fields][Traits<Kernel>::side];
   Real* outputs[Traits<Kernel>::fields];
-  /// For each sum: with exact sums a term a cell, else a running sum for each place in a block.
-  Real* terms[Kernel::sums + 1];
+  /// A reproducible sum has a term for each cell here. Any other reduction has a running value for
+  /// each place in a block.
+  Real* terms[Traits<Kernel>::reductions + 1];
   int x0;
-  int owned_columns;  ///< 0 in a row of the rim.
+  int owned_columns;  ///< It is 0 in a row of the tile overlap.
   /// In place, the cells of a block that lie outside these columns must keep their values.
   int writable_from;
   int writable_to;
@@ -56,40 +83,43 @@ struct RowTask {
   RowConstantsOf<Kernel> row;
 };
 
-template <int StageNumber, Zone InZone, bool Exact, bool InPlace, class Kernel>
+template <int StageNumber, Zone InZone, bool Reproducible, bool InPlace, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void update_column(
     const Kernel& kernel, const Frame& frame, const RowTask<Kernel>& task, int column, int place,
-    typename Kernel::Real (&running)[Kernel::sums + 1][block_cells]) {
+    typename Kernel::Real (&running)[Traits<Kernel>::reductions + 1][block_cells]) {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   CellOf<Kernel> cell;
   cell.sweep = task.sweep;
   cell.of_sweep = task.of_sweep;
   cell.row = task.row;
-  constexpr bool is_careful = InZone == Zone::row_end || InZone == Zone::wall_row;
-  cell.owned = is_careful
+  constexpr bool at_boundary = InZone == Zone::row_end || InZone == Zone::boundary_row;
+  cell.owned = at_boundary
                    ? static_cast<unsigned>(column) < static_cast<unsigned>(task.owned_columns)
                    : InZone == Zone::owned;
-  unrolled<Is::sums>([&]<int S>() { cell.terms[S] = Exact ? Real{0} : running[S][place]; });
+  unrolled<Is::reductions>([&]<int S>() {
+    cell.terms[S] = Reproducible && !Is::is_maximum(S) ? Real{0} : running[S][place];
+  });
   const auto read = [&]<int F, int Dx, int Dy>() {
-    // Another thread may be writing the tallies of the rim.
-    if (Is::is(F, Role::tally) && !cell.owned) return Real{0};
-    return task.inputs[F][Dy + 1][column + Dx];
+    // Another thread may be writing the accumulators of the overlap.
+    if (Is::is(F, Role::accumulator) && !cell.owned) return Real{0};
+    return task.inputs[F][Dy + Is::radius][column + Dx];
   };
-  update_cell<StageNumber, is_careful, InZone == Zone::wall_row>(kernel, frame, task.x0 + column,
-                                                                 task.j, cell, read);
+  update_cell<StageNumber, at_boundary, InZone == Zone::boundary_row>(
+      kernel, frame, task.x0 + column, task.j, cell, read);
   const bool is_writable =
-      !(InPlace && is_careful) || static_cast<unsigned>(column - task.writable_from) <
-                                      static_cast<unsigned>(task.writable_to - task.writable_from);
+      !(InPlace && at_boundary) || static_cast<unsigned>(column - task.writable_from) <
+                                       static_cast<unsigned>(task.writable_to - task.writable_from);
   unrolled<Is::fields>([&]<int F>() {
     if constexpr (Is::writes(StageNumber, F) && !borrows_ring<Kernel>(F)) {
-      if (Is::is(F, Role::tally) ? cell.owned : is_writable)
+      if (Is::is(F, Role::accumulator) ? cell.owned : is_writable)
         task.outputs[F][column] = cell.results[F];
     }
   });
-  unrolled<Is::sums>([&]<int S>() {
-    if constexpr (Is::adds_to(StageNumber, S) && InZone != Zone::rim) {
-      if constexpr (Exact) {
+  unrolled<Is::reductions>([&]<int S>() {
+    if constexpr ((Is::adds_to(StageNumber, S) || Is::maximises(StageNumber, S)) &&
+                  InZone != Zone::overlap) {
+      if constexpr (Reproducible && !Is::is_maximum(S)) {
         task.terms[S][column] = cell.terms[S];
       } else {
         running[S][place] = cell.owned ? cell.terms[S] : running[S][place];
@@ -98,31 +128,37 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(
   });
 }
 
-template <int StageNumber, Zone InZone, bool Exact, bool InPlace, class Kernel>
+template <int StageNumber, Zone InZone, bool Reproducible, bool InPlace, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void update_block(
     const Kernel& kernel, const Frame& frame, const RowTask<Kernel>& task, int block,
-    typename Kernel::Real (&running)[Kernel::sums + 1][block_cells]) {
+    typename Kernel::Real (&running)[Traits<Kernel>::reductions + 1][block_cells]) {
 #pragma omp simd
   for (int place = 0; place < block_cells; ++place) {
-    update_column<StageNumber, InZone, Exact, InPlace>(kernel, frame, task, block + place, place,
-                                                       running);
+    update_column<StageNumber, InZone, Reproducible, InPlace>(kernel, frame, task, block + place,
+                                                              place, running);
   }
 }
 
 /// Columns are counted from the tile's first, and both ends are multiples of a block.
-template <int StageNumber, Zone InZone, bool Exact, class Kernel>
+template <int StageNumber, Zone InZone, bool Reproducible, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void update_blocks(const Kernel& kernel, const Frame& frame,
                                                const RowTask<Kernel>& task, int from, int to) {
   using Is = Traits<Kernel>;
   if (from >= to) return;
-  typename Kernel::Real running[Is::sums + 1][block_cells]{};
+  typename Kernel::Real running[Is::reductions + 1][block_cells]{};
+  begin_maxima<Kernel>(running, Is::reductions);
   for (int block = from; block < to; block += block_cells) {
-    update_block<StageNumber, InZone, Exact, false>(kernel, frame, task, block, running);
+    update_block<StageNumber, InZone, Reproducible, false>(kernel, frame, task, block, running);
   }
-  unrolled<Is::sums>([&]<int S>() {
-    if constexpr (Is::adds_to(StageNumber, S) && InZone != Zone::rim && !Exact) {
+  unrolled<Is::reductions>([&]<int S>() {
+    if constexpr (Is::adds_to(StageNumber, S) && InZone != Zone::overlap && !Reproducible) {
 #pragma omp simd
       for (int place = 0; place < block_cells; ++place) task.terms[S][place] += running[S][place];
+    }
+    if constexpr (Is::maximises(StageNumber, S) && InZone != Zone::overlap) {
+      for (int place = 0; place < block_cells; ++place) {
+        task.terms[S][place] = larger_or_nan(task.terms[S][place], running[S][place]);
+      }
     }
   });
 }

@@ -30,27 +30,30 @@ public:
 
   explicit CpuEngine(int workers = device::concurrency()) : workspaces_(workers) {}
 
-  static constexpr int depth_within(int most, bool /*exact*/) { return most; }
+  static constexpr int depth_within(int most, bool /*reproducible*/) { return most; }
   /// One pass is deep enough to make exchanges rare.
   static constexpr int passes_per_exchange(int /*depth*/) { return 1; }
   static constexpr int margin_multiple = tile_alignment;
 
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
+    // With four tiles each, threads that finish early wait for a quarter of their time at most.
     constexpr Index tiles_for_thread = 4;
+    // A lower tile would spend more on its overlap than on its own rows, at a depth of 16.
+    constexpr Index least_rows = 32;
     const Index strips = ceil_divide<Index>(region.width(), RingLayout<Kernel>::widest_tile(depth));
     const Index threads = std::ssize(workspaces_);
     const Index bands = threads > 1 ? ceil_divide(tiles_for_thread * threads, strips) : 1;
     return {round_up<Index>(ceil_divide(region.width(), strips), block_cells),
-            std::min(bands, region.height() / 32)};
+            std::min(bands, region.height() / least_rows)};
   }
 
-  template <class Accumulator>
-  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work,
+  template <class Partial>
+  void run(const char* name, const Pass<Kernel>& pass, const Work<Partial>& work,
            const ExecutionSpace& /*stream*/) {
     const CpuSchedule<Kernel>& schedule =
         schedules_.try_emplace(pass.depth, pass.depth).first->second;
-    const int sums = pass.depth * Kernel::sums;
-    std::fill_n(work.partials, work.count * sums, Accumulator{});
+    const int sums = pass.depth * Traits<Kernel>::reductions;
+    std::fill_n(work.partials, work.count * sums, Partial{});
     std::atomic<int> next = 0;
     for_each_index(name, std::ssize(workspaces_), [&](Index thread) {
       [[maybe_unused]] const FlushSubnormals flush;
@@ -58,29 +61,29 @@ public:
       for (int k = next++; k < work.count; k = next++) {
         const Tile tile = trimmed_tile(pass.kernel, work.tiles[k]);
         if (tile.empty()) continue;
-        Wavefront<Kernel, Accumulator>(pass, schedule, tile, workspace, work.partials + k * sums)
+        Wavefront<Kernel, Partial>(pass, schedule, tile, workspace, work.partials + k * sums)
             .march();
       }
     });
   }
 
-  /// A band of whole rows for each thread, high enough for the wedges at both its seams.
+  /// Each thread gets a band of whole rows, high enough for the wedges at both its seams.
   [[nodiscard]] Cut cut_in_place(const Box& region) const {
     constexpr Index least_rows = 4 * Traits<Kernel>::stages;
     return {region.width(), std::min<Index>(std::ssize(workspaces_), region.height() / least_rows)};
   }
 
-  template <class Accumulator>
-  void run_in_place(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& bands) {
+  template <class Partial>
+  void run_in_place(const char* name, const Pass<Kernel>& pass, const Work<Partial>& bands) {
     if (bands.count == 0) return;
-    using March = InPlaceMarch<Kernel, Accumulator>;
+    using March = InPlaceMarch<Kernel, Partial>;
     const Tile& last = bands.tiles[bands.count - 1];
     const Tile subdomain{0, last.x1, 0, last.y1};
     const auto march_of = [&](Index k) {
       return March(pass, subdomain, aligned(workspaces_[k], March::workspace_elements(subdomain)),
-                   bands.partials + k * Kernel::sums);
+                   bands.partials + k * Traits<Kernel>::reductions);
     };
-    std::fill_n(bands.partials, bands.count * Kernel::sums, Accumulator{});
+    std::fill_n(bands.partials, bands.count * Traits<Kernel>::reductions, Partial{});
     for_each_index(name, bands.count, [&](Index k) {
       [[maybe_unused]] const FlushSubnormals flush;
       march_of(k).make_band(bands.tiles[k]);

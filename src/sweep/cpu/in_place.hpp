@@ -11,52 +11,53 @@
 
 namespace miniapp::sweep {
 
-/// Whether the kernel makes single sweeps over stored fields, with no diagonal reach, and no stage
-/// reads the neighbours of a field that it writes.
+/// Whether the kernel makes single sweeps over stored fields, within the five-point stencil, and
+/// no stage reads the neighbours of a field that it writes.
 template <class Kernel>
 constexpr bool can_work_in_place() {
   using Is = Traits<Kernel>;
   for (int stage = 0; stage < Is::stages; ++stage) {
     for (int f = 0; f < Is::fields; ++f) {
-      const unsigned reach = Kernel::stages[stage].reach[f];
-      if ((reach & diagonals) != 0 || (reach != 0 && Is::writes(stage, f))) return false;
+      const Stencil& reach = Kernel::stages[stage].reach[f];
+      if (reach.has_diagonals() || (!reach.empty() && Is::writes(stage, f))) return false;
     }
   }
-  return Kernel::tuning.cpu_depth == 1 && Is::count(Role::scratch) == 0 && !CanTrimTiles<Kernel> &&
-         !CanWatch<Kernel>;
+  return Kernel::tuning.cpu_depth == 1 && Is::radius == 1 && Is::count(Role::scratch) == 0 &&
+         !CanTrimTiles<Kernel> && !CanWatch<Kernel>;
 }
 
-template <class Kernel, class Accumulator>
+template <class Kernel, class Partial>
 class InPlaceMarch {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
-  static constexpr bool exact = std::is_same_v<Accumulator, ReproducibleSum>;
+  static constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
   static constexpr Schedule<Kernel, 1> schedule{1};
-  using Running = Real[Is::sums + 1][block_cells];
+  using Running = Real[Is::reductions + 1][block_cells];
 
 public:
-  /// A row that stands in for unused tallies, and a row of terms for each stage and sum.
+  /// The workspace has a row that stands in for unused accumulators, and a row of terms for each
+  /// stage and sum.
   static Index workspace_elements(const Tile& subdomain) {
-    return (Is::stages * Is::sums + 1) * workspace_pitch(subdomain);
+    return (Is::stages * Is::reductions + 1) * workspace_pitch(subdomain);
   }
 
-  InPlaceMarch(const Pass<Kernel>& pass, const Tile& subdomain, Real* workspace,
-               Accumulator* partials)
+  InPlaceMarch(const Pass<Kernel>& pass, const Tile& subdomain, Real* workspace, Partial* partials)
       : pass_(pass),
         subdomain_(subdomain),
         workspace_(workspace + margin),
         partials_(partials),
         step_(pass.first_sweep % 2 == 0 ? 1 : -1) {
-    const Tile& walls = pass.frame.walls;
+    const Tile& boundary = pass.frame.boundary;
     for (int stage = 0; stage < Is::stages; ++stage) {
-      const Rim rim = schedule.levels[stage].rim;
-      cells_[stage] = {std::max(-rim.west, walls.x0), std::min(subdomain.x1 + rim.east, walls.x1),
-                       std::max(-rim.south, walls.y0),
-                       std::min(subdomain.y1 + rim.north, walls.y1)};
+      const Widths overlap = schedule.levels[stage].overlap;
+      cells_[stage] = {std::max(-overlap.west, boundary.x0),
+                       std::min(subdomain.x1 + overlap.east, boundary.x1),
+                       std::max(-overlap.south, boundary.y0),
+                       std::min(subdomain.y1 + overlap.north, boundary.y1)};
     }
   }
 
-  /// All of a band but the wedges at its seams.
+  /// Makes all of a band but the wedges at its seams.
   void make_band(const Tile& band) {
     for (int stage = 0; stage < Is::stages; ++stage) {
       if (band.y0 > 0) cells_[stage].y0 = band.y0 + stage;
@@ -82,41 +83,42 @@ private:
   }
 
   [[gnu::flatten, gnu::noinline]] void march() {
-    // A local copy, which the compiler knows that no store can change.
+    // The compiler knows that no store can change a local copy.
     const Kernel kernel = pass_.kernel;
-    const Tile& walls = pass_.frame.walls;
-    const int free_from = walls.x0 < 0 ? 0 : block_cells;
-    const int free_to =
-        std::max(round_down(std::min(subdomain_.x1, walls.x1 - 1), block_cells), free_from);
-    // Here every stage has a row, and it is neither a ghost row nor at a wall.
-    int plain_y0 = std::max(0, walls.y0 + 1);
-    int plain_y1 = std::min(subdomain_.y1, walls.y1 - 1);
+    const Tile& boundary = pass_.frame.boundary;
+    const int interior_from = boundary.x0 < 0 ? 0 : block_cells;
+    const int interior_to =
+        std::max(round_down(std::min(subdomain_.x1, boundary.x1 - 1), block_cells), interior_from);
+    // Here every stage has a row, and it is neither a ghost row nor at a boundary.
+    int interior_y0 = std::max(0, boundary.y0 + 1);
+    int interior_y1 = std::min(subdomain_.y1, boundary.y1 - 1);
     int y0 = cells_[0].y0;
     int y1 = cells_[0].y1;
     for (const Tile& cells : cells_) {
-      plain_y0 = std::max(plain_y0, cells.y0);
-      plain_y1 = std::min(plain_y1, cells.y1);
+      interior_y0 = std::max(interior_y0, cells.y0);
+      interior_y1 = std::min(interior_y1, cells.y1);
       y0 = std::min(y0, cells.y0);
       y1 = std::max(y1, cells.y1);
     }
     alignas(64) Running running{};
+    begin_maxima<Kernel>(running, Is::reductions);
     for (int turn = 0; turn < y1 - y0 + Is::stages - 1; ++turn) {
       const int front = step_ > 0 ? y0 + turn : y1 - 1 - turn;
       const int back = row_of(Is::stages - 1, front);
-      if (std::min(front, back) >= plain_y0 && std::max(front, back) < plain_y1) {
-        make_carefully<Zone::row_end>(kernel, front, -margin, free_from, running);
-        make_plainly(kernel, front, free_from, free_to, running);
-        make_carefully<Zone::row_end>(kernel, front, free_to, cells_[0].x1, running);
+      if (std::min(front, back) >= interior_y0 && std::max(front, back) < interior_y1) {
+        make_at_boundary<Zone::row_end>(kernel, front, -margin, interior_from, running);
+        make_interior(kernel, front, interior_from, interior_to, running);
+        make_at_boundary<Zone::row_end>(kernel, front, interior_to, cells_[0].x1, running);
       } else {
-        make_carefully<Zone::wall_row>(kernel, front, -margin, cells_[0].x1, running);
+        make_at_boundary<Zone::boundary_row>(kernel, front, -margin, cells_[0].x1, running);
       }
-      if constexpr (exact) {
+      if constexpr (reproducible) {
         add_terms(front);
       } else if (turn % rows_between_flushes == 0) {
         flush(running);
       }
     }
-    if constexpr (!exact) flush(running);
+    flush(running);
   }
 
   [[nodiscard]] int row_of(int stage, int front) const { return front - step_ * stage; }
@@ -127,12 +129,12 @@ private:
     return j >= 0 && j < subdomain_.y1 ? subdomain_.x1 : 0;
   }
   [[nodiscard]] Real* terms(int stage, int sum) const {
-    return workspace_ + (stage * Is::sums + sum + 1) * workspace_pitch(subdomain_);
+    return workspace_ + (stage * Is::reductions + sum + 1) * workspace_pitch(subdomain_);
   }
 
   template <int F>
   [[nodiscard]] Real* row(const Kernel& kernel, int j) const {
-    if (Is::is(F, Role::tally) && !uses_tally(kernel, F)) return workspace_;
+    if (Is::is(F, Role::accumulator) && !uses_accumulator(kernel, F)) return workspace_;
     return pass_.inputs[F] + Index{j} * pass_.pitch;
   }
 
@@ -142,7 +144,7 @@ private:
       for (int dy = -1; dy <= 1; ++dy) task.inputs[F][dy + 1] = row<F>(kernel, j + dy);
       task.outputs[F] = row<F>(kernel, j);
     });
-    for (int s = 0; s < Is::sums; ++s) task.terms[s] = terms(stage, s);
+    for (int s = 0; s < Is::reductions; ++s) task.terms[s] = terms(stage, s);
     task.x0 = 0;
     task.owned_columns = owned_columns(j);
     task.writable_from = cells_[stage].x0;
@@ -163,53 +165,53 @@ private:
     });
   }
 
-  void make_plainly(const Kernel& kernel, int front, int from, int to, Running& running) const {
+  void make_interior(const Kernel& kernel, int front, int from, int to, Running& running) const {
     const Frame frame = pass_.frame;
     RowTask<Kernel> tasks[Is::stages];
     unrolled<Is::stages>([&]<int S>() { tasks[S] = task_of(kernel, S, row_of(S, front)); });
     for (int block = from; block < to; block += block_cells) {
       prefetch_block(kernel, front, block);
       unrolled<Is::stages>([&]<int S>() {
-        update_block<S, Zone::owned, exact, true>(kernel, frame, tasks[S], block, running);
+        update_block<S, Zone::owned, reproducible, true>(kernel, frame, tasks[S], block, running);
       });
     }
   }
 
   template <Zone InZone>
-  void make_carefully(const Kernel& kernel, int front, int from, int to, Running& running) const {
+  void make_at_boundary(const Kernel& kernel, int front, int from, int to, Running& running) const {
     const Frame frame = pass_.frame;
     for (int block = from; block < to; block += block_cells) prefetch_block(kernel, front, block);
     unrolled<Is::stages>([&]<int S>() {
       const int j = row_of(S, front);
-      if (InZone == Zone::wall_row && !has_row(S, j)) return;
+      if (InZone == Zone::boundary_row && !has_row(S, j)) return;
       const RowTask<Kernel> task = task_of(kernel, S, j);
       const int end = std::min(to, task.writable_to);
       for (int block = std::max(from, round_down(task.writable_from, block_cells)); block < end;
            block += block_cells) {
-        update_block<S, InZone, exact, true>(kernel, frame, task, block, running);
+        update_block<S, InZone, reproducible, true>(kernel, frame, task, block, running);
       }
     });
   }
 
   void add_terms(int front) {
-    unrolled<Is::stages * Is::sums>([&]<int N>() {
-      constexpr int stage = N / Is::sums;
-      constexpr int sum = N % Is::sums;
+    unrolled<Is::stages * Is::reductions>([&]<int N>() {
+      constexpr int stage = N / Is::reductions;
+      constexpr int sum = N % Is::reductions;
       const int j = row_of(stage, front);
       if (Is::adds_to(stage, sum) && has_row(stage, j)) {
-        partials_[sum].add(terms(stage, sum), owned_columns(j));
+        sum_in(partials_[sum]).add(terms(stage, sum), owned_columns(j));
       }
     });
   }
 
   void flush(Running& running) {
-    for (int s = 0; s < Is::sums; ++s) partials_[s] += take_total(running[s]);
+    for (int s = 0; s < Is::reductions; ++s) flush_into<Kernel>(partials_[s], s, running[s]);
   }
 
   const Pass<Kernel>& pass_;
   Tile subdomain_;
   Real* workspace_;
-  Accumulator* partials_;
+  Partial* partials_;
   /// Sweeps go up and down in turn: each starts among the rows that the last one left in cache.
   int step_;
   std::array<Tile, Is::stages> cells_;

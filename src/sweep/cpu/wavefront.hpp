@@ -24,7 +24,7 @@ struct RingLayout {
   }
 
   explicit RingLayout(const CpuSchedule<Kernel>& schedule)
-      : rows(schedule.lag + 1 + Kernel::tuning.cpu_rows),
+      : rows(schedule.lag + Traits<Kernel>::radius + Kernel::tuning.cpu_rows),
         left(round_up(schedule.halo.widest(), block_cells) + block_cells),
         pitch(widest_tile(schedule.level_count / Traits<Kernel>::stages) + 2 * left + block_cells) {
   }
@@ -33,25 +33,25 @@ struct RingLayout {
     return Index{2 * field + buffer} * rows * pitch + left;
   }
   [[nodiscard]] Index terms(int sum) const { return ring(Traits<Kernel>::fields, 0) + sum * pitch; }
-  [[nodiscard]] Index elements() const { return terms(Kernel::sums + 1); }
+  [[nodiscard]] Index elements() const { return terms(Traits<Kernel>::reductions + 1); }
 
   int rows;
   int left;
   int pitch;
 };
 
-template <class Kernel, class Accumulator>
+template <class Kernel, class Partial>
 class Wavefront {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
   using Level = typename CpuSchedule<Kernel>::Level;
-  static constexpr bool exact = std::is_same_v<Accumulator, ReproducibleSum>;
+  static constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
   static constexpr int rows_in_turn = Kernel::tuning.cpu_rows;
   static constexpr int line = 64 / sizeof(Real);
 
 public:
   Wavefront(const Pass<Kernel>& pass, const CpuSchedule<Kernel>& schedule, const Tile& tile,
-            Real* workspace, Accumulator* partials)
+            Real* workspace, Partial* partials)
       : pass_(pass),
         schedule_(schedule),
         layout_(schedule),
@@ -60,12 +60,13 @@ public:
         workspace_(workspace),
         partials_(partials) {
     for (int level = 0; level < schedule.level_count; ++level) {
-      spans_[level] = span_of(schedule.levels[level].rim);
+      spans_[level] = span_of(schedule.levels[level].overlap);
     }
+    begin_maxima<Kernel>(running_, pass.depth * Is::reductions);
   }
 
   [[gnu::flatten]] void march() {
-    // A local copy, which the compiler knows that no store can change.
+    // The compiler knows that no store can change a local copy.
     const Kernel kernel = pass_.kernel;
     for (int first = tile_.y0 - schedule_.halo.south; first < tile_.y1 + schedule_.lag;
          first += rows_in_turn) {
@@ -93,35 +94,37 @@ private:
     int y1;
     int from;
     int to;
-    /// Within these, no block touches a wall.
-    int free_from;
-    int free_to;
-    /// Nor, within these, the rim.
+    /// No block within these columns touches the boundary.
+    int interior_from;
+    int interior_to;
+    /// Blocks within these columns touch neither the boundary nor the tile overlap.
     int owned_from;
     int owned_to;
-    /// The ghost column past the west wall, if the level covers it. It would take a whole block.
+    /// The first ghost column beyond the west boundary, if the level covers it. These columns are
+    /// copied, since computing them would take a whole block.
     std::optional<int> ghost;
   };
 
-  [[nodiscard]] Span span_of(const Rim& rim) const {
-    const Tile& walls = pass_.frame.walls;
-    const int west_wall = walls.x0 - tile_.x0;
-    const int east_wall = walls.x1 - tile_.x0;
-    const int from = round_down(std::max(-rim.west, west_wall), block_cells);
-    const int to = round_up(std::min(width_ + rim.east, east_wall + 1), block_cells);
-    const int free_from = std::clamp(round_up(west_wall + 1, block_cells), from, to);
+  [[nodiscard]] Span span_of(const Widths& overlap) const {
+    const Tile& boundary = pass_.frame.boundary;
+    const int west_boundary = boundary.x0 - tile_.x0;
+    const int east_boundary = boundary.x1 - tile_.x0;
+    const int from = round_down(std::max(-overlap.west, west_boundary), block_cells);
+    const int to =
+        round_up(std::min(width_ + overlap.east, east_boundary + Is::radius), block_cells);
+    const int interior_from = std::clamp(round_up(west_boundary + 1, block_cells), from, to);
     const int ragged_end = width_ % block_cells != 0 ? width_ : to;
-    const int free_to =
-        std::clamp(round_down(std::min(east_wall - 1, ragged_end), block_cells), free_from, to);
-    return {std::max(tile_.y0 - rim.south, walls.y0 - 1),
-            std::min(tile_.y1 + rim.north, walls.y1 + 1),
+    const int interior_to = std::clamp(
+        round_down(std::min(east_boundary - 1, ragged_end), block_cells), interior_from, to);
+    return {std::max(tile_.y0 - overlap.south, boundary.y0 - Is::radius),
+            std::min(tile_.y1 + overlap.north, boundary.y1 + Is::radius),
             from,
             to,
-            free_from,
-            free_to,
-            std::clamp(0, free_from, free_to),
-            std::clamp(width_, free_from, free_to),
-            west_wall > -rim.west ? std::optional(west_wall - 1) : std::nullopt};
+            interior_from,
+            interior_to,
+            std::clamp(0, interior_from, interior_to),
+            std::clamp(width_, interior_from, interior_to),
+            west_boundary > -overlap.west ? std::optional(west_boundary - 1) : std::nullopt};
   }
 
   [[nodiscard]] Real* in_memory(Real* origin, int j) const {
@@ -136,9 +139,9 @@ private:
 
   template <int F>
   [[nodiscard]] Real* row(const Kernel& kernel, const Version& version, int j) const {
-    if constexpr (Is::is(F, Role::tally)) {
-      return uses_tally(kernel, F) ? in_memory(pass_.inputs[F], j)
-                                   : workspace_ + layout_.ring(F, 0);
+    if constexpr (Is::is(F, Role::accumulator)) {
+      return uses_accumulator(kernel, F) ? in_memory(pass_.inputs[F], j)
+                                         : workspace_ + layout_.ring(F, 0);
     } else if constexpr (Is::is(F, Role::scratch)) {
       return in_ring(F, version, j);
     } else if constexpr (Is::is(F, Role::constant)) {
@@ -158,11 +161,13 @@ private:
     RowTask<Kernel> task;
     unrolled<Is::fields>([&]<int F>() {
       const Version& version = level.inputs[F];
-      for (int dy = -1; dy <= 1; ++dy) task.inputs[F][dy + 1] = row<F>(kernel, version, j + dy);
+      for (int k = 0; k < Is::side; ++k)
+        task.inputs[F][k] = row<F>(kernel, version, j + k - Is::radius);
       task.outputs[F] = row<F>(kernel, level.outputs[F], j);
     });
-    for (int s = 0; s < Is::sums; ++s) {
-      task.terms[s] = exact ? workspace_ + layout_.terms(s) : running_[sweep * Is::sums + s];
+    for (int s = 0; s < Is::reductions; ++s) {
+      task.terms[s] = reproducible && !Is::is_maximum(s) ? workspace_ + layout_.terms(s)
+                                                         : running_[sweep * Is::reductions + s];
     }
     task.x0 = tile_.x0;
     task.owned_columns = j >= tile_.y0 && j < tile_.y1 ? width_ : 0;
@@ -183,35 +188,38 @@ private:
     const RowTask<Kernel> task = task_of<StageNumber>(kernel, level, sweep, j);
     const Frame frame = pass_.frame;
     const auto row_end = [&](int from, int to) {
-      update_blocks<StageNumber, Zone::row_end, exact>(kernel, frame, task, from, to);
+      update_blocks<StageNumber, Zone::row_end, reproducible>(kernel, frame, task, from, to);
     };
-    const auto rim = [&](int from, int to) {
-      update_blocks<StageNumber, Zone::rim, exact>(kernel, frame, task, from, to);
+    const auto overlap = [&](int from, int to) {
+      update_blocks<StageNumber, Zone::overlap, reproducible>(kernel, frame, task, from, to);
     };
 
-    const bool at_wall = j <= frame.walls.y0 || j + 1 >= frame.walls.y1;
-    if (span.ghost) keep_ghost<StageNumber>(task, *span.ghost);
-    if (at_wall) {
-      update_blocks<StageNumber, Zone::wall_row, exact>(kernel, frame, task, span.from, span.to);
+    const bool at_boundary = j <= frame.boundary.y0 || j + 1 >= frame.boundary.y1;
+    for (int k = 0; span.ghost && k < Is::radius; ++k)
+      keep_ghost<StageNumber>(task, *span.ghost - k);
+    if (at_boundary) {
+      update_blocks<StageNumber, Zone::boundary_row, reproducible>(kernel, frame, task, span.from,
+                                                                   span.to);
     } else {
-      row_end(span.from, span.free_from);
-      rim(span.free_from, task.owned_columns > 0 ? span.owned_from : span.free_to);
+      row_end(span.from, span.interior_from);
+      overlap(span.interior_from, task.owned_columns > 0 ? span.owned_from : span.interior_to);
       if (task.owned_columns > 0) {
-        update_blocks<StageNumber, Zone::owned, exact>(kernel, frame, task, span.owned_from,
-                                                       span.owned_to);
-        rim(span.owned_to, span.free_to);
+        update_blocks<StageNumber, Zone::owned, reproducible>(kernel, frame, task, span.owned_from,
+                                                              span.owned_to);
+        overlap(span.owned_to, span.interior_to);
       }
-      row_end(span.free_to, span.to);
+      row_end(span.interior_to, span.to);
     }
     if constexpr (CanWatch<Kernel> && StageNumber + 1 == Is::stages) {
-      const Real* watched = Is::writes(StageNumber, 0) ? task.outputs[0] : task.inputs[0][1];
+      const Real* watched =
+          Is::writes(StageNumber, 0) ? task.outputs[0] : task.inputs[0][Is::radius];
       if (task.owned_columns > 0)
         kernel.watch(task.sweep, j, tile_.x0, tile_.x1, watched - tile_.x0);
     }
-    if constexpr (exact) {
-      unrolled<Is::sums>([&]<int S>() {
+    if constexpr (reproducible) {
+      unrolled<Is::reductions>([&]<int S>() {
         if constexpr (Is::adds_to(StageNumber, S)) {
-          partials_[sweep * Is::sums + S].add(task.terms[S], task.owned_columns);
+          sum_in(partials_[sweep * Is::reductions + S]).add(task.terms[S], task.owned_columns);
         }
       });
     }
@@ -220,9 +228,10 @@ private:
   template <int StageNumber>
   static void keep_ghost(const RowTask<Kernel>& task, int column) {
     unrolled<Is::fields>([&]<int F>() {
-      if constexpr (Is::writes(StageNumber, F) && !Is::is(F, Role::tally) &&
+      if constexpr (Is::writes(StageNumber, F) && !Is::is(F, Role::accumulator) &&
                     !borrows_ring<Kernel>(F)) {
-        task.outputs[F][column] = Is::is(F, Role::evolving) ? task.inputs[F][1][column] : Real{0};
+        task.outputs[F][column] =
+            Is::is(F, Role::evolving) ? task.inputs[F][Is::radius][column] : Real{0};
       }
     });
   }
@@ -235,7 +244,9 @@ private:
     const int from = level / rows_in_turn * share_ - line;
     const int to = std::min(from + share_, width_ + line);
     unrolled<Is::fields>([&]<int F>() {
-      if (Is::is(F, Role::scratch) || (Is::is(F, Role::tally) && !uses_tally(kernel, F))) return;
+      if (Is::is(F, Role::scratch) ||
+          (Is::is(F, Role::accumulator) && !uses_accumulator(kernel, F)))
+        return;
       const Real* input = in_memory(pass_.inputs[F], j);
       const Real* output = in_memory(pass_.outputs[F], std::max(j - schedule_.outputs[F].lag, 0));
       for (int column = from; column < to; column += line) {
@@ -258,8 +269,9 @@ private:
   }
 
   void flush_sums() {
-    if constexpr (!exact) {
-      for (int k = 0; k < pass_.depth * Is::sums; ++k) partials_[k] += take_total(running_[k]);
+    if constexpr (Is::reductions > 0) {
+      for (int k = 0; k < pass_.depth * Is::reductions; ++k)
+        flush_into<Kernel>(partials_[k], k % Is::reductions, running_[k]);
     }
   }
 
@@ -271,13 +283,13 @@ private:
   int share_ =
       round_up(ceil_divide((width_ + 2 * line) * rows_in_turn, schedule_.level_count), line);
   Real* workspace_;
-  Accumulator* partials_;
+  Partial* partials_;
   /// The last row that a level without a lag would compute in this turn, and its place in the
   /// rings.
   int newest_ = 0;
   int newest_slot_ = 0;
   std::array<Span, most_depth * Is::stages> spans_;
-  alignas(64) Real running_[most_depth * Is::sums + 1][block_cells]{};
+  alignas(64) Real running_[most_depth * Is::reductions + 1][block_cells]{};
 };
 
 }  // namespace miniapp::sweep

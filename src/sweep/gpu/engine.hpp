@@ -33,10 +33,10 @@ struct DeviceWarps : Warp {
   };
 };
 
-template <class Kernel, int Depth, class Accumulator, class Warps>
+template <class Kernel, int Depth, class Partial, class Warps>
 struct MarchStrips {
-  template <bool Careful>
-  using StripOf = Strip<Kernel, Depth, Accumulator, Careful, Warps>;
+  template <bool AtBoundary>
+  using StripOf = Strip<Kernel, Depth, Partial, AtBoundary, Warps>;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int warp, int lane) const {
     if (pass.halted != nullptr && *pass.halted) return;
@@ -47,15 +47,17 @@ struct MarchStrips {
     if (Kernel::tuning.gpu_sweeps_per_exchange == 1 || is_owned(tile)) {
       tile = trimmed_tile(kernel, tile);
     }
-    Accumulator* partials = work.partials + warp * Depth * Kernel::sums;
+    Partial* partials = work.partials + warp * Depth * Traits<Kernel>::reductions;
     if (CanTrimTiles<Kernel> && tile.empty()) {
-      for (int k = lane; k < Depth * Kernel::sums; k += Warps::lanes) partials[k] = {};
+      for (int k = lane; k < Depth * Traits<Kernel>::reductions; k += Warps::lanes)
+        partials[k] = {};
       return;
     }
-    // Next to an exact sum, care costs too little to be worth a second copy of the code.
-    if constexpr (!std::is_same_v<Accumulator, ReproducibleSum> ||
+    // Next to a reproducible sum, the boundary variant costs too little more to be worth a second
+    // one.
+    if constexpr (!std::is_same_v<SumIn<Partial>, ReproducibleSum> ||
                   Kernel::tuning.gpu_narrow_boundary) {
-      if (StripOf<false>::is_plain(tile, pass.frame.walls)) {
+      if (StripOf<false>::is_interior(tile, pass.frame.boundary)) {
         StripOf<false>(pass, kernel, tile, lane).march(partials);
         return;
       }
@@ -69,16 +71,11 @@ struct MarchStrips {
   }
 
   Pass<Kernel> pass;
-  Work<Accumulator> work;
+  Work<Partial> work;
 };
 
 template <class Kernel, class Warps = DeviceWarps>
 class GpuEngine {
-  static_assert(Kernel::sums == 0 || Kernel::tuning.gpu_sweeps_per_exchange == 1,
-                "ghost cells that are computed would count in the sums");
-  static_assert(CanStop<Kernel> || !Kernel::tuning.gpu_fixed_point_sums,
-                "the scale of a fixed-point sum is checked along with after_sweep");
-
 public:
   using OrderFreeSum =
       std::conditional_t<Kernel::tuning.gpu_fixed_point_sums, FixedPointSum, ReproducibleSum>;
@@ -91,8 +88,8 @@ public:
   static constexpr int greatest_depth = best_depth;
 
   /// The deepest pass that is compiled: the best depth, or a power of two.
-  static constexpr int depth_within(int most, bool exact) {
-    const int deepest = exact ? std::min(best_depth, 2) : best_depth;
+  static constexpr int depth_within(int most, bool reproducible) {
+    const int deepest = reproducible ? std::min(best_depth, 2) : best_depth;
     return most >= deepest ? deepest
                            : static_cast<int>(std::bit_floor(static_cast<unsigned>(most)));
   }
@@ -103,17 +100,18 @@ public:
   /// Tiles that start among the ghost cells do so at a multiple of this.
   static constexpr int margin_multiple = lane_columns<Kernel>;
 
-  /// Whole waves of warps, so that no multiprocessor idles while the last ones finish.
+  /// Cuts for whole waves of warps, so that no multiprocessor idles while the last ones finish.
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr int columns = lane_columns<Kernel>;
     const Schedule<Kernel, best_depth> schedule(depth);
-    const Rim halo = schedule.halo;
+    const Widths halo = schedule.halo;
     const Index width =
         Warps::lanes * columns - round_up(halo.west, columns) - round_up(halo.east, columns);
     const Index strips = ceil_divide(region.width(), width);
     const Index overlap = std::max(halo.south + halo.north, 2);
     const Index wave = wave_for(strips * region.height() / overlap);
-    // Tall tiles repeat fewer rows; short ones keep the warps close together in memory.
+    // Tall tiles repeat fewer rows: 5 % at twenty times the overlap. The cap keeps the warps close
+    // together in memory, and a lane's running sums short.
     const Index tallest = std::min<Index>(20 * overlap, 360);
     const Index warps = round_up(strips * ceil_divide(region.height(), tallest), wave);
     const Index bands = std::min(warps / strips, region.height() / std::max<Index>(overlap / 2, 2));
@@ -131,16 +129,16 @@ public:
     return cut;
   }
 
-  template <class Accumulator, int Depth = best_depth>
-  void run(const char* name, const Pass<Kernel>& pass, const Work<Accumulator>& work,
+  template <class Partial, int Depth = best_depth>
+  void run(const char* name, const Pass<Kernel>& pass, const Work<Partial>& work,
            const ExecutionSpace& stream) const {
-    constexpr bool exact = std::is_same_v<Accumulator, ReproducibleSum>;
-    constexpr int depth = depth_within(Depth, exact);
+    constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
+    constexpr int depth = depth_within(Depth, reproducible);
     if (pass.depth == depth) {
       Warps::template launch<resident_warps(Kernel::tuning.gpu_warps)>(
-          name, work.count, MarchStrips<Kernel, depth, Accumulator, Warps>{pass, work}, stream);
+          name, work.count, MarchStrips<Kernel, depth, Partial, Warps>{pass, work}, stream);
     } else if constexpr (depth > 1) {
-      run<Accumulator, depth - 1>(name, pass, work, stream);
+      run<Partial, depth - 1>(name, pass, work, stream);
     }
   }
 

@@ -7,15 +7,15 @@
 #include <type_traits>
 
 #include "miniapp/detail/core/mesh/reproducible_sum.hpp"
+#include "miniapp/detail/sweep/contract.hpp"
+#include "miniapp/detail/sweep/gpu/histories.hpp"
 #include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::sweep {
 
-/// Rows for one turn of the marching loop. Three rotate a stencil's rows without moving them.
+/// One turn of the marching loop makes three rows, which rotates the rows of a stencil of radius 1
+/// without moving them.
 inline constexpr int rows_unrolled = 3;
-
-template <class Kernel>
-inline constexpr int lane_columns = Kernel::tuning.gpu_vectors * 16 / sizeof(typename Kernel::Real);
 
 /// How far a tile must be from each side of the mesh, so that its warp never meets the boundary.
 template <class Kernel, int Depth>
@@ -25,56 +25,18 @@ constexpr Tile clearance_for(const Schedule<Kernel, Depth>& schedule) {
           schedule.halo.south + schedule.lag + 1, schedule.lag + rows_unrolled + 1};
 }
 
-/// Which registers keep the recent rows of each version of each field.
-template <class Kernel, int Depth>
-struct Histories {
-  using Is = Traits<Kernel>;
-  struct Span {
-    int first = 0;
-    int rows = 1;
-  };
-
-  constexpr Histories() {
-    for (int level = 0; level < schedule.level_count; ++level) {
-      for (int f = 0; f < Is::fields; ++f) {
-        const Version version = schedule.levels[level].inputs[f];
-        const int oldest =
-            schedule.levels[level].lag - version.lag + Is::reach(level % Is::stages, f).south;
-        int& rows = spans[version.writer + 1][f].rows;
-        rows = std::max(rows, oldest + 1);
-      }
-    }
-    for (int writer = -1; writer < schedule.level_count; ++writer) {
-      for (int f = 0; f < Is::fields; ++f) {
-        if (writer >= 0 && !Is::writes(writer % Is::stages, f)) continue;
-        spans[writer + 1][f].first = total_rows;
-        total_rows += spans[writer + 1][f].rows;
-      }
-    }
-  }
-
-  [[nodiscard]] constexpr int row_read_by(int level, int field, int dy) const {
-    const Version version = schedule.levels[level].inputs[field];
-    return spans[version.writer + 1][field].first + schedule.levels[level].lag - version.lag - dy;
-  }
-
-  Schedule<Kernel, Depth> schedule{Depth};
-  std::array<std::array<Span, Is::fields>, Depth * Is::stages + 1> spans{};
-  int total_rows = 0;
-};
-
-/// One lane's part of one tile. A careful strip minds walls and ragged ends.
-template <class Kernel, int Depth, class Accumulator, bool Careful, class Lanes>
+/// One lane's part of one tile. Only the boundary variant minds the boundary and ragged ends.
+template <class Kernel, int Depth, class Partial, bool AtBoundary, class Lanes>
 class Strip {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
-  static constexpr bool exact = std::is_same_v<Accumulator, ReproducibleSum>;
-  static constexpr bool fixed_point = std::is_same_v<Accumulator, FixedPointSum>;
+  static constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
+  static constexpr bool fixed_point = std::is_same_v<Partial, FixedPointSum>;
   /// A lane adds a few hundred rows at most, so the kernel's own precision will do.
-  using Sum = std::conditional_t<exact, ReproducibleSum,
+  using Sum = std::conditional_t<reproducible, ReproducibleSum,
                                  std::conditional_t<fixed_point, FixedPointSum::Share<Real>, Real>>;
   static constexpr bool has_narrow_boundary = Kernel::tuning.gpu_narrow_boundary;
-  static constexpr int columns = Careful && has_narrow_boundary ? 1 : lane_columns<Kernel>;
+  static constexpr int columns = AtBoundary && has_narrow_boundary ? 1 : lane_columns<Kernel>;
   static constexpr int vector_length = std::min<int>(16 / sizeof(Real), columns);
   static constexpr int rows_ahead = Kernel::tuning.gpu_rows_ahead;
   static constexpr Histories<Kernel, Depth> plan{};
@@ -86,8 +48,8 @@ class Strip {
   /// A shallow pass keeps memory busy by itself, and only loses by prefetching.
   static constexpr int prefetch_rows = Depth >= 3 ? 2 : 0;
   using RowBits = std::conditional_t<(lag < 32), std::uint32_t, std::uint64_t>;
-  static_assert(lag < 64);
-  static_assert(rows_unrolled % rows_ahead == 0);
+  /// For each field and row of a stencil, it holds the columns west and then east of this lane's.
+  using Beside = Real[Is::fields][Is::side][2 * Is::radius];
 
   struct alignas(vector_length * sizeof(Real)) Vector {
     Real values[vector_length];
@@ -97,13 +59,13 @@ class Strip {
   };
 
 public:
-  /// Whether a strip that is not careful would do.
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_plain(const Tile& tile, const Tile& walls) {
+  /// Whether the interior variant would do for this tile.
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_interior(const Tile& tile, const Tile& boundary) {
     constexpr Tile clearance = clearance_for<Kernel>(plan.schedule);
     constexpr int width = Lanes::lanes * columns - halo_west - round_up(halo_east, int{columns});
     return (tile.x1 - tile.x0) % columns == 0 &&
            is_clear({tile.x0, has_narrow_boundary ? tile.x1 : tile.x0 + width, tile.y0, tile.y1},
-                    walls, clearance);
+                    boundary, clearance);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Strip(const Pass<Kernel>& pass, const Kernel& kernel,
@@ -117,24 +79,37 @@ public:
         load_i_(std::min(i_, round_down(tile.x1 + halo_east - 1, int{columns}))),
         owns_columns_(i_ >= tile.x0 && i_ < tile.x1) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void march(Accumulator* partials) {
+  KOKKOS_FORCEINLINE_FUNCTION void march(Partial* partials) {
     const int first = tile_.y0 - halo_south;
     unrolled<rows_ahead>([&]<int K>() { load(ahead_[K], first + K); });
     constants_[0] = row_constants(kernel_, pass_.frame, first);
+    unrolled<Depth * Is::maxima>([&]<int K>() { maxima_[K] = identity_of<Kernel>(Is::sums); });
     for (int front = first; front < tile_.y1 + lag; front += rows_unrolled) {
       unrolled<rows_unrolled>([&]<int K>() { advance(ahead_[K % rows_ahead], front + K); });
     }
-    unrolled<Depth * Is::sums>([&]<int K>() {
+    unrolled<Depth * Is::reductions>([&]<int K>() { reduce_over_lanes<K>(partials); });
+  }
+
+private:
+  template <int K>
+  KOKKOS_FORCEINLINE_FUNCTION void reduce_over_lanes(Partial* partials) const {
+    if constexpr (Is::is_maximum(K % Is::reductions)) {
+      constexpr int place = K / Is::reductions * Is::maxima + K % Is::reductions - Is::sums;
+      Real largest = owns_columns_ ? maxima_[place] : identity_of<Kernel>(Is::sums);
+      for (int distance = Lanes::lanes / 2; distance > 0; distance /= 2) {
+        largest = larger_or_nan(largest, Lanes::from_lane(largest, lane_ ^ distance));
+      }
+      if (lane_ == 0) partials[K] = Partial{{}, largest};
+    } else {
       using Total = std::conditional_t<fixed_point, FixedPointSum, Sum>;
       Total total(owns_columns_ ? sums_[K] : Sum{});
       for (int distance = Lanes::lanes / 2; distance > 0; distance /= 2) {
         total += Lanes::from_lane(total, lane_ ^ distance);
       }
-      if (lane_ == 0) partials[K] = total;
-    });
+      if (lane_ == 0) partials[K] = Partial{total};
+    }
   }
 
-private:
   KOKKOS_FORCEINLINE_FUNCTION void advance(Row (&arrived)[Is::fields], int front) {
     unrolled<Is::fields>([&]<int F>() { remember<-1, F>(arrived[F]); });
     unrolled<lag + 1>([&]<int K>() { constants_[lag + 1 - K] = constants_[lag - K]; });
@@ -146,8 +121,8 @@ private:
 
   template <int F>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_stored() const {
-    if constexpr (Is::is(F, Role::tally)) {
-      return uses_tally(kernel_, F) && owns_columns_;
+    if constexpr (Is::is(F, Role::accumulator)) {
+      return uses_accumulator(kernel_, F) && owns_columns_;
     } else {
       return !Is::is(F, Role::scratch);
     }
@@ -175,7 +150,7 @@ private:
   template <int F>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Row& row, int j) const {
     Real* target = pass_.outputs[F] + (Index{j} * pass_.pitch + i_);
-    if (Careful && i_ + columns > tile_.x1) {
+    if (AtBoundary && i_ + columns > tile_.x1) {
       MINIAPP_UNROLL
       for (int c = 0; c < columns; ++c) {
         if (i_ + c < tile_.x1) target[c] = row.values[c];
@@ -201,15 +176,18 @@ private:
 
   /// Fetches the columns on either side of this lane's, for each field and row that needs them.
   template <int Level>
-  KOKKOS_FORCEINLINE_FUNCTION void shuffle(Real (&beside)[Is::fields][3][2]) const {
-    unrolled<6 * Is::fields>([&]<int N>() {
-      constexpr int f = N / 6;
-      constexpr int dy = N / 2 % 3 - 1;
-      constexpr int dx = N % 2 == 0 ? -1 : 1;
-      if constexpr (Is::reads(Level % Is::stages, f, dx, dy)) {
+  KOKKOS_FORCEINLINE_FUNCTION void shuffle(Beside& beside) const {
+    unrolled<2 * Is::radius * Is::side * Is::fields>([&]<int N>() {
+      constexpr int f = N / (2 * Is::radius * Is::side);
+      constexpr int dy = N / (2 * Is::radius) % Is::side - Is::radius;
+      constexpr int place = N % (2 * Is::radius);
+      constexpr int column = place - Is::radius + (place < Is::radius ? 0 : columns);
+      if constexpr (lane_reads<Kernel>(Level % Is::stages, f, column, dy, columns)) {
         constexpr int row = plan.row_read_by(Level, f, dy);
-        beside[f][dy + 1][N % 2] = Lanes::from_lane(history_[row].values[dx < 0 ? columns - 1 : 0],
-                                                    (lane_ + dx) & (Lanes::lanes - 1));
+        constexpr int lanes_away = floor_divide(int{column}, int{columns});
+        beside[f][dy + Is::radius][place] =
+            Lanes::from_lane(history_[row].values[column - lanes_away * columns],
+                             (lane_ + lanes_away) & (Lanes::lanes - 1));
       }
     });
   }
@@ -219,50 +197,53 @@ private:
     template <int F, int Dx, int Dy>
     KOKKOS_FORCEINLINE_FUNCTION Real operator()() const {
       constexpr int row = plan.row_read_by(Level, F, Dy);
-      if constexpr (Column + Dx < 0 || Column + Dx == columns) {
-        return beside[F][Dy + 1][Dx < 0 ? 0 : 1];
+      if constexpr (Column + Dx < 0 || Column + Dx >= columns) {
+        return beside[F][Dy + Is::radius][Column + Dx + Is::radius - (Dx < 0 ? 0 : columns)];
       } else {
         return history[row].values[Column + Dx];
       }
     }
 
     const Row* history;
-    const Real (*beside)[3][2];
+    const Real (*beside)[Is::side][2 * Is::radius];
   };
 
   template <int Level>
   KOKKOS_FORCEINLINE_FUNCTION void compute(int front) {
     constexpr int stage = Level % Is::stages;
-    constexpr int first_sum = Level / Is::stages * Is::sums;
+    constexpr int first_sum = Level / Is::stages * Is::reductions;
     constexpr int level_lag = plan.schedule.levels[Level].lag;
     const int j = front - level_lag;
     const bool owns_row = (owned_rows_ & RowBits{1} << level_lag) != 0;
-    Real beside[Is::fields][3][2];
+    Beside beside;
     shuffle<Level>(beside);
 
     Row results[Is::fields];
-    Real row_sums[Is::sums + 1]{};
-    FixedPointSum::Share<Real> row_shares[Is::sums + 1];
+    Real row_sums[Is::reductions + 1]{};
+    for (int s = Is::sums; s < Is::reductions; ++s) row_sums[s] = identity_of<Kernel>(s);
+    FixedPointSum::Share<Real> row_shares[Is::reductions + 1];
     unrolled<columns>([&]<int C>() {
-      const bool in_tile = !Careful || i_ + C < tile_.x1;
+      const bool in_tile = !AtBoundary || i_ + C < tile_.x1;
       CellOf<Kernel> cell;
       cell.sweep = pass_.first_sweep + Level / Is::stages;
       cell.of_sweep = pass_.of_sweeps[Level / Is::stages];
       cell.row = constants_[level_lag + 1];
       cell.owned = owns_row && owns_columns_ && in_tile;
-      for (int s = 0; s < Is::sums; ++s)
-        cell.terms[s] = exact || fixed_point ? Real{0} : row_sums[s];
-      update_cell<stage, Careful>(kernel_, pass_.frame, i_ + C, j, cell,
-                                  Reader<Level, C>{history_, beside});
+      for (int s = 0; s < Is::reductions; ++s) {
+        cell.terms[s] = (reproducible || fixed_point) && !Is::is_maximum(s) ? Real{0} : row_sums[s];
+      }
+      update_cell<stage, AtBoundary>(kernel_, pass_.frame, i_ + C, j, cell,
+                                     Reader<Level, C>{history_, beside});
       for (int f = 0; f < Is::fields; ++f) results[f].values[C] = cell.results[f];
-      for (int s = 0; s < Is::sums; ++s) {
+      for (int s = 0; s < Is::reductions; ++s) {
         if (in_tile) row_sums[s] = cell.terms[s];
         if (fixed_point) row_shares[s].add(in_tile ? cell.terms[s] : Real{0}, pass_.scales[s]);
       }
-      if constexpr (exact) add<stage, first_sum>(cell.terms, cell.owned);
+      if constexpr (reproducible) add<stage, first_sum>(cell.terms, cell.owned);
     });
     if constexpr (fixed_point) add<stage, first_sum>(row_shares, owns_row);
-    if constexpr (!exact && !fixed_point) add<stage, first_sum>(row_sums, owns_row);
+    if constexpr (!reproducible && !fixed_point) add<stage, first_sum>(row_sums, owns_row);
+    if constexpr (Is::maxima > 0) raise_maxima<Level>(row_sums + Is::sums, owns_row);
 
     unrolled<Is::fields>([&]<int F>() {
       if constexpr (Is::writes(stage, F)) remember<Level, F>(results[F]);
@@ -274,10 +255,19 @@ private:
 
   template <int StageNumber, int FirstSum, class Term>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Term* terms, bool counts) {
-    unrolled<Is::sums>([&]<int S>() {
+    unrolled<Is::reductions>([&]<int S>() {
       if constexpr (Is::adds_to(StageNumber, S)) {
         if (counts) sums_[FirstSum + S] += terms[S];
       }
+    });
+  }
+
+  template <int Level>
+  KOKKOS_FORCEINLINE_FUNCTION void raise_maxima(const Real* values, bool counts) {
+    unrolled<Is::maxima>([&]<int M>() {
+      constexpr bool is_raised = Is::maximises(Level % Is::stages, Is::sums + M);
+      Real& largest = maxima_[Level / Is::stages * Is::maxima + M];
+      if (is_raised && counts) largest = larger_or_nan(largest, values[M]);
     });
   }
 
@@ -291,10 +281,11 @@ private:
   /// Bit k says whether the tile has the row that lies k behind the front.
   RowBits owned_rows_ = 0;
   Row ahead_[rows_ahead][Is::fields]{};
-  /// From the row ahead of the front, backward.
+  /// These run backward from the row ahead of the front.
   RowConstantsOf<Kernel> constants_[lag + 2]{};
   Row history_[plan.total_rows]{};
-  Sum sums_[Depth * Is::sums + 1]{};
+  Sum sums_[Depth * Is::reductions + 1]{};
+  Real maxima_[Depth * Is::maxima + 1]{};
 };
 
 }  // namespace miniapp::sweep

@@ -1,0 +1,18 @@
+# Compiles SOURCE with COMPILER and INCLUDE, and expects one error for each refusal that it lists.
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -I${INCLUDE} ${FLAGS} ${SOURCE}
+                ERROR_VARIABLE output)
+string(REGEX MATCHALL "error: [^\n;]*" errors "${output}")
+file(STRINGS ${SOURCE} refusals REGEX "^// Refused: ")
+foreach(refusal IN LISTS refusals)
+  string(REPLACE "// Refused: " "" reason "${refusal}")
+  set(matches ${errors})
+  list(FILTER matches INCLUDE REGEX "${reason}")
+  list(LENGTH matches count)
+  if(NOT count EQUAL 1)
+    message(SEND_ERROR "${count} errors say: ${reason}")
+  endif()
+  list(FILTER errors EXCLUDE REGEX "${reason}")
+endforeach()
+if(errors OR NOT refusals)
+  message(FATAL_ERROR "Unexpected errors: ${errors}")
+endif()
