@@ -22,7 +22,7 @@ def assert_same_bits(run, other, names):
 
 @pytest.fixture
 def archipelago(miniapp):
-    """Prime sides; one patch slips late and slowly; waves reach all boundaries."""
+    """The sides are prime, one subfault slips late and slowly, and waves reach all boundaries."""
     relief = Grid.of(islands, (170, 191, 30, 46), (211, 157))
     late = {"location": [-176.5, 41, 25], **THRUST, "mw": 7.8, "start_time": 100, "rise_time": 90}
     pois = [(172, 32), (180.5, 38), (-171, 44), (189, 31), (175, 45.9)]
@@ -105,14 +105,14 @@ def test_same_bits_on_any_ranks_at_any_depth_and_without_skipping(
 
 def test_a_stopped_run_resumes_on_other_ranks_with_its_series(miniapp, archipelago):
     unbroken = miniapp(archipelago)
-    # The first stop falls within the late patch's rise.
+    # The first stop falls within the late subfault's rise.
     miniapp(archipelago, output="broken", ranks=2, keys={"run.stop_after": 9}, status=75)
     miniapp(archipelago, "--resume", output="broken", keys={"run.stop_after": 301}, status=75)
     resumed = miniapp(archipelago, "--resume", output="broken", ranks=3)
     assert_same_bits(resumed, unbroken, [*FIELDS, "poi_ssh"])
 
 
-def test_a_late_patch_gives_the_same_wave_later(miniapp):
+def test_a_late_subfault_gives_the_same_wave_later(miniapp):
     relief = Grid.of(islands, (170, 182, 30, 40), (121, 101))
     fault = {"location": [176, 35, 25], **THRUST}
     now = miniapp(write_case(miniapp, relief, faults=[fault], minutes=20))
@@ -121,7 +121,7 @@ def test_a_late_patch_gives_the_same_wave_later(miniapp):
     np.testing.assert_array_equal(later.field("arrival_time"), now.field("arrival_time") + 600)
 
 
-def test_a_rising_patch_is_the_mean_of_sudden_ones(miniapp):
+def test_a_rising_subfault_is_the_mean_of_sudden_ones(miniapp):
     relief = Grid.of(lambda *_: -4000, (168, 184, 28, 42), (161, 141))
     first = {"location": [176, 35, 25], **THRUST}
     second = {"location": [177, 36, 25], **THRUST, "rake": 60}

@@ -57,7 +57,7 @@ def test_a_source_that_the_grid_cuts_warns_of_the_share_that_is_lost(miniapp):
         ]
 
 
-def test_timed_patches_add_up_to_the_whole_uplift(miniapp):
+def test_timed_subfaults_add_up_to_the_whole_uplift(miniapp):
     """A sea 1 mm deep barely flows, so that its surface follows its floor."""
     draw = np.random.default_rng(3).uniform
     faults = [

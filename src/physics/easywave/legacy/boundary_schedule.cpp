@@ -32,7 +32,7 @@ bool grows_across_boundary(const std::array<Face, 4>& faces, const Patch& depth,
 }
 
 /// Tests whether a mode can grow between this boundary node and the fluxes along the boundary. The
-/// condition takes their mean with either sign, so it damps and drives them by has_weight.
+/// condition takes their mean with either sign, so it damps and drives them by turns.
 bool grows_along_boundary(const std::array<Face, 4>& faces, float depth, const Box& interior) {
   double damping = 0;
   for (const Face& face : faces) {
@@ -68,11 +68,11 @@ double first_shoal(const Patch& depth, const io::Lattice& lattice, double time_s
 BoundarySchedule BoundarySchedule::choose(const Parameters& parameters, const Patch& depth,
                                           const io::Lattice& lattice, double time_step,
                                           const Decomposition& mesh) {
-  const std::string rule = boundary_condition(parameters);
-  if (rule == "flather") return {};
+  const std::string condition = boundary_condition(parameters);
+  if (condition == "flather") return {};
   const double shoal =
       first_shoal(depth, lattice, time_step, parameters.flag("model.latitude_shift"), mesh);
-  if (rule == "easywave") return {std::numeric_limits<Index>::max(), std::isfinite(shoal)};
+  if (condition == "easywave") return {std::numeric_limits<Index>::max(), std::isfinite(shoal)};
   if (std::isfinite(shoal)) {
     const Index x = static_cast<Index>(shoal) % lattice.nodes.x;
     const Index y = static_cast<Index>(shoal) / lattice.nodes.x;

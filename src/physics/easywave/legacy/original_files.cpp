@@ -138,8 +138,8 @@ Box OriginalFiles::disturbed_window() const {
   const Extent nodes = grid_.nodes;
   // As in easyWave, the window has a calm margin and leaves out the boundary nodes.
   constexpr Index margin = 3;
-  const Index edge = mesh_.periodic.x ? 0 : 1;
-  const Box interior{edge, nodes.x - edge, 1, nodes.y - 1};
+  const Index boundary = mesh_.periodic.x ? 0 : 1;
+  const Box interior{boundary, nodes.x - boundary, 1, nodes.y - 1};
   return disturbed.empty() ? interior : disturbed.grown(margin).clipped_to(interior);
 }
 

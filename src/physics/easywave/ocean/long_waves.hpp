@@ -68,8 +68,8 @@ struct LongWaves : LongWaveSettings {
   /// A GPU holds a temporal block in registers. It therefore runs few warps, each with many
   /// registers, and takes one step fewer with rotation's extra field and stage. A CPU holds the
   /// block in cache, where a row of 576 floats takes 2.25 KiB for each field and step. GPUs
-  /// exchange halos every four temporal blocks, and give the costly boundary condition narrow
-  /// tiles.
+  /// exchange halos every 12 or 16 steps, a whole number of blocks on NVIDIA's. A GPU thread near
+  /// the boundary gets only one column, since the boundary condition is costly.
   static constexpr sweep::Tuning tuning{.gpu_depth = Rotating || on_amd_gpu ? 3 : 4,
                                         .cpu_depth = Rotating ? 8 : 12,
                                         .gpu_warps = 8,
@@ -151,7 +151,7 @@ private:
     return cell.has_west & cell.has_east & cell.has_south & cell.has_north;
   }
 
-  /// Returns flux + (D + D_neighbour)·force. Beside land the sum is NaN, which `larger` has_weight
+  /// Returns flux + (D + D_neighbour)·force. Beside land the sum is NaN, which `larger` turns
   /// into 0.
   template <int Flux, int Dx, int Dy, class Cell>
   KOKKOS_FORCEINLINE_FUNCTION static float advanced_flux(const Cell& cell, float force) {
