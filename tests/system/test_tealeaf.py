@@ -64,10 +64,12 @@ def test_every_solver_agrees_with_a_dense_solve(miniapp, seed, solver):
 
 
 def test_ranks_change_cg_by_rounding_or_not_at_all(miniapp):
-    exact = SMALL | {"parallel.reproducible": True}
-    expected = miniapp(TEA, keys=exact).field("temperature")
+    reproducible = SMALL | {"parallel.reproducible": True}
+    expected = miniapp(TEA, keys=reproducible).field("temperature")
     for ranks in (2, 3, 6, 7):
-        assert np.array_equal(miniapp(TEA, ranks=ranks, keys=exact).field("temperature"), expected)
+        assert np.array_equal(
+            miniapp(TEA, ranks=ranks, keys=reproducible).field("temperature"), expected
+        )
     plain = miniapp(TEA, ranks=6, keys=SMALL).field("temperature")
     np.testing.assert_allclose(plain, expected, rtol=1e-11)
 

@@ -4,7 +4,7 @@ miniapp_add_plugin(tealeaf
           legacy/deck_words.cpp legacy/report.cpp
           multigrid/coarsening.cpp
           solvers/spectrum.cpp
-  KERNELS materials.cpp stamp.cpp tealeaf.cpp warnings.cpp
+  KERNELS cell_mask.cpp materials.cpp tealeaf.cpp warnings.cpp
           multigrid/leg.cpp multigrid/level.cpp multigrid/multigrid.cpp
           solvers/block_jacobi.cpp solvers/chebyshev.cpp solvers/flexible_cg.cpp solvers/jacobi.cpp
           solvers/one_pass_cg.cpp solvers/polynomial.cpp solvers/ppcg.cpp solvers/solver.cpp

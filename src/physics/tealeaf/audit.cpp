@@ -5,17 +5,19 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// Rounding errors add up as a random walk, and this is one of a million iterations.
+/// Rounding errors add up as a random walk, so a million iterations leave √10⁶ = 1000 ε.
 constexpr double accumulated_rounding = 1000 * std::numeric_limits<double>::epsilon();
-/// The accuracy of TeaLeaf's own test. However tight the tolerance, an audit asks for no more.
+/// This is the accuracy of TeaLeaf's own test. However tight the tolerance, an audit asks for no
+/// more.
 constexpr double least_allowance = 1e-5;
-/// The residual overstates the error, often a hundredfold; the heat balance does not.
+/// The residual overstates the error, often a hundredfold, so it is allowed ten times as much as
+/// the heat balance.
 constexpr double residual_leeway = 10;
-/// The first residual is nearly so many times the field in TeaLeaf's largest benchmark. Up to that,
-/// a loose tolerance gives what its user expects.
+/// In TeaLeaf's largest benchmark, the first residual is nearly this many times ‖u‖. Up to that
+/// stiffness, a loose tolerance gives what its user expects.
 constexpr double ordinary_stiffness = 2000;
 /// Restarts aim well below the allowance, but need not go below TeaLeaf's default tolerance.
-constexpr double tightest_aim = 1e-10;
+constexpr double tightest_target = 1e-10;
 
 }  // namespace
 
@@ -37,7 +39,7 @@ double Auditor::understatement() const {
 }
 
 double Auditor::error_bound(const Audit& audit, const Solve& last) const {
-  const bool is_cg = solver_.method != Method::jacobi && !last.hand_over;
+  const bool is_cg = solver_.method != Method::jacobi && !last.switchover;
   if (!is_cg || audit.residual > rounding_floor(audit)) return audit.residual;
   // On a very stiff system, the mere rounding of u makes a large residual but no error. CG's
   // updated residual is free of that, and is off only by the rounding of the one that it started
@@ -59,7 +61,7 @@ bool Auditor::accepts(const Audit& audit, const Solve& last, double first_residu
 }
 
 double Auditor::safe_target(double first_residual) const {
-  const double aim = std::clamp(solver_.tolerance, tightest_aim, 1.0);
+  const double aim = std::clamp(solver_.tolerance, tightest_target, 1.0);
   const double residual = aim * std::min(uniform_norm_, first_residual);
   return solver_.method == Method::jacobi ? std::sqrt(residual / diagonal_)
                                           : residual / understatement();
@@ -77,7 +79,7 @@ std::string Auditor::complaint(const Audit& audit, double first_residual) {
 std::string Auditor::advice_at_limit(const Solve& solve, const Audit& audit,
                                      double steps_left) const {
   constexpr const char* more = "raise solver.max_iterations";
-  if (!solve.hand_over) return more;
+  if (!solve.switchover) return more;
   if (solve.error() > solve.first_residual()) {
     return "it may be diverging on eigenvalues that were estimated too early: raise "
            "solver.presteps, or else solver.max_iterations";

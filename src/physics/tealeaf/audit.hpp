@@ -1,9 +1,10 @@
 #pragma once
 
-// TeaLeaf's stopping rules measure an updated or preconditioned residual against the first, which
-// on a stiff system is far larger than the field. So they can pass a wrong u. The audit measures
-// what cannot mislead: A's least eigenvalue is 1, so the true residual ‖f − A u‖ bounds u's error,
-// and the walls are insulated, so Σ u must equal Σ f.
+// The audit is an a posteriori check of each solve. TeaLeaf's stopping rules compare a recursively
+// updated or preconditioned residual with the first, which on a stiff system is far larger than the
+// field, so they can accept a wrong u. The audit tests two facts that hold for any solver. A's
+// least eigenvalue is 1, so the true residual ‖f − A u‖ bounds the error of u; and the boundary is
+// insulated, so Σ u must equal Σ f.
 
 #include <string>
 
@@ -12,7 +13,7 @@
 
 namespace miniapp::tealeaf {
 
-/// What one pass over a step's solution finds.
+/// One pass over a step's solution yields these norms.
 struct Audit {
   /// ‖f − A u‖.
   double residual;
@@ -32,20 +33,20 @@ public:
 
   /// `last` is the step's solve, or else its latest restart.
   [[nodiscard]] bool accepts(const Audit& audit, const Solve& last, double first_residual) const;
-  /// The error, in its own measure, below which CG or Jacobi leaves a u that is well acceptable.
+  /// Returns a target, in the error measure of CG or Jacobi, that passes the audit with a margin.
   [[nodiscard]] double safe_target(double first_residual) const;
 
-  /// Why an audit is not accepted.
+  /// Explains to the user why an audit is not accepted.
   static std::string complaint(const Audit& audit, double first_residual);
-  /// What would help a solve that has reached the limit, with so many steps still to make.
+  /// Advises on a solve that has reached the iteration limit with `steps_left` still to make.
   [[nodiscard]] std::string advice_at_limit(const Solve& solve, const Audit& audit,
                                             double steps_left) const;
 
 private:
   [[nodiscard]] double error_bound(const Audit& audit, const Solve& last) const;
-  /// The most by which CG's residual can exceed its measure of the error.
+  /// Bounds the factor by which ‖r‖ can exceed CG's measure of the error, √⟨r, M⁻¹r⟩.
   [[nodiscard]] double understatement() const;
-  /// The most that rounding can leave of a residual.
+  /// Bounds the residual that rounding alone can cause.
   [[nodiscard]] double rounding_floor(const Audit& audit) const;
 
   SolverSettings solver_;

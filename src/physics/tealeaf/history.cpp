@@ -6,7 +6,8 @@
 namespace miniapp::tealeaf {
 
 double History::bytes(const Settings& settings) {
-  // The benchmarks take 13 tests a step with multigrid, and with CG 20 times the diagonal's root.
+  // In the benchmarks, a step takes 13 convergence tests with multigrid and 20 √κ with CG, where
+  // the greatest diagonal stands for the condition number κ. Jacobi's count grows as κ itself.
   const SolverSettings& solver = settings.solver;
   const double diagonal = settings.greatest_diagonal;
   double tests = 20 * (solver.method == Method::jacobi ? diagonal : std::sqrt(diagonal));
@@ -18,8 +19,8 @@ double History::bytes(const Settings& settings) {
 void History::add(const Solve& solve) {
   iterations_.push_back(solve.iterations());
   inner_iterations_.push_back(solve.inner_steps);
-  if (solve.hand_over) {
-    spectrum_ = {solve.hand_over->spectrum.least, solve.hand_over->spectrum.greatest};
+  if (solve.switchover) {
+    spectrum_ = {solve.switchover->spectrum.least, solve.switchover->spectrum.greatest};
   }
   for (const Solve::Test& test : solve.tests) {
     if (residuals_.size() == most_tests) break;

@@ -9,10 +9,10 @@
 
 namespace miniapp::tealeaf {
 
-/// What the solves of a run did, for the result file and for checkpoints.
+/// Keeps the convergence history of a run, for the result file and for checkpoints.
 class History {
 public:
-  /// An estimate of what the history of this case will take.
+  /// Estimates the memory that the history of this case will take.
   static double bytes(const Settings& settings);
 
   void add(const Solve& solve);

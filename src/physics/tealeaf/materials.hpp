@@ -8,7 +8,8 @@
 
 namespace miniapp::tealeaf {
 
-/// The state that painted each cell last. Its number takes a quarter of a density's memory.
+/// Maps each cell to the material of the last state that covers it. A state's number takes a
+/// quarter of the memory that a density would.
 class Materials {
 public:
   using Number = std::uint16_t;

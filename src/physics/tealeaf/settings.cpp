@@ -1,25 +1,21 @@
 #include "tealeaf/settings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <miniapp/plugin.hpp>
+
+#include "tealeaf/legacy/test_problem.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
 using Names = std::vector<std::string>;
 
-// In the order of the enumerations.
+// These lists follow the order of the enumerations.
 Names geometries() { return {"everywhere", "rectangle", "circle", "point"}; }
 Names methods() { return {"cg", "jacobi", "chebyshev", "ppcg"}; }
 Names preconditioners() { return {"none", "jac_diag", "jac_block", "multigrid"}; }
-
-/// The final temperatures of TeaLeaf's benchmarks 1 to 6.
-constexpr std::array published_temperatures{157.55084183279294, 106.27221178646569,
-                                            99.955877498324000, 97.277332050749976,
-                                            95.462351583362249, 95.174738768320850};
 
 template <class Enumeration>
 Enumeration chosen(const Names& names, const std::string& name) {
@@ -81,7 +77,7 @@ SolverSettings solver_of(const Parameters& parameters) {
                              ? parameters.integer("solver.inner_steps")
                              : 4 * static_cast<Index>(std::sqrt(std::sqrt(cells))),
           .allows_single = parameters.text("solver.inner_precision") == "auto",
-          .mirrors_walls = parameters.flag("solver.mirror_walls"),
+          .mirrors_boundary = parameters.flag("solver.mirror_walls"),
           .recomputes_residual = parameters.flag("solver.recompute_residual"),
           .sweep_depth = static_cast<int>(parameters.integer("sweep.depth"))};
 }
@@ -198,7 +194,8 @@ Schema schema() {
       Key::choice("solver.inner_precision", {"auto", "double"},
                   "Of PPCG's inner steps; auto takes single precision where that is enough")
           .by_default("auto"),
-      Key::flag("solver.mirror_walls", "Count wall faces in the diagonal of jac_diag and jac_block")
+      Key::flag("solver.mirror_walls",
+                "Count boundary faces in the diagonal of jac_diag and jac_block")
           .by_default(false),
       Key::flag("solver.recompute_residual", "Add each solve's true residual to tea.out")
           .by_default(false),

@@ -32,11 +32,11 @@ struct Shape {
 struct Material {
   double density;
   double conductivity;
-  /// At the start: the density times the specific energy.
+  /// The initial temperature is the density times the specific energy.
   double temperature;
 };
 
-/// More than a case file or a deck of the greatest size can hold.
+/// This is more than the largest case file or deck can hold.
 inline constexpr std::size_t most_states = 65536;
 
 struct State {
@@ -60,7 +60,7 @@ struct SolverSettings {
   double switch_below;
   Index inner_steps;
   bool allows_single;
-  bool mirrors_walls;
+  bool mirrors_boundary;
   bool recomputes_residual;
   int sweep_depth;
 };
@@ -79,7 +79,7 @@ struct Settings {
   /// Refuses what the schema cannot see.
   explicit Settings(const Parameters& parameters);
 
-  /// How many steps the run makes, give or take one.
+  /// Returns the number of steps that the run makes, give or take one.
   [[nodiscard]] double steps() const;
 
   Extent cells;
@@ -101,7 +101,7 @@ Schema schema();
 std::string name_of(Method method);
 std::string name_of(Preconditioning preconditioning);
 
-/// More cells of the same size, so that the condition number stays as it is.
+/// Adds cells of the same size, so that the condition number stays as it is.
 void enlarge(const Parameters& parameters, Index factor, Setting& keys);
 
 }  // namespace miniapp::tealeaf

@@ -1,4 +1,8 @@
-// TeaLeaf: linear heat conduction in 2-D, with one implicit solve a step.
+// TeaLeaf solves linear heat conduction in 2-D, with no flux through the boundary:
+//
+//     ∂u/∂t = ∇·(c ∇u),    u = ρe
+//
+// Each backward Euler step solves one linear system, which solvers/operator.hpp states.
 
 #include <miniapp/files.hpp>
 #include <miniapp/plugin.hpp>
@@ -37,7 +41,7 @@ public:
     return made;
   }
 
-  /// TeaLeaf's own test, to the letter: it decides how many steps a deck makes.
+  /// This is TeaLeaf's own test to the letter, since it decides how many steps a deck makes.
   [[nodiscard]] bool finished() const override {
     return step() > 0 && (time_ + 1e-16 > settings_.end_time || step() >= settings_.end_step);
   }
@@ -94,7 +98,7 @@ private:
     return method == Method::jacobi || history_.spectrum().is_known() ? method : Method::cg;
   }
 
-  /// Not in the constructor, which cannot know whether the run is a resumed one.
+  /// The constructor cannot do this, since it does not know whether the run is a resumed one.
   void open_report() {
     if (report_.needs_opening()) report_.open(step(), system_.summarise());
   }
@@ -162,7 +166,7 @@ private:
   static constexpr const char* go_on_advice = "; with solver.at_limit set to warn, the run goes on";
 
   Settings settings_;
-  /// Before the fields, so that a log that cannot be written is found at once.
+  /// The report comes before the fields, so that a log that cannot be written is found at once.
   Report report_;
   System system_;
   Solver solver_;

@@ -2,15 +2,15 @@
 
 #include <miniapp/plugin.hpp>
 
-#include "tealeaf/stamp.hpp"
+#include "tealeaf/cell_mask.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
-/// Empty if the state does what it says.
-std::string doubt_about(const Shape& shape, const Settings& settings) {
+/// Returns a warning about a state's shape, or nothing if the state does what it says.
+std::string warning_about(const Shape& shape, const Settings& settings) {
   const bool has_far_corner = shape.xmax != 0 || shape.ymax != 0;
-  if (Stamp(shape, settings).paints_nothing()) return "this state paints no cell";
+  if (CellMask(shape, settings).paints_nothing()) return "this state paints no cell";
   switch (shape.geometry) {
     case Geometry::rectangle:
       if (shape.xmax < shape.xmin || shape.ymax < shape.ymin) {
@@ -36,8 +36,8 @@ void warn_of_states(const Parameters& parameters, const Settings& settings) {
         first.origin.say("the first state fills the mesh, so its shape and bounds are ignored"));
   }
   for (const State& state : settings.states) {
-    const std::string doubt = doubt_about(state.shape, settings);
-    if (!doubt.empty()) log::warn(state.origin.say(doubt));
+    const std::string warning = warning_about(state.shape, settings);
+    if (!warning.empty()) log::warn(state.origin.say(warning));
   }
 }
 

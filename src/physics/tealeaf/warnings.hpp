@@ -4,7 +4,7 @@
 
 namespace miniapp::tealeaf {
 
-/// Warns of what a case says to no effect, or to another than it seems to have.
+/// Warns of settings that have no effect, or not the one that they suggest.
 void warn_of_unused_keys(const Parameters& parameters, const Settings& settings);
 
 }  // namespace miniapp::tealeaf

@@ -85,7 +85,7 @@ TEST(Coarsening, NeverTakesAllCellsFromAWorkingRank) {
   }
 }
 
-TEST(Coarsening, GathersSmallLevelsOnFewerRanks) {
+TEST(Coarsening, AgglomeratesSmallLevelsOnFewerRanks) {
   const Partition partition = agglomerated({{512, 512}, Split{64, 64}}, 32 * 32);
   EXPECT_EQ(partition.largest_box(), (Extent{32, 32}));
   EXPECT_EQ(partition.owners(box_of({512, 512})).size(), 256U);

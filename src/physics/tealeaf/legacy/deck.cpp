@@ -165,7 +165,7 @@ private:
     }
   }
 
-  /// False, with a warning, if it has none that is known.
+  /// Normalises the name of a state's geometry. Warns and returns false if it is unknown.
   bool settle_geometry(Setting& state) {
     const Setting* given = state.find("geometry");
     const std::string name = given == nullptr ? "" : given->text;

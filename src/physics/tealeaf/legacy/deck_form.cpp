@@ -22,7 +22,7 @@ struct UobFlag {
   std::string_view meaning;
 };
 
-/// Each takes a value.
+/// Each of these flags takes a value.
 constexpr auto uob_flags = std::to_array<UobFlag>({
     {"-f", "deck"},
     {"--file", "deck"},
@@ -103,7 +103,8 @@ void apply_uob_flags(const Setting& given, Deck& deck) {
   }
 }
 
-/// Empty if there is none. UoB-HPC's TeaLeaf looks in the working folder.
+/// Returns the path of tea.problems, or an empty one. UoB-HPC's TeaLeaf looks in the working
+/// folder.
 fs::path find_problems(const fs::path& deck, bool has_uob_flags, const Communicator& comm) {
   const auto exists = [&](const fs::path& path) {
     return comm.any(comm.is_root() && fs::exists(path));

@@ -11,15 +11,15 @@ enum class Takes { nothing, real, integer, word };
 struct Keyword {
   std::string_view name;
   Takes takes;
-  /// Empty for a keyword that has no effect here.
+  /// The key of the case that it sets, which is empty if the keyword has no effect here.
   std::string_view key{};
   /// What it sets the key to, if it takes nothing.
   std::string_view value = "true";
-  /// For one that does less than its name promises.
+  /// A keyword that does less than its name promises draws this warning.
   std::string_view warning{};
 };
 
-/// By its own name or UoB-HPC's. Null for an unknown word.
+/// Looks a word up by TeaLeaf's spelling or UoB-HPC's. Returns null if it is unknown.
 const Keyword* find_keyword(const std::string& word);
 std::vector<std::string> keyword_names();
 

@@ -16,8 +16,8 @@ struct Word {
 struct DeckWords {
   std::vector<Word> words;
   bool has_block = false;
-  /// Where a setting would go unread: the first word of each line outside the block, and the first
-  /// after a `;` that follows other words.
+  /// These words may be settings that go unread: the first of each line outside the block, and the
+  /// first after a `;` that follows other words.
   std::vector<Word> outside;
   std::vector<Word> after_semicolons;
 };

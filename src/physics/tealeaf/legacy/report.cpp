@@ -8,7 +8,7 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// As Fortran's E format: 0.1234567E+01.
+/// Formats a number as Fortran's E descriptor does: 0.1234567E+01.
 std::string fortran(double value, int width, int digits) {
   std::string text = fmt::format("{:.{}E}", std::abs(value), digits - 1);
   if (const std::size_t mark = text.find('E'); mark != std::string::npos) {
@@ -103,9 +103,9 @@ std::string Report::describe(const Solve& solve, double true_residual) const {
       if (test.pass > 0) lines += fmt::format("Residual {}\n", fortran(test.error, 24, 17));
     }
   }
-  if (solve.hand_over) {
-    const auto [pass, error] = solve.hand_over->test;
-    const auto [least, greatest] = solve.hand_over->spectrum;
+  if (solve.switchover) {
+    const auto [pass, error] = solve.switchover->test;
+    const auto [least, greatest] = solve.switchover->spectrum;
     lines += fmt::format("Switching after {:3} CG its, error{}\n", pass + 1,
                          fortran(error * error, 16, 7));
     lines += fmt::format("Eigen min{} Eigen max{} Condition number {:13.6f} Error{}\n",

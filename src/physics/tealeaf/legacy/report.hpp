@@ -7,6 +7,7 @@
 #include <miniapp/plugin.hpp>
 
 #include "tealeaf/field_summary.hpp"
+#include "tealeaf/legacy/test_problem.hpp"
 #include "tealeaf/settings.hpp"
 #include "tealeaf/solvers/solve.hpp"
 
@@ -25,7 +26,7 @@ public:
   void open(Index steps_made, const FieldSummary& sums);
   void begin_step(Index step, double time);
   void end_step(const Solve& solve, double true_residual);
-  /// To the file, beside the step that it concerns, and to standard error.
+  /// Writes a warning to standard error, and to the file beside the step that it concerns.
   void warn(const std::string& message);
   void add_summary(Index step, const FieldSummary& sums);
   void close(Index step, const FieldSummary& sums, const std::optional<Check>& check);
@@ -33,10 +34,10 @@ public:
 private:
   void open_file(std::ios::openmode mode);
   void close_file();
-  /// On the root, straight after an operation on the file.
+  /// The root calls this straight after an operation on the file, while errno still holds.
   void require_success() const;
   void write(const std::string& lines);
-  /// To the file and to standard error.
+  /// Writes to the file and to standard error.
   void announce(const std::string& lines);
   [[nodiscard]] std::string describe(const Solve& solve, double true_residual) const;
 

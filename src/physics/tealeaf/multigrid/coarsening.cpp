@@ -11,7 +11,7 @@ std::vector<Index> divided(std::vector<Index> cuts, Index factor) {
   return cuts;
 }
 
-/// The first of each group of runs takes them all.
+/// Merges each `group` of consecutive intervals into its first, and leaves the others empty.
 std::vector<Index> merged(const std::vector<Index>& cuts, std::size_t group) {
   std::vector<Index> ends(cuts.size());
   for (std::size_t k = 0; k < cuts.size(); ++k) {
@@ -20,14 +20,14 @@ std::vector<Index> merged(const std::vector<Index>& cuts, std::size_t group) {
   return ends;
 }
 
-bool has_thin_run(const std::vector<Index>& cuts) {
+bool has_thin_interval(const std::vector<Index>& cuts) {
   const auto is_thin = [](Index from, Index to) { return to - from == 1; };
   return cuts.back() > 1 && std::adjacent_find(cuts.begin(), cuts.end(), is_thin) != cuts.end();
 }
 
 bool is_too_small(const Partition& partition, Index fewest_cells) {
   const Extent largest = partition.largest_box();
-  return has_thin_run(partition.x_cuts()) || has_thin_run(partition.y_cuts()) ||
+  return has_thin_interval(partition.x_cuts()) || has_thin_interval(partition.y_cuts()) ||
          (largest != partition.cells() && largest.x * largest.y < fewest_cells);
 }
 
@@ -48,7 +48,8 @@ Partition coarsened(const Partition& fine, const Extent& factor) {
 }
 
 Partition agglomerated(const Partition& partition, Index fewest_cells) {
-  // Large groups, so that few levels have to move their cells.
+  // Merging 4 × 4 ranks at a time makes up for two levels of coarsening, so only every second level
+  // has to move its cells.
   constexpr std::size_t growth = 4;
   Partition result = partition;
   for (std::size_t group = growth; is_too_small(result, fewest_cells); group *= growth) {

@@ -10,7 +10,7 @@ namespace miniapp::tealeaf {
 struct LevelAxis {
   [[nodiscard]] constexpr Index cells() const { return ceil_divide(mesh_cells, width); }
   [[nodiscard]] constexpr Index last_width() const { return mesh_cells - (cells() - 1) * width; }
-  /// From the centre of a cell to that of the next.
+  /// Returns the distance from the centre of a cell to that of the next, in cells of the mesh.
   [[nodiscard]] constexpr double distance_after(Index cell) const {
     return static_cast<double>(width + (cell + 2 == cells() ? last_width() : width)) / 2;
   }
@@ -26,15 +26,16 @@ struct LevelShape {
   LevelAxis y;
 };
 
-/// Joins 2 × 2 cells or, while they are far from square, two along their short side: a point
-/// smoother only smooths along that. `aspect` is Δx / Δy of the mesh.
+/// Coarsens by 2 × 2 cells. Stretched cells are semi-coarsened, along their short side alone, since
+/// a point smoother only smooths in that direction. Doubling one side brings a cell nearer to a
+/// square once its aspect ratio exceeds √2. `aspect` is Δx / Δy of the mesh.
 LevelShape coarsened(const LevelShape& shape, double aspect);
 
 /// A coarse cell belongs to the rank of its first fine cell.
 Partition coarsened(const Partition& fine, const Extent& factor);
 
-/// Merges neighbouring boxes until they have so many cells, and none is so thin that coarsening
-/// could empty it. The ranks that are left out idle.
+/// Agglomerates a level: merges neighbouring boxes until the largest has `fewest_cells`, and none
+/// is so thin that coarsening could empty it. The ranks that lose their boxes idle.
 Partition agglomerated(const Partition& partition, Index fewest_cells);
 
 }  // namespace miniapp::tealeaf

@@ -1,7 +1,7 @@
 #pragma once
 
-// A tile of a multigrid leg on a CPU. A front marches up the tile, and each sweep follows a row
-// behind the one before, so that the rows in use stay in cache.
+// A tile of a multigrid leg on a CPU, with wavefront temporal blocking: a front marches up the
+// tile, and each sweep lags one row behind the one before, so that the rows in use stay in cache.
 
 #include <algorithm>
 
@@ -12,21 +12,25 @@
 namespace miniapp::tealeaf {
 
 class CpuLegTile {
+  /// Each sweep invalidates one layer of cells, so tiles overlap by one layer for each.
   static constexpr int overlap = smoothing_sweeps;
-  /// Rows are computed in whole cache lines. What lies beyond the overlap is never used.
+  /// Rows are computed in whole cache lines of 64 bytes. What lies beyond the overlap is never
+  /// used.
   static constexpr int line = 16;
 
 public:
   /// Long rows come from memory faster, which outweighs that they overflow the nearest cache.
   static constexpr int width = 1024;
 
-  /// One band for each thread, as long as its overlap stays small. It is a whole number of parents.
+  /// Gives each thread one band of rows, but no fewer than 32, to which the overlap of 2 × 4 adds a
+  /// quarter. The height is even, so that no coarse cell is split.
   static int height_for(const sweep::Tile& cells) {
     return round_up(std::max(ceil_divide(cells.y1 - cells.y0, device::concurrency()), 32), 2);
   }
 
 private:
-  /// The latest rows of a quantity, with a spare line at each end.
+  /// A ring buffer holds the latest rows of a quantity. Rounding the overlap to whole lines takes
+  /// up to three more of them, and there is a spare line at each end.
   template <int Rows>
   struct Ring {
     alignas(64) float rows[Rows][width + 5 * line];
@@ -34,7 +38,7 @@ private:
 
 public:
   struct Buffers {
-    /// x as it starts, and after each further stage.
+    /// Stage 0 holds the initial x, and stage k holds x after k more sweeps.
     Ring<3> stages[overlap + 1];
     Ring<overlap + 1> inverse_diagonal;
   };
@@ -62,7 +66,7 @@ public:
           return cell.relaxed(weight, x);
         });
         if (stage == (Descends ? overlap - 1 : overlap) && j >= cells_.y0 && j < cells_.y1) {
-          const Values& target = Descends ? leg_.smoothed : leg_.x;
+          const RawField& target = Descends ? leg_.smoothed : leg_.x;
           std::copy(x_row(stage, j) + cells_.x0, x_row(stage, j) + cells_.x1,
                     &target(cells_.x0, j));
         }
@@ -71,7 +75,7 @@ public:
   }
 
 private:
-  /// It is indexed by local column.
+  /// Returns row j of a ring, to be indexed by the rank's own column numbers.
   template <int Rows>
   [[nodiscard]] float* row_of(Ring<Rows>& ring, int j) const {
     return ring.rows[(j - cells_.y0 + overlap) % Rows] + line - x0_;
@@ -80,7 +84,7 @@ private:
 
   template <bool Descends>
   void start_row(int j) const {
-    // Local copies, which the compiler knows that no store can change.
+    // The compiler knows that no store can change these local copies.
     const LevelMatrix matrix = leg_.matrix;
     const float weight = leg_.weights[0];
     const float* b = &leg_.b(0, j);
@@ -109,11 +113,12 @@ private:
       std::copy_n(smoothed, count, x + first);
       return;
     }
-    const Parentage& parentage = leg_.parentage;
-    (parentage.x_shift == 0
-         ? add_parents<1>
-         : add_parents<2>)(smoothed, &leg_.coarse(parentage.parent_i(first), parentage.parent_j(j)),
-                           count, x + first);
+    const CoarseMap& coarse_map = leg_.coarse_map;
+    (coarse_map.x_shift == 0
+         ? prolong_row<1>
+         : prolong_row<2>)(smoothed,
+                           &leg_.coarse(coarse_map.parent_i(first), coarse_map.parent_j(j)), count,
+                           x + first);
   }
 
   /// Sets the stage's x to next(equation, the x before it in the cell and its neighbours).
@@ -136,24 +141,24 @@ private:
     for (int i = x0_; i < x1; ++i) update(i);
   }
 
-  /// The last stage of a leg down holds the residual.
+  /// Restriction: coarse b = Σ (b − A x) over the children. The last stage holds the residual.
   void restrict_row(int j) const {
     if (leg_.coarse.origin == nullptr) return;
     update_row(overlap, j, [](const Equation& cell, const Cross<float>& x) {
       return cell.row.residual(cell.b, x);
     });
-    const Parentage& parentage = leg_.parentage;
-    const int parent_j = parentage.parent_j(j);
-    const bool is_last_child = parentage.parent_j(j + 1) != parent_j;
+    const CoarseMap& coarse_map = leg_.coarse_map;
+    const int parent_j = coarse_map.parent_j(j);
+    const bool is_last_child = coarse_map.parent_j(j + 1) != parent_j;
     if (!is_last_child || parent_j < leg_.parents.y0 || parent_j >= leg_.parents.y1) return;
-    if (parentage.x_shift == 0) return add_children<1, 2>(j);
-    if (parentage.y_shift == 0) return add_children<2, 1>(j);
-    add_children<2, 2>(j);
+    if (coarse_map.x_shift == 0) return sum_children<1, 2>(j);
+    if (coarse_map.y_shift == 0) return sum_children<2, 1>(j);
+    sum_children<2, 2>(j);
   }
 
-  /// Along one row, in which a parent has X children.
+  /// Prolongation along one row, in which a parent has X children: x = smoothed + the parent's x.
   template <int X>
-  static void add_parents(const float* smoothed, const float* coarse, int count, float* x) {
+  static void prolong_row(const float* smoothed, const float* coarse, int count, float* x) {
     // Whole vectors are quicker than a remainder, and both rows have room for them.
     const int parents = round_up(ceil_divide(count, X), line);
 #pragma omp simd
@@ -165,13 +170,13 @@ private:
 
   /// A parent has X by Y children, of which the last are in row j.
   template <int X, int Y>
-  void add_children(int j) const {
-    const Parentage& parentage = leg_.parentage;
-    const int first = std::max(parentage.parent_i(cells_.x0), leg_.parents.x0);
-    const int end = std::min(parentage.parent_i(cells_.x1), leg_.parents.x1);
-    const float* lower = x_row(overlap, j + 1 - Y) + parentage.first_i;
-    const float* upper = x_row(overlap, j) + parentage.first_i;
-    float* coarse = &leg_.coarse(0, parentage.parent_j(j));
+  void sum_children(int j) const {
+    const CoarseMap& coarse_map = leg_.coarse_map;
+    const int first = std::max(coarse_map.parent_i(cells_.x0), leg_.parents.x0);
+    const int end = std::min(coarse_map.parent_i(cells_.x1), leg_.parents.x1);
+    const float* lower = x_row(overlap, j + 1 - Y) + coarse_map.first_i;
+    const float* upper = x_row(overlap, j) + coarse_map.first_i;
+    float* coarse = &leg_.coarse(0, coarse_map.parent_j(j));
 #pragma omp simd
     for (int parent = first; parent < end; ++parent) {
       float sum = lower[X * parent];
@@ -185,7 +190,7 @@ private:
   const Leg& leg_;
   sweep::Tile cells_;
   Buffers& buffers_;
-  /// The columns that are computed.
+  /// The tile computes the columns from x0_ up to x1_.
   int x0_;
   int x1_;
 };

@@ -12,7 +12,8 @@ class GpuLegTile {
   static constexpr int rows_of_thread = 8;
   static constexpr int rows = 4 * rows_of_thread;
   static constexpr int overlap = smoothing_sweeps;
-  /// The outermost cells read a row beyond the tile, and are spoilt by it as they would be anyway.
+  /// The outermost rows read one row beyond the tile. Its values do not matter, since those rows
+  /// lie in the overlap and are discarded.
   static constexpr int buffer_values = (rows + 2) * columns;
 
 public:
@@ -21,7 +22,8 @@ public:
   static constexpr int threads = columns * rows / rows_of_thread;
   /// Two buffers take turns, so that a sweep needs one barrier.
   static constexpr int shared_values = 2 * buffer_values;
-  /// A thread has 80 registers then: seven for each of its cells, and the rest for addresses.
+  /// Three teams of 256 threads share 65,536 registers, so a thread has 80: seven for each of its
+  /// eight cells, and the rest for addresses.
   using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, 3>>;
   using Team = Teams::member_type;
 
@@ -66,13 +68,13 @@ public:
 
 private:
   KOKKOS_FORCEINLINE_FUNCTION void load_with_correction() {
-    const Parentage& parentage = leg_.parentage;
+    const CoarseMap& coarse_map = leg_.coarse_map;
     MINIAPP_UNROLL
     for (int k = 0; k < rows_of_thread; ++k) x_[k] = leg_.smoothed(source_i(), source_j(k));
     if (leg_.coarse.origin == nullptr) return;
     MINIAPP_UNROLL
     for (int k = 0; k < rows_of_thread; ++k) {
-      x_[k] += leg_.coarse(parentage.parent_i(source_i()), parentage.parent_j(source_j(k)));
+      x_[k] += leg_.coarse(coarse_map.parent_i(source_i()), coarse_map.parent_j(source_j(k)));
     }
   }
 
@@ -91,31 +93,32 @@ private:
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Values& target) const {
+  KOKKOS_FORCEINLINE_FUNCTION void store(const RawField& target) const {
     MINIAPP_UNROLL
     for (int k = 0; k < rows_of_thread; ++k) {
       if (contains(cells_, i_, j_ + k)) target(i_, j_ + k) = x_[k];
     }
   }
 
-  /// The thread with a first child adds up the family. A thread's first row is of first children.
+  /// Restriction: coarse b = Σ (b − A x) over the children. The thread that holds a parent's lower
+  /// left child makes the sum. A thread's first row always holds lower children.
   KOKKOS_FORCEINLINE_FUNCTION void restrict_to_parents() {
     const float* all = publish();
-    const Parentage& parentage = leg_.parentage;
-    if (((i_ - parentage.first_i) & parentage.x_shift) != 0) return;
-    const int parent_i = parentage.parent_i(i_);
+    const CoarseMap& coarse_map = leg_.coarse_map;
+    if (((i_ - coarse_map.first_i) & coarse_map.x_shift) != 0) return;
+    const int parent_i = coarse_map.parent_i(i_);
     MINIAPP_UNROLL
     for (int k = 0; k < rows_of_thread; ++k) {
-      const int parent_j = parentage.parent_j(j_ + k);
-      if ((k & parentage.y_shift) != 0 || !contains(cells_, i_, j_ + k) ||
+      const int parent_j = coarse_map.parent_j(j_ + k);
+      if ((k & coarse_map.y_shift) != 0 || !contains(cells_, i_, j_ + k) ||
           !contains(leg_.parents, parent_i, parent_j)) {
         continue;
       }
       float sum = x_[k];
-      if (parentage.x_shift != 0) sum += all[k * columns + 1];
-      if (k % 2 == 0 && parentage.y_shift != 0) {
+      if (coarse_map.x_shift != 0) sum += all[k * columns + 1];
+      if (k % 2 == 0 && coarse_map.y_shift != 0) {
         sum += x_[k | 1];
-        if (parentage.x_shift != 0) sum += all[(k + 1) * columns + 1];
+        if (coarse_map.x_shift != 0) sum += all[(k + 1) * columns + 1];
       }
       leg_.coarse(parent_i, parent_j) = sum;
     }
@@ -133,7 +136,7 @@ private:
     return std::min(j_ + k, cells_.y1 + overlap - 1);
   }
 
-  /// Returns where this thread's first x lies among those of the whole tile.
+  /// Stores this thread's x in shared memory, waits for the team, and returns where it lies.
   KOKKOS_FORCEINLINE_FUNCTION const float* publish() {
     float* own = shared_ + (turn_++ % 2) * buffer_values;
     MINIAPP_UNROLL

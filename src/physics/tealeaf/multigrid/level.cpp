@@ -5,7 +5,9 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// Below so many cells on a rank, a level's messages cost more than its arithmetic.
+/// With fewer cells than this on a rank, a level's messages cost more than its arithmetic. On a
+/// CPU, a halo of 12 cells around 32² already holds twice as many as the box; a GPU needs far more
+/// cells to outlast a launch.
 constexpr Index fewest_cells_on_rank = on_gpu ? 256 * 256 : 32 * 32;
 
 /// Under loopback, the lone rank stands for the one of several that takes over a small level.
@@ -50,7 +52,7 @@ Level::Level(const LevelShape& level_shape, const Decomposition& outer_mesh, Gho
 }
 
 LevelMatrix Level::matrix() const {
-  return {Masses(shape), sweep::walls_of(mesh), Values(k_east_), Values(k_north_)};
+  return {Masses(shape), sweep::walls_of(mesh), RawField(k_east_), RawField(k_north_)};
 }
 
 double Level::stiffness() const {

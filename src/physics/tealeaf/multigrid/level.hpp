@@ -37,7 +37,8 @@ private:
 };
 
 struct LevelRow {
-  /// In differences: a float diagonal would lose the mass beside large face weights.
+  /// Returns b − m x_P − Σ k (x_P − x_Q). The sum is made of differences, since a diagonal in
+  /// single precision would lose the mass beside large face weights.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION float residual(float b, const Cross<float>& x) const {
     float sum = multiply_add(-mass, x.centre, b);
     sum = multiply_add(-k.west, x.centre - x.around.west, sum);
@@ -54,9 +55,9 @@ struct LevelRow {
 };
 
 /// A field as a bare pointer, so that a level's description can itself be kept in device memory.
-struct Values {
-  Values() = default;
-  explicit Values(const Field<float>& field)
+struct RawField {
+  RawField() = default;
+  explicit RawField(const Field<float>& field)
       : origin(field.origin()), pitch(static_cast<int>(field.pitch())) {}
 
   KOKKOS_FORCEINLINE_FUNCTION float& operator()(int i, int j) const {
@@ -70,35 +71,37 @@ struct Values {
 /// Weights are zero on the boundary and beyond it, as is b.
 struct LevelMatrix {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION LevelRow row(int i, int j) const {
-    return {masses.of(i + 1 < walls.x1, j + 1 < walls.y1),
+    return {masses.of(i + 1 < domain.x1, j + 1 < domain.y1),
             {k_east(i - 1, j), k_east(i, j), k_north(i, j - 1), k_north(i, j)}};
   }
 
   Masses masses;
-  sweep::Tile walls;
-  Values k_east;
-  Values k_north;
+  sweep::Tile domain;
+  RawField k_east;
+  RawField k_north;
 };
 
-/// Sweeps before the coarse correction, and as many after it.
+/// The cycle is V(4, 4): it makes this many sweeps before the coarse correction, and as many after.
 inline constexpr int smoothing_sweeps = 4;
 
-/// How deep a level works into its ghost cells. Each sweep spoils one layer of them, so a level
-/// that starts with a deep halo of b needs no other exchange in the whole cycle.
+/// Tells how deep a level computes redundantly into its ghost cells. Each sweep invalidates one
+/// layer of them, so a level that starts with a deep halo of b needs no other exchange in the whole
+/// cycle.
 struct GhostDepths {
-  /// Of x after the first smoothing.
+  /// After pre-smoothing, x must be valid deep enough for the post-smoothing.
   [[nodiscard]] constexpr int smoothed() const { return solution + smoothing_sweeps; }
   /// The first sweep starts from zero, and so reads no neighbour.
   [[nodiscard]] constexpr int rhs() const { return smoothed() + smoothing_sweeps - 1; }
-  /// Tiles are widened to whole parents, read one layer more than they need, and its faces.
+  /// Three more layers are read: one as tiles are widened to whole coarse cells, one by the first
+  /// sweep's stencil, and one for the weights of that layer's faces.
   [[nodiscard]] constexpr int halo() const { return rhs() + 3; }
 
-  /// Of the final x, as the finer level or CG needs it.
+  /// The finer level, or CG, needs the final x to this depth.
   int solution;
 };
 
-/// A level takes its b, and gives its x, on the ranks of the level above: `outer`. When it is
-/// small it is agglomerated, and works on fewer: `mesh`.
+/// A level receives its b, and delivers its x, on `outer`, the ranks of the next finer level. It
+/// works on `mesh`, which has fewer ranks if the level is agglomerated.
 class Level {
 public:
   /// The weights are in the owned cells of `outer`, in fields with the halo that `wanted` needs.
@@ -106,17 +109,17 @@ public:
         const Field<float>& east_weights, const Field<float>& north_weights);
 
   [[nodiscard]] LevelMatrix matrix() const;
-  /// The largest Σk / m of any cell. Where it is small, smoothing alone solves the level.
+  /// Returns the largest Σk / m of any cell. Where that is small, smoothing alone solves the level.
   [[nodiscard]] double stiffness() const;
   [[nodiscard]] bool is_agglomerated() const { return agglomeration_.has_value(); }
-  /// Whether one rank works on it without any exchange.
+  /// Tells whether one rank works on the level without any exchange.
   [[nodiscard]] bool is_on_one_rank() const;
 
-  /// Where b will be once `receive` has been given these values on the outer ranks.
+  /// Returns the field that holds b once `receive` has been given these values.
   [[nodiscard]] Field<float> rhs_for(const Field<float>& values) const;
-  /// Fills b's ghost cells too.
+  /// Takes b from the outer ranks, and fills its ghost cells.
   void receive(const Field<float>& values);
-  /// x on the outer ranks, once it has been delivered, with the ghost cells that were wanted.
+  /// After `deliver`, this is x on the outer ranks, with the ghost cells that were wanted.
   [[nodiscard]] const Field<float>& solution() const;
   void deliver();
 

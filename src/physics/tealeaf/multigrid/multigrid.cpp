@@ -9,20 +9,22 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// A level that is no stiffer than this is the last.
+/// A level that is no stiffer than this is the last. With Σk / m ≤ 4, no eigenvalue of D⁻¹A lies
+/// below 1 / (1 + 4), so the smoother damps every mode and no coarse solver is needed.
 constexpr double easy_stiffness = 4;
-/// CG multiplies z by the matrix.
+/// CG multiplies z by the matrix, and so needs one layer of its ghost cells.
 constexpr GhostDepths finest_ghosts{1};
 
-/// Together they make the Chebyshev polynomial that is least on the rough part of the spectrum of
-/// D⁻¹A, which ends at 2. The same again after the correction keeps the cycle symmetric.
+/// The weights are the reciprocal roots of the Chebyshev polynomial on [0.5, 2]. Those are the
+/// eigenvalues of D⁻¹A for the five-point Laplacian's high frequencies, which the next level cannot
+/// represent. Post-smoothing uses the same weights, which keeps the cycle symmetric.
 std::array<float, smoothing_sweeps> smoothing_weights() {
-  const double roughest = 2;
-  const double smoothest = 0.5;
+  const double highest = 2;
+  const double lowest = 0.5;
   std::array<float, smoothing_sweeps> weights{};
   for (int k = 0; k < smoothing_sweeps; ++k) {
     const double angle = std::numbers::pi * (k + 0.5) / smoothing_sweeps;
-    const double root = (roughest + smoothest + (roughest - smoothest) * std::cos(angle)) / 2;
+    const double root = (highest + lowest + (highest - lowest) * std::cos(angle)) / 2;
     weights[k] = static_cast<float>(1 / root);
   }
   return weights;
@@ -46,8 +48,11 @@ Extent factor_between(const LevelShape& fine, const LevelShape& coarse) {
   return {coarse.x.width / fine.x.width, coarse.y.width / fine.y.width};
 }
 
-/// A coarse face has the fine faces that lie in it, thinned as the centres move apart. Their plain
-/// sum would be Galerkin's, which is twice too stiff for smooth errors.
+/// Rediscretises the operator on the coarse level:
+///
+///     k_coarse = (Σ k_fine over the face) · (distance of fine centres) / (that of coarse centres)
+///
+/// The sum alone would be the Galerkin operator, which is twice too stiff for smooth errors.
 void coarsen_weights(const Level& fine, const LevelShape& shape, const Decomposition& aligned,
                      const Field<float>& k_east, const Field<float>& k_north) {
   const LevelShape from = fine.shape;
@@ -101,17 +106,17 @@ Leg leg_of(bool descends, const Level& level, const Field<float>& rhs, const Lev
     cells = {cells.x0, round_up(cells.x1, factor.x), cells.y0, round_up(cells.y1, factor.y)};
   Leg leg{.descends = descends,
           .matrix = level.matrix(),
-          .b = Values(level.rhs_for(rhs)),
-          .smoothed = Values(level.smoothed),
-          .x = Values(level.x),
+          .b = RawField(level.rhs_for(rhs)),
+          .smoothed = RawField(level.smoothed),
+          .x = RawField(level.x),
           .cells = sweep::tile_of(owned.empty() ? Box{} : cells.relative_to(owned)),
           .weights = smoothing_weights()};
   if (coarse == nullptr) return leg;
   const Box parents = coarse->outer.owned();
-  leg.coarse = Values(descends ? coarse_rhs : coarse->solution());
-  leg.parentage = {static_cast<int>(factor.x * parents.x0 - owned.x0),
-                   static_cast<int>(factor.y * parents.y0 - owned.y0),
-                   static_cast<int>(factor.x - 1), static_cast<int>(factor.y - 1)};
+  leg.coarse = RawField(descends ? coarse_rhs : coarse->solution());
+  leg.coarse_map = {static_cast<int>(factor.x * parents.x0 - owned.x0),
+                    static_cast<int>(factor.y * parents.y0 - owned.y0),
+                    static_cast<int>(factor.x - 1), static_cast<int>(factor.y - 1)};
   leg.parents = sweep::tile_of(coarse->outer.local());
   return leg;
 }
@@ -138,7 +143,7 @@ public:
       bytes_ +=
           (k == 0 ? 9 : 11) * sizeof(float) * static_cast<double>(levels_[k].mesh.owned().cells());
     }
-    gather_small_levels();
+    fuse_small_levels();
   }
 
   [[nodiscard]] int ghost_depth() const override {
@@ -148,7 +153,7 @@ public:
   const Field<float>& apply(const Field<float>& r) override {
     Level& finest = levels_.front();
     if (finest.is_agglomerated()) finest.receive(r);
-    down_.front().b = up_.front().b = Values(finest.rhs_for(r));
+    down_.front().b = up_.front().b = RawField(finest.rhs_for(r));
     for (std::size_t k = 0; k < first_small_; ++k) {
       run_leg(down_[k]);
       if (k + 1 < levels_.size()) levels_[k + 1].receive(rhs_[k + 1]);
@@ -164,8 +169,9 @@ public:
   }
 
 private:
-  /// The finest level is never among them, since its b is not known yet.
-  void gather_small_levels() {
+  /// Collects the smallest levels for one kernel. The finest is never among them, since its b is
+  /// not known yet.
+  void fuse_small_levels() {
     first_small_ = levels_.size();
     while (first_small_ > 1 && levels_[first_small_ - 1].is_on_one_rank() &&
            is_small(down_[first_small_ - 1])) {

@@ -9,7 +9,8 @@ namespace miniapp::tealeaf {
 int multigrid_halo();
 double multigrid_bytes_per_cell(const Settings& settings);
 
-/// One V-cycle in single precision. It has no sums, and so the same bits on any ranks.
+/// The preconditioner is one V-cycle in single precision. It has no global sum, and so gives the
+/// same bits on any number of ranks.
 std::unique_ptr<Preconditioner<float>> make_multigrid(const System& system);
 
 }  // namespace miniapp::tealeaf

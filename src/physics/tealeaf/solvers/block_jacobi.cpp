@@ -5,12 +5,16 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// Thomas's algorithm on one run. Rows past the wall have r = 0 and no coupling, so they get 0.
-struct SolveRun {
+/// Solves one tridiagonal block by the Thomas algorithm:
+///
+///     −k_south z_(j−1) + diag(A) z_j − k_north z_(j+1) = r_j
+///
+/// Rows beyond the boundary have r = 0 and no coupling, so they get z = 0.
+struct SolveBlock {
   static constexpr int rows = BlockJacobi::rows;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int run) const {
-    const int first = first_row + run * rows;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int block) const {
+    const int first = first_row + block * rows;
     double ratios[rows];
     double values[rows];
     double coupling = 0;
@@ -53,7 +57,7 @@ const Field<double>& BlockJacobi::solve(const Field<double>& r) {
   const Index first = round_down<Index>(owned.y0, rows);
   for_each_cell("tealeaf: block solve",
                 {0, owned.width(), 0, ceil_divide<Index>(owned.y1 - first, rows)},
-                SolveRun{system_.matrix, r, z_, static_cast<int>(first - owned.y0)});
+                SolveBlock{system_.matrix, r, z_, static_cast<int>(first - owned.y0)});
   system_.count_bytes_per_cell(24);
   return z_;
 }

@@ -4,8 +4,8 @@
 
 namespace miniapp::tealeaf {
 
-/// Solves exactly within runs of four cells along y. The runs are aligned to the mesh, not to a
-/// rank's part of it, so that the result is the same on any ranks.
+/// Block Jacobi solves exactly within blocks of four cells along y. The blocks are aligned to the
+/// mesh, not to a rank's part of it, so that the result is the same on any number of ranks.
 class BlockJacobi : public Preconditioner<double> {
 public:
   static constexpr int rows = 4;
@@ -16,7 +16,7 @@ public:
 
   [[nodiscard]] int ghost_depth() const override { return rows - 1; }
   const Field<double>& apply(const Field<double>& r) override;
-  /// The same, without filling the ghost cells of z.
+  /// Does what `apply` does, but leaves the ghost cells of z unfilled.
   const Field<double>& solve(const Field<double>& r);
 
 private:

@@ -4,16 +4,17 @@
 
 #include <miniapp/mesh.hpp>
 
+#include "tealeaf/solvers/convergence_monitor.hpp"
 #include "tealeaf/solvers/polynomial.hpp"
-#include "tealeaf/solvers/verdicts.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
 struct ChebyshevState {
-  Verdicts verdicts;
+  ConvergenceMonitor monitor;
 };
 
+/// Gives a cell's term of ‖f − A u‖².
 struct SquaredResidual {
   KOKKOS_FORCEINLINE_FUNCTION Terms<1> operator()(int i, int j) const {
     const double residual = a.row(i, j).residual(f(i, j), cross_at<double>(u, i, j));
@@ -27,15 +28,16 @@ struct SquaredResidual {
 
 struct TestPass {
   KOKKOS_FUNCTION void operator()(const Terms<1>& square) const {
-    state->verdicts.test_pass(pass, math::sqrt(square[0]));
+    state->monitor.test_pass(pass, math::sqrt(square[0]));
   }
 
   ChebyshevState* state;
   Index pass;
 };
 
-/// TeaLeaf's schedule: the first pass makes steps 0 and 1, and each later pass one more. A pass's
-/// error is the residual from before its step, and is looked at only when it may be small enough.
+/// The Chebyshev iteration follows TeaLeaf's schedule, so that the counts agree. The first pass
+/// makes steps 0 and 1, and each later pass one more. A pass's error is the residual from before
+/// its step. It is tested at every tenth pass, once theory predicts that it may be small enough.
 class Chebyshev : public Iteration {
 public:
   Chebyshev(const SolverSettings& settings, System& system, const Spectrum& spectrum)
@@ -46,27 +48,27 @@ public:
         f_exchange_(system.mesh, polynomial_->ghost_depth(), halo::Corners::with),
         sums_(system.mesh, 1) {}
 
-  void run(const Goal& goal, Solve& solve) override {
-    if (!std::exchange(is_fitted_, true)) polynomial_->fit(spectrum_, goal.limit + 1);
+  void run(const StoppingCriterion& criterion, Solve& solve) override {
+    if (!std::exchange(is_fitted_, true)) polynomial_->fit(spectrum_, criterion.limit + 1);
     f_exchange_({system_.f});
     const Index cg_passes = solve.passes;
     steps_ = 0;
     // The first test only serves to predict the passes, and ends nothing.
-    state_.store({Verdicts(goal, solve)});
-    queue_test(cg_passes + 1, cg_passes);
-    state_.collect_verdicts(solve);
-    const Index predicted = predicted_passes(solve.error(), goal.limit);
+    state_.store({ConvergenceMonitor(criterion, solve)});
+    launch_test(cg_passes + 1, cg_passes);
+    state_.collect_tests(solve);
+    const Index predicted = predicted_passes(solve.error(), criterion.limit);
 
-    state_.store({Verdicts(goal, solve)});
-    polynomial_->skip_while(&state_.on_device()->verdicts.has_ended);
-    for (bool has_ended = solve.passes >= goal.limit; !has_ended;) {
+    state_.store({ConvergenceMonitor(criterion, solve)});
+    polynomial_->skip_while(&state_.on_device()->monitor.has_ended);
+    for (bool has_ended = solve.passes >= criterion.limit; !has_ended;) {
       std::vector<Index> tested{solve.passes};
-      for (int k = tests_to_queue(goal, solve, cg_passes + 1, test_every);
-           k > 0 && tested.back() < goal.limit; --k) {
+      for (int k = tests_to_launch(criterion, solve, cg_passes + 1, test_every);
+           k > 0 && tested.back() < criterion.limit; --k) {
         const Index due = round_up(std::max(tested.back() + 1, predicted), test_every);
-        queue_test(tested.emplace_back(std::min(due, goal.limit)), cg_passes);
+        launch_test(tested.emplace_back(std::min(due, criterion.limit)), cg_passes);
       }
-      has_ended = state_.collect_verdicts(solve);
+      has_ended = state_.collect_tests(solve);
       for (; tested.back() > solve.passes; tested.pop_back()) {
         take_back(tested.back() - tested[tested.size() - 2]);
       }
@@ -93,7 +95,7 @@ private:
     steps_ -= steps;
   }
 
-  void queue_test(Index pass, Index cg_passes) {
+  void launch_test(Index pass, Index cg_passes) {
     if (step_until(pass - cg_passes) == 0) system_.exchange({system_.u});
     system_.count_bytes_per_cell(24);
     sums_.add_cells<1>("tealeaf: residual norm",
@@ -112,7 +114,7 @@ private:
   double tolerance_;
   std::unique_ptr<Polynomial> polynomial_;
   bool is_fitted_ = false;
-  /// In this solve.
+  /// Counts the steps of the current solve.
   Index steps_ = 0;
   halo::Exchange<double> f_exchange_;
   halo::GlobalSums sums_;

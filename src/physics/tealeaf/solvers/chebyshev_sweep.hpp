@@ -9,7 +9,11 @@
 
 namespace miniapp::tealeaf {
 
-/// In three-term form: a GPU then finds the older iterate in registers that it holds anyway.
+/// One step of the Chebyshev iteration for A v = f, where M is diag(A) or the identity:
+///
+///     v′ = v + momentum · (v − v_before) + gain · M⁻¹(f − A v)
+///
+/// In this three-term form, a GPU finds the older iterate in registers that it holds anyway.
 template <class Precision, bool UsesDiagonal>
 struct ChebyshevSweep {
   using Real = Precision;
@@ -19,8 +23,9 @@ struct ChebyshevSweep {
   static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
   static constexpr std::array stages{
       sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).remembers(v, before)};
-  /// As many as a GPU's registers hold.
+  /// Without the diagonal, temporal blocking goes as deep as a GPU's registers allow.
   static constexpr int plain_gpu_depth = std::is_same_v<Real, float> ? 5 : 6;
+  /// A CPU's tile has rows of 4 KiB in either precision.
   static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : plain_gpu_depth,
                                         .cpu_depth = 16,
                                         .gpu_warps = UsesDiagonal ? 12 : 8,

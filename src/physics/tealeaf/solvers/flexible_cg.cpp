@@ -2,7 +2,7 @@
 
 #include <miniapp/mesh.hpp>
 
-#include "tealeaf/solvers/verdicts.hpp"
+#include "tealeaf/solvers/convergence_monitor.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
@@ -10,37 +10,39 @@ namespace {
 template <class Real>
 constexpr bool is_mixed = std::is_same_v<Real, float>;
 
-/// What a step along the new direction needs.
+/// Holds the scalars for one step along a new search direction.
 struct Step {
   double alpha = 0;
   double beta = 0;
-  /// The preconditioner is given r in this unit.
+  /// The preconditioner is given r / unit, which stays near 1 as the solve converges.
   double unit = 1;
   double inverse_unit = 1;
 };
 
 /// CG's scalars, which stay in device memory.
 struct CgState {
-  Verdicts verdicts;
+  ConvergenceMonitor monitor;
   Step step{};
   double p_dot_ap = 0;
   bool has_direction = false;
 };
 
-/// Takes ⟨r, z⟩, ⟨z, A z⟩ and ⟨p, A z⟩.
+/// Finds the step from ⟨r, z⟩, ⟨z, A z⟩ and ⟨p, A z⟩, with p the old direction:
+///
+///     β = −⟨p, A z⟩ / ⟨p, A p⟩,    α = ⟨r, z⟩ / (⟨z, A z⟩ + β ⟨p, A z⟩)
 struct ChooseStep {
   KOKKOS_FUNCTION void operator()(const Terms<3>& products) const {
     const auto [r_dot_z, z_dot_az, p_dot_az] = products;
     CgState& cg = *state;
-    if (cg.verdicts.has_ended) return;
+    if (cg.monitor.has_ended) return;
     // The new direction is conjugate to the last, even if the preconditioner varies a little.
     const double beta = cg.has_direction ? -p_dot_az / cg.p_dot_ap : 0;
     if (tests_error && cg.has_direction) {
-      cg.verdicts.test(math::sqrt(math::fabs(r_dot_z) * cg.step.unit), {cg.step.alpha, beta});
+      cg.monitor.test(math::sqrt(math::fabs(r_dot_z) * cg.step.unit), {cg.step.alpha, beta});
     }
     cg.has_direction = true;
     cg.p_dot_ap = z_dot_az + beta * p_dot_az;
-    const double unit = rescales ? cg.verdicts.error : 1;
+    const double unit = rescales ? cg.monitor.error : 1;
     cg.step = {r_dot_z == 0 ? 0 : r_dot_z / cg.p_dot_ap, beta, unit, 1 / unit};
   }
 
@@ -49,15 +51,16 @@ struct ChooseStep {
   bool rescales;
 };
 
-/// Takes the squared norm of the narrow residual.
+/// Tests convergence, given the squared norm of the scaled, single-precision residual.
 struct TestResidual {
   KOKKOS_FUNCTION void operator()(const Terms<1>& square) const {
-    state->verdicts.test(state->step.unit * math::sqrt(square[0]));
+    state->monitor.test(state->step.unit * math::sqrt(square[0]));
   }
 
   CgState* state;
 };
 
+/// Gives a cell's terms of ⟨r, z⟩, ⟨z, A z⟩ and ⟨p, A z⟩.
 template <class Real>
 struct Products {
   KOKKOS_FORCEINLINE_FUNCTION Terms<3> operator()(int i, int j) const {
@@ -80,26 +83,32 @@ struct Square {
   Field<float> field;
 };
 
-/// Scaled to about 1, so that a float's range is enough whatever the units and the tolerance.
-KOKKOS_FORCEINLINE_FUNCTION float narrowed(double scaled_residual) {
+/// The residual has been scaled to about 1, so a float's range is enough whatever the units and the
+/// tolerance. Values below 10⁻²⁰ count for nothing, and are flushed before they turn subnormal.
+KOKKOS_FORCEINLINE_FUNCTION float to_single(double scaled_residual) {
   return math::fabs(scaled_residual) < 1e-20 ? 0.0F : static_cast<float>(scaled_residual);
 }
 
-void narrow_residual(const System& system, double scale, const Field<float>& narrow) {
+void residual_to_single(const System& system, double scale, const Field<float>& single) {
   const Field<double> r = system.r.current;
   system.count_bytes_per_cell(12);
   for_each_cell(
-      "tealeaf: narrow", system.mesh.local(),
-      KOKKOS_LAMBDA(int i, int j) { narrow(i, j) = narrowed(scale * r(i, j)); });
+      "tealeaf: residual to single", system.mesh.local(),
+      KOKKOS_LAMBDA(int i, int j) { single(i, j) = to_single(scale * r(i, j)); });
 }
 
-/// p′ = z + βp; u += αp′; r −= α·A p′. With a sum in it, a GPU would take half as long again.
+/// Takes one step of CG:
+///
+///     p′ = z + β p,    u′ = u + α p′,    r′ = r − α A p′
+///
+/// The norm of r′ is left to another kernel, since a sum would make this one 1.5 times as slow on a
+/// GPU.
 template <class Real>
-struct Descend {
+struct TakeStep {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j) const {
     // A GPU runs ahead of the host, and may be given steps after the solve has ended.
     const Step step = on_gpu ? state->step : known_step;
-    const bool has_ended = on_gpu && state->verdicts.has_ended;
+    const bool has_ended = on_gpu && state->monitor.has_ended;
     const auto beta = static_cast<Real>(step.beta);
     const auto next_p =
         cross_at<double>([&](int x, int y) { return multiply_add(beta, p(x, y), z(x, y)); }, i, j);
@@ -108,7 +117,7 @@ struct Descend {
     new_p(i, j) = has_ended ? 0 : static_cast<Real>(next_p.centre);
     u(i, j) = has_ended ? u(i, j) : next_u;
     r(i, j) = has_ended ? r(i, j) : next_r;
-    if constexpr (is_mixed<Real>) narrow(i, j) = narrowed(step.inverse_unit * next_r);
+    if constexpr (is_mixed<Real>) single(i, j) = to_single(step.inverse_unit * next_r);
   }
 
   Matrix a;
@@ -117,9 +126,9 @@ struct Descend {
   Field<Real> new_p;
   Field<double> u;
   Field<double> r;
-  Field<float> narrow;
+  Field<float> single;
   const CgState* state;
-  /// On a CPU, as a value that the compiler can keep in registers.
+  /// A CPU takes the step by value, so that the compiler can keep it in registers.
   Step known_step;
 };
 
@@ -135,19 +144,20 @@ public:
         residual_exchange_(system.mesh, preconditioner_->ghost_depth(), halo::Corners::with),
         direction_exchange_(system.mesh, 1, halo::Corners::without),
         sums_(system.mesh, 3) {
-    if (is_mixed<Real>) narrow_ = Field<float>("narrow residual", system.mesh, system.halo);
+    if (is_mixed<Real>)
+      single_r_ = Field<float>("single-precision residual", system.mesh, system.halo);
   }
 
-  void run(const Goal& goal, Solve& solve) override {
+  void run(const StoppingCriterion& criterion, Solve& solve) override {
     const Index first_pass = solve.passes;
     const double unit = is_mixed<Real> ? solve.error() : 1;
-    state_.store({Verdicts(goal, solve), {.unit = unit}});
-    if (is_mixed<Real>) narrow_residual(system_, 1 / unit, narrow_);
+    state_.store({ConvergenceMonitor(criterion, solve), {.unit = unit}});
+    if (is_mixed<Real>) residual_to_single(system_, 1 / unit, single_r_);
     residual_exchange_({residual()});
     if (!measures_residual_) choose_step();
     for (bool has_ended = false; !has_ended;) {
-      for (int k = tests_to_queue(goal, solve, first_pass); k > 0; --k) iterate();
-      has_ended = state_.collect_verdicts(solve, !measures_residual_);
+      for (int k = tests_to_launch(criterion, solve, first_pass); k > 0; --k) iterate();
+      has_ended = state_.collect_tests(solve, !measures_residual_);
     }
     const Index applications = solve.passes - first_pass + (measures_residual_ ? 0 : 1);
     solve.inner_steps += applications * preconditioner_->inner_steps();
@@ -156,22 +166,24 @@ public:
 private:
   [[nodiscard]] const Field<Real>& residual() const {
     if constexpr (is_mixed<Real>) {
-      return narrow_;
+      return single_r_;
     } else {
       return system_.r.current;
     }
   }
 
-  /// Ends with a convergence test. Halos travel with the sums wherever they can.
+  /// Makes one iteration, which ends with a convergence test. Where it can, a halo exchange shares
+  /// its wait with a global sum.
   void iterate() {
     if (measures_residual_) {
       choose_step();
-      descend();
+      take_step();
       system_.count_bytes_per_cell(4);
-      sums_.add_cells<1>("tealeaf: narrow norm", Square{narrow_}, TestResidual{state_.on_device()},
+      sums_.add_cells<1>("tealeaf: residual norm", Square{single_r_},
+                         TestResidual{state_.on_device()},
                          halo::Rider<Real>{residual_exchange_, {residual()}});
     } else {
-      descend();
+      take_step();
       residual_exchange_({residual()});
       choose_step();
     }
@@ -186,11 +198,12 @@ private:
                        halo::Rider<Real>{direction_exchange_, {p_.current}});
   }
 
-  void descend() {
+  void take_step() {
     const CgState* state = state_.on_device();
-    for_each_cell("tealeaf: descend", system_.mesh.local(),
-                  Descend<Real>{system_.matrix, z_, p_.current, p_.spare, system_.u,
-                                system_.r.current, narrow_, state, on_gpu ? Step{} : state->step});
+    for_each_cell(
+        "tealeaf: cg step", system_.mesh.local(),
+        TakeStep<Real>{system_.matrix, z_, p_.current, p_.spare, system_.u, system_.r.current,
+                       single_r_, state, on_gpu ? Step{} : state->step});
     system_.count_bytes_per_cell(is_mixed<Real> ? 56 : 64);
     p_.swap();
   }
@@ -200,7 +213,7 @@ private:
   std::unique_ptr<Preconditioner<Real>> preconditioner_;
   DoubleBuffer<Real> p_;
   Field<Real> z_;
-  Field<float> narrow_;
+  Field<float> single_r_;
   halo::Exchange<Real> residual_exchange_;
   halo::Exchange<Real> direction_exchange_;
   halo::GlobalSums sums_;

@@ -7,6 +7,9 @@ namespace {
 
 using sweep::Role;
 
+/// One sweep of Jacobi's iteration, which also sums |u′ − u|:
+///
+///     u′_P = (f_P + Σ_Q k_PQ u_Q) / (1 + Σ_Q k_PQ)
 struct JacobiSweep {
   using Real = double;
   enum Fields { u, c, f };
@@ -29,11 +32,11 @@ struct JacobiSweep {
   }
 
   KOKKOS_FUNCTION bool after_sweep(Index sweep, const std::array<double, sums>& totals) const {
-    return goal.ends_after(sweep + 1, math::sqrt(totals[change]));
+    return criterion.ends_after(sweep + 1, math::sqrt(totals[change]));
   }
 
   Operator op;
-  Goal goal;
+  StoppingCriterion criterion;
 };
 
 using JacobiSweeps = sweep::Sweep<JacobiSweep>;
@@ -46,11 +49,12 @@ public:
         exchange_(system.mesh, JacobiSweeps::halo(depth), halo::Corners::with),
         sweep_("tealeaf: jacobi", system.mesh, depth) {}
 
-  void run(const Goal& goal, Solve& solve) override {
+  void run(const StoppingCriterion& criterion, Solve& solve) override {
     exchange_({f_});
-    JacobiSweep kernel{system_.matrix.op, goal};
+    JacobiSweep kernel{system_.matrix.op, criterion};
     system_.update_u([&](DoubleBuffer<double>& u) {
-      const auto outcome = sweep_.advance(kernel, {u, system_.matrix.conductivity, f_}, goal.limit);
+      const auto outcome =
+          sweep_.advance(kernel, {u, system_.matrix.conductivity, f_}, criterion.limit);
       for (const auto& sums : outcome.sums) solve.record(std::sqrt(sums[JacobiSweep::change]));
     });
   }

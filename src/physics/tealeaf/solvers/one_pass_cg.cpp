@@ -9,8 +9,14 @@ using sweep::Role;
 using sweep::Stage;
 using sweep::StageTag;
 
-/// Chronopoulos and Gear's form of CG, on z = M⁻¹r. Products with A are recomputed, not stored.
-/// Sweep 0 has α = 0, and only finds the first sums.
+/// One iteration of Chronopoulos and Gear's single-reduction CG, written in z = M⁻¹r:
+///
+///     stage 0:  p′ = z + β p,  u′ = u + α p′
+///     stage 1:  z′ = z − α M⁻¹A p′,  γ′ = ⟨M z′, z′⟩
+///     stage 2:  δ = ⟨z′, A z′⟩
+///     then:     β′ = γ′ / γ,  α′ = γ′ / (δ − β′ γ′ / α)
+///
+/// Products with A are recomputed, not stored. Sweep 0 has α = 0, and only finds the first sums.
 template <bool UsesDiagonal>
 struct CgPass {
   using Real = double;
@@ -51,7 +57,8 @@ struct CgPass {
     cell.add(z_dot_az, op.row(cell, c).energy(cell(z), cell.east(z), cell.north(z)));
   }
 
-  /// Even passes add two directions to u, the old one being at hand; odd ones leave u alone.
+  /// Even passes add both the old and the new direction to u, and odd ones leave it alone. That
+  /// halves the memory traffic for u.
   [[nodiscard]] KOKKOS_FUNCTION bool uses(int /*tally*/) const { return updates_u; }
 
   KOKKOS_FUNCTION bool after_sweep(Index pass, const std::array<double, sums>& totals) {
@@ -61,11 +68,11 @@ struct CgPass {
     alpha = next_gamma / (totals[z_dot_az] - (pass == 0 ? 0 : beta * next_gamma / alpha));
     gamma = next_gamma;
     updates_u = pass % 2 == 1;
-    return pass > 0 && goal.ends_after(pass, math::sqrt(gamma));
+    return pass > 0 && criterion.ends_after(pass, math::sqrt(gamma));
   }
 
   Operator op;
-  Goal goal;
+  StoppingCriterion criterion;
   double alpha = 0;
   double last_alpha = 0;
   double beta = 0;
@@ -73,6 +80,7 @@ struct CgPass {
   bool updates_u = false;
 };
 
+/// Sets u′ = u + α p, for the direction that is left over when a solve ends on an odd pass.
 void add_multiple(const System& system, double alpha, const Field<double>& p) {
   const Field<double> u = system.u;
   system.count_bytes_per_cell(24);
@@ -81,7 +89,7 @@ void add_multiple(const System& system, double alpha, const Field<double>& p) {
       KOKKOS_LAMBDA(int i, int j) { u(i, j) = multiply_add(alpha, p(i, j), u(i, j)); });
 }
 
-/// Turns r into z, or back.
+/// Turns r into z = r / diag(A), or back.
 void scale_by_diagonal(const System& system, bool divides) {
   const Matrix a = system.matrix;
   const Field<double> r = system.r.current;
@@ -103,18 +111,18 @@ public:
         p_("direction", system.mesh, system.halo),
         sweep_("tealeaf: cg", system.mesh, 1) {}
 
-  void run(const Goal& goal, Solve& solve) override {
+  void run(const StoppingCriterion& criterion, Solve& solve) override {
     if (UsesDiagonal) scale_by_diagonal(system_, true);
-    Kernel kernel{system_.matrix.op, goal};
-    Kernel retraced = kernel;
+    Kernel kernel{system_.matrix.op, criterion};
+    Kernel replayed = kernel;
     const auto outcome =
         sweep_.advance(kernel, {system_.r, p_, system_.u, system_.matrix.conductivity},
                        std::numeric_limits<Index>::max());
     for (Index pass = 0; pass < outcome.sweeps; ++pass) {
-      retraced.after_sweep(pass, outcome.sums[pass]);
+      replayed.after_sweep(pass, outcome.sums[pass]);
       if (pass == 0) continue;
-      solve.record(std::sqrt(retraced.gamma));
-      solve.coefficients.push_back({retraced.last_alpha, retraced.beta});
+      solve.record(std::sqrt(replayed.gamma));
+      solve.coefficients.push_back({replayed.last_alpha, replayed.beta});
     }
     if (kernel.updates_u) add_multiple(system_, kernel.last_alpha, p_.current);
     if (UsesDiagonal) scale_by_diagonal(system_, false);

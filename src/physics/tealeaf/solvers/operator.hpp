@@ -40,7 +40,8 @@ KOKKOS_FORCEINLINE_FUNCTION Cross<Real> cross_at(const Values& v, int i, int j) 
 /// One cell's row of A.
 template <class Real>
 struct MatrixRowOf {
-  /// Σ k (v_Q − v_P). Made of differences, it is exactly zero where v is flat.
+  /// Returns start + Σ k (v_Q − v_P). The sum is made of differences, so it is exactly zero where v
+  /// is uniform.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real inflow(const Cross<Real>& v,
                                                         Real start = 0) const {
     const Real along_x = multiply_add(faces.east, v.around.east - v.centre,
@@ -55,18 +56,18 @@ struct MatrixRowOf {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real residual(Real f, const Cross<Real>& u) const {
     return inflow(u, f - u.centre);
   }
-  /// The cell's share of ⟨v, A v⟩: itself and its east and north faces.
+  /// Returns the cell's term of ⟨v, A v⟩: v_P² + Σ k (v_Q − v_P)² over its east and north faces.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real energy(Real v, Real east, Real north) const {
     return multiply_add(x_scale * faces.east, (east - v) * (east - v),
                         multiply_add(y_scale * faces.north, (north - v) * (north - v), v * v));
   }
-  /// As the preconditioners see it.
+  /// Returns 1 + Σ k, plus any mirrored boundary faces. Only Jacobi and the preconditioners use it.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real diagonal() const {
     return multiply_add(x_scale, faces.west + faces.east,
                         multiply_add(y_scale, faces.south + faces.north, 1 + mirrored));
   }
 
-  /// c_P + c_Q, or 0 at a wall.
+  /// A face holds c_P + c_Q, or 0 on the boundary, through which no heat flows.
   Sides<Real> faces;
   Real x_scale;
   Real y_scale;
@@ -78,17 +79,17 @@ struct OperatorOf {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MatrixRowOf<Real> row(const Cross<Real>& c,
                                                                   const Sides<bool>& open) const {
     const auto face = [&](bool is_open, Real other) { return is_open ? c.centre + other : Real{}; };
-    const auto wall = [](bool is_open, Real scale) { return is_open ? Real{} : scale; };
-    const Real walls = wall(open.west, x_scale) + wall(open.east, x_scale) +
-                       wall(open.south, y_scale) + wall(open.north, y_scale);
+    const auto if_closed = [](bool is_open, Real scale) { return is_open ? Real{} : scale; };
+    const Real boundary = if_closed(open.west, x_scale) + if_closed(open.east, x_scale) +
+                          if_closed(open.south, y_scale) + if_closed(open.north, y_scale);
     return {{face(open.west, c.around.west), face(open.east, c.around.east),
              face(open.south, c.around.south), face(open.north, c.around.north)},
             x_scale,
             y_scale,
-            walls > 0 ? mirror * walls * c.centre : Real{}};
+            boundary > 0 ? mirror * boundary * c.centre : Real{}};
   }
 
-  /// In a sweep.
+  /// Returns the row for a cell of a sweep.
   template <class Cell>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MatrixRowOf<Real> row(const Cell& cell,
                                                                   int conductivity) const {
@@ -96,26 +97,27 @@ struct OperatorOf {
                {cell.has_west, cell.has_east, cell.has_south, cell.has_north});
   }
 
-  /// Δt / 2Δx² and Δt / 2Δy².
+  /// The scales are Δt / 2Δx² and Δt / 2Δy².
   Real x_scale;
   Real y_scale;
-  /// 2 if a wall's face counts in the diagonal, as a face to the cell's mirror image; else 0.
+  /// This is 2 if a boundary face counts in the diagonal, as a face to the cell's mirror image, and
+  /// otherwise 0.
   Real mirror;
 };
 
 using MatrixRow = MatrixRowOf<double>;
 using Operator = OperatorOf<double>;
 
-/// The operator with its coefficients, for plain loops.
+/// Joins the operator to its conductivities, for loops that are not sweeps.
 struct Matrix {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MatrixRow row(int i, int j) const {
     return op.row(cross_at<double>(conductivity, i, j),
-                  {i > walls.x0, i + 1 < walls.x1, j > walls.y0, j + 1 < walls.y1});
+                  {i > domain.x0, i + 1 < domain.x1, j > domain.y0, j + 1 < domain.y1});
   }
 
   Operator op;
   Field<double> conductivity;
-  sweep::Tile walls;
+  sweep::Tile domain;
 };
 
 }  // namespace miniapp::tealeaf

@@ -50,6 +50,7 @@ private:
   Sweep sweep_;
 };
 
+/// Sets r = f − A v.
 void store_residual(const System& system, const Field<double>& f, const Field<double>& v,
                     const Field<double>& r) {
   const Matrix a = system.matrix;
@@ -60,6 +61,7 @@ void store_residual(const System& system, const Field<double>& f, const Field<do
       });
 }
 
+/// Sets Δ′ = momentum · Δ + gain · z and v′ = v + Δ′.
 void take_step(const System& system, ChebyshevStep step, const Field<double>& z,
                const Field<double>& change, const Field<double>& v, const bool* halted) {
   system.count_bytes_per_cell(40);
@@ -72,7 +74,7 @@ void take_step(const System& system, ChebyshevStep step, const Field<double>& z,
       });
 }
 
-/// With jac_block, one step at a time.
+/// The block solves of jac_block do not fit a sweep, so these steps have no temporal blocking.
 class BlockPolynomial : public Polynomial {
 public:
   explicit BlockPolynomial(System& system)
@@ -101,7 +103,7 @@ public:
 
   void skip_while(const bool* halted) override { halted_ = halted; }
 
-  /// These steps are made in place.
+  /// These steps are made in place, so no buffers need swapping back.
   void take_back(DoubleBuffer<double>& /*v*/, const Field<double>& /*f*/,
                  Index /*count*/) override {}
 

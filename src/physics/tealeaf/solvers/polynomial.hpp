@@ -21,7 +21,7 @@ public:
 
   /// Prepares up to `count` steps for these eigenvalues.
   virtual void fit(const Spectrum& spectrum, Index count) = 0;
-  /// The ghost cells of f that the caller must fill, corners included.
+  /// The caller must fill the ghost cells of f to this depth, corners included.
   [[nodiscard]] virtual int ghost_depth() const = 0;
   /// Makes the steps numbered from `first`; step 0 starts afresh from v. Returns the depth to which
   /// the ghost cells of v are up to date.

@@ -9,7 +9,7 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// Chebyshev steps on A z = r, from z = 0.
+/// The polynomial preconditioner makes Chebyshev steps on A z = r, starting from z = 0.
 class DoubleInnerSteps : public Preconditioner<double> {
 public:
   DoubleInnerSteps(const SolverSettings& settings, System& system, const Spectrum& spectrum)
@@ -37,16 +37,17 @@ private:
   halo::Exchange<double> z_exchange_;
 };
 
-Field<float> narrow_conductivity(const System& system, double scale) {
-  const Field<double> wide = system.matrix.conductivity;
-  const Field<float> narrow("narrow conductivity", system.mesh, system.halo);
+Field<float> conductivity_to_single(const System& system, double scale) {
+  const Field<double> full = system.matrix.conductivity;
+  const Field<float> single("single-precision conductivity", system.mesh, system.halo);
   for_each_cell(
-      "tealeaf: narrow conductivity", system.mesh.local(),
-      KOKKOS_LAMBDA(int i, int j) { narrow(i, j) = static_cast<float>(scale * wide(i, j)); });
-  return narrow;
+      "tealeaf: single-precision conductivity", system.mesh.local(),
+      KOKKOS_LAMBDA(int i, int j) { single(i, j) = static_cast<float>(scale * full(i, j)); });
+  return single;
 }
 
-/// The first step from a flat z needs no neighbours, so it is made in the ghost cells as well.
+/// Sets z′ = z + gain · (r − z) for a uniform z, for which A z = z. That needs no neighbours, so it
+/// is done in the ghost cells as well.
 void take_first_step(const Box& cells, float flat, float gain, const Field<float>& r,
                      const Field<float>& z, const Field<float>& before) {
   for_each_cell(
@@ -56,7 +57,8 @@ void take_first_step(const Box& cells, float flat, float gain, const Field<float
       });
 }
 
-/// The same steps, with twice the cells in each instruction and each byte.
+/// The same preconditioner in single precision fits twice the cells into each vector instruction
+/// and each byte of traffic.
 class SingleInnerSteps : public Preconditioner<float> {
   using Kernel = ChebyshevSweep<float, false>;
   using Sweep = sweep::Sweep<Kernel>;
@@ -75,7 +77,7 @@ public:
     const Operator& op = system.matrix.op;
     const double scale = std::max(op.x_scale, op.y_scale);
     op_ = {static_cast<float>(op.x_scale / scale), static_cast<float>(op.y_scale / scale), 0};
-    conductivity_ = narrow_conductivity(system, scale);
+    conductivity_ = conductivity_to_single(system, scale);
     halo::Exchange<float>(system.mesh, ghost_depth_, halo::Corners::with)({conductivity_});
   }
 
@@ -98,8 +100,8 @@ public:
   [[nodiscard]] Index inner_steps() const override { return inner_steps_; }
 
 private:
-  /// Far below the rounding of z. Spreading into zeros, z would fade through subnormal numbers,
-  /// which are slow on a CPU.
+  /// The steps start from this value, which is far below the rounding of z. Spreading into true
+  /// zeros, z would fade through subnormal numbers, which are slow on a CPU.
   static constexpr float almost_zero = 1e-18F;
 
   const System& system_;
@@ -114,9 +116,9 @@ private:
   Sweep sweep_;
 };
 
-/// For the answer and the iteration count of double precision.
+/// Tells whether inner steps in single precision give the answer and the iteration count of double.
 bool single_is_enough(const SolverSettings& settings, const Spectrum& spectrum) {
-  // A looser solve ends where the path that it took still shows in the answer.
+  // A looser solve stops so early that the rounding of its iterates still shows in the answer.
   if (settings.tolerance >= 1e-9) return false;
   // Weak steps make for a long solve, which rounding would make longer.
   if (uniform_error_left(spectrum, settings.inner_steps + 1) > 0.9) return false;
@@ -134,9 +136,9 @@ public:
   Ppcg(const SolverSettings& settings, System& system, const Spectrum& spectrum)
       : settings_(settings), system_(system), spectrum_(spectrum) {}
 
-  void run(const Goal& goal, Solve& solve) override {
+  void run(const StoppingCriterion& criterion, Solve& solve) override {
     if (!chosen_) chosen_ = choose();
-    chosen_->run(goal, solve);
+    chosen_->run(criterion, solve);
   }
 
 private:

@@ -7,7 +7,7 @@
 
 namespace miniapp::tealeaf {
 
-/// At most, beyond the polynomial's and CG's.
+/// PPCG needs at most this much beyond the memory of the polynomial and of CG.
 inline constexpr double ppcg_bytes_per_cell = 2 * sizeof(double);
 
 /// CG with Chebyshev steps as its preconditioner. It keeps a reference to the spectrum, which must

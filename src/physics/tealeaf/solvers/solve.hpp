@@ -9,21 +9,21 @@
 
 namespace miniapp::tealeaf {
 
-/// When a method stops: at convergence, at NaN, at the limit, or to hand over to another.
-struct Goal {
+/// A method stops at convergence, at a NaN, at the iteration limit, or to switch over to another.
+struct StoppingCriterion {
   [[nodiscard]] constexpr bool is_met(double error) const { return error < target || error == 0; }
-  [[nodiscard]] constexpr bool hands_over(Index pass, double error) const {
-    return pass >= hand_over_after && error <= hand_over_below;
+  [[nodiscard]] constexpr bool switches_over(Index pass, double error) const {
+    return pass >= switch_after && error <= switch_below;
   }
   [[nodiscard]] constexpr bool ends_after(Index pass, double error) const {
     const bool is_finite = error <= std::numeric_limits<double>::max();
-    return is_met(error) || !is_finite || pass >= limit || hands_over(pass, error);
+    return is_met(error) || !is_finite || pass >= limit || switches_over(pass, error);
   }
 
   double target;
   Index limit;
-  Index hand_over_after = std::numeric_limits<Index>::max();
-  double hand_over_below = 0;
+  Index switch_after = std::numeric_limits<Index>::max();
+  double switch_below = 0;
 };
 
 /// The step length and the weight of the old direction that a pass of CG arrives at.
@@ -40,14 +40,14 @@ struct Spectrum {
   double greatest = 0;
 };
 
-/// The course of one step's solve.
+/// Records the course of one step's solve.
 struct Solve {
   struct Test {
     Index pass;
     double error;
   };
 
-  struct HandOver {
+  struct Switchover {
     Test test;
     Spectrum spectrum;
   };
@@ -60,7 +60,7 @@ struct Solve {
   [[nodiscard]] double relative(double norm) const {
     return norm == 0 ? 0 : norm / first_residual();
   }
-  /// As TeaLeaf counts: the pass that converges is left out.
+  /// TeaLeaf's count leaves out the pass that converges.
   [[nodiscard]] Index iterations() const { return converged && passes > 0 ? passes - 1 : passes; }
 
   Index passes = 0;
@@ -69,11 +69,12 @@ struct Solve {
   /// The first is that of the starting guess, as pass 0.
   std::vector<Test> tests;
   std::vector<CgCoefficients> coefficients;
-  /// Where CG handed over to Chebyshev or PPCG.
-  std::optional<HandOver> hand_over;
+  /// Tells where CG switched over to Chebyshev or PPCG, if it did.
+  std::optional<Switchover> switchover;
 };
 
-/// Something that improves the system's u until the goal ends it, and records its passes.
+/// An iterative method improves the system's u until its criterion stops it, and records its
+/// passes.
 class Iteration {
 public:
   Iteration() = default;
@@ -81,7 +82,7 @@ public:
   Iteration& operator=(const Iteration&) = delete;
   virtual ~Iteration() = default;
 
-  virtual void run(const Goal& goal, Solve& solve) = 0;
+  virtual void run(const StoppingCriterion& criterion, Solve& solve) = 0;
 };
 
 }  // namespace miniapp::tealeaf

@@ -16,7 +16,7 @@ bool uses_polynomial(const SolverSettings& settings) {
 }
 
 /// A mean temperature of 2⁻³⁰⁰ leaves room to square residuals that are 2²⁰⁰ times smaller.
-double magnification_for(double heat, double cells) {
+double scaling_for(double heat, double cells) {
   constexpr int least_exponent = -300;
   if (!std::isnormal(heat)) return 1;
   return std::ldexp(1.0, std::max(least_exponent - std::ilogb(heat) + std::ilogb(cells), 0));
@@ -26,12 +26,12 @@ double cells_of(const Settings& settings) {
   return static_cast<double>(box_of(settings.cells).cells());
 }
 
-/// Turns the norms of a magnified solve into the case's units.
-void divide_norms(Outcome& outcome, double magnification) {
-  for (Solve::Test& test : outcome.solve.tests) test.error /= magnification;
-  if (outcome.solve.hand_over) outcome.solve.hand_over->test.error /= magnification;
+/// Turns the norms of a scaled solve back into the case's units.
+void divide_norms(Outcome& outcome, double scaling) {
+  for (Solve::Test& test : outcome.solve.tests) test.error /= scaling;
+  if (outcome.solve.switchover) outcome.solve.switchover->test.error /= scaling;
   Audit& audit = outcome.audit;
-  for (double* norm : {&audit.residual, &audit.norm, &audit.next_residual}) *norm /= magnification;
+  for (double* norm : {&audit.residual, &audit.norm, &audit.next_residual}) *norm /= scaling;
 }
 
 std::unique_ptr<Iteration> make_cg(const SolverSettings& settings, System& system) {
@@ -88,8 +88,8 @@ Solver::Solver(const Settings& settings, System& system)
     : settings_(settings.solver),
       system_(system),
       heat_(system.heat()),
-      magnification_(magnification_for(heat_, cells_of(settings))),
-      auditor_(settings, magnification_ * heat_ / std::sqrt(cells_of(settings))),
+      scaling_(scaling_for(heat_, cells_of(settings))),
+      auditor_(settings, scaling_ * heat_ / std::sqrt(cells_of(settings))),
       first_(settings_.method == Method::jacobi
                  ? make_jacobi(system, system.f, settings_.sweep_depth)
                  : make_cg(settings_, system)) {
@@ -98,20 +98,22 @@ Solver::Solver(const Settings& settings, System& system)
 }
 
 Outcome Solver::solve() {
-  if (magnification_ != 1) system_.scale_u(magnification_);
+  if (scaling_ != 1) system_.scale_u(scaling_);
   system_.f.copy_from(system_.u);
   system_.count_bytes_per_cell(16);
-  // The same kernel as in every later step, so that a resumed run has the same bits.
+  // The first residual comes from the same kernel in every step, so that a resumed run has the same
+  // bits.
   if (!next_residual_) next_residual_ = audit().next_residual;
 
   Outcome outcome;
   Solve& solve = outcome.solve;
   solve.tests.push_back({0, *next_residual_});
-  const Goal goal{settings_.tolerance * solve.first_residual(), settings_.max_iterations};
+  const StoppingCriterion criterion{settings_.tolerance * solve.first_residual(),
+                                    settings_.max_iterations};
   if (std::isnormal(solve.first_residual())) {
-    second_ ? run_both(goal, solve) : first_->run(goal, solve);
+    second_ ? run_both(criterion, solve) : first_->run(criterion, solve);
   }
-  solve.converged = goal.is_met(solve.error());
+  solve.converged = criterion.is_met(solve.error());
   outcome.audit = audit();
   outcome.is_accepted = auditor_.accepts(outcome.audit, solve, solve.first_residual());
   // One restart is enough, unless its own rounding spoils it: each gains some twelve digits.
@@ -119,30 +121,31 @@ Outcome Solver::solve() {
   for (int count = 0; count < most_restarts && needs_restart(outcome); ++count) restart(outcome);
 
   next_residual_ = outcome.audit.next_residual;
-  if (magnification_ != 1) {
-    system_.scale_u(1 / magnification_);
-    divide_norms(outcome, magnification_);
+  if (scaling_ != 1) {
+    system_.scale_u(1 / scaling_);
+    divide_norms(outcome, scaling_);
     // Scaling back may have rounded u.
     next_residual_.reset();
   }
   return outcome;
 }
 
-Audit Solver::audit() { return system_.audit(magnification_ * heat_); }
+Audit Solver::audit() { return system_.audit(scaling_ * heat_); }
 
 bool Solver::needs_restart(const Outcome& outcome) const {
   return settings_.restarts && outcome.solve.converged && !outcome.is_accepted &&
          outcome.solve.passes < settings_.max_iterations && std::isnormal(outcome.audit.residual);
 }
 
-/// With CG in place of Chebyshev and PPCG, whose estimate of the spectrum may be what misled them.
+/// Restarts from the true residual. CG takes the place of Chebyshev and PPCG, whose estimate of the
+/// spectrum may be what misled them.
 void Solver::restart(Outcome& outcome) {
   Solve& solve = outcome.solve;
-  const Goal goal{auditor_.safe_target(solve.first_residual()),
-                  settings_.max_iterations - solve.passes};
+  const StoppingCriterion criterion{auditor_.safe_target(solve.first_residual()),
+                                    settings_.max_iterations - solve.passes};
   Solve more;
   more.tests.push_back({0, system_.update_residual()});
-  first_->run(goal, more);
+  first_->run(criterion, more);
   outcome.audit = audit();
   outcome.is_accepted = auditor_.accepts(outcome.audit, more, solve.first_residual());
   for (const auto& [pass, error] : more.tests) solve.tests.push_back({solve.passes + pass, error});
@@ -150,22 +153,23 @@ void Solver::restart(Outcome& outcome) {
   outcome.added_passes += more.passes;
 }
 
-void Solver::run_both(const Goal& goal, Solve& solve) {
-  Goal of_cg = goal;
-  of_cg.hand_over_after = settings_.presteps - 1;
-  of_cg.hand_over_below = settings_.switch_below;
-  const bool skips_cg = spectrum_.is_known() && of_cg.hands_over(0, solve.error() * solve.error());
+void Solver::run_both(const StoppingCriterion& criterion, Solve& solve) {
+  StoppingCriterion of_cg = criterion;
+  of_cg.switch_after = settings_.presteps - 1;
+  of_cg.switch_below = settings_.switch_below;
+  const bool skips_cg =
+      spectrum_.is_known() && of_cg.switches_over(0, solve.error() * solve.error());
   if (settings_.method == Method::ppcg && spectrum_.is_known()) {
-    of_cg.hand_over_after = 1;
-    of_cg.hand_over_below = std::numeric_limits<double>::max();
+    of_cg.switch_after = 1;
+    of_cg.switch_below = std::numeric_limits<double>::max();
   }
   if (!skips_cg) {
     first_->run(of_cg, solve);
-    if (goal.ends_after(solve.passes, solve.error())) return;
+    if (criterion.ends_after(solve.passes, solve.error())) return;
   }
   if (!spectrum_.is_known()) spectrum_ = estimate_spectrum(solve.coefficients);
-  solve.hand_over = {solve.tests.back(), spectrum_};
-  second_->run(goal, solve);
+  solve.switchover = {solve.tests.back(), spectrum_};
+  second_->run(criterion, solve);
 }
 
 }  // namespace miniapp::tealeaf

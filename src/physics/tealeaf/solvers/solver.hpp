@@ -20,7 +20,7 @@ struct Outcome {
 class Solver {
 public:
   static int halo(const SolverSettings& settings);
-  /// Beyond the system's own.
+  /// Returns the memory that the solver needs beyond the system's own.
   static double bytes_per_cell(const Settings& settings);
 
   /// The system must be in its initial state.
@@ -35,7 +35,7 @@ public:
   void restore(const Spectrum& spectrum) { spectrum_ = spectrum; }
 
 private:
-  void run_both(const Goal& goal, Solve& solve);
+  void run_both(const StoppingCriterion& criterion, Solve& solve);
   Audit audit();
   [[nodiscard]] bool needs_restart(const Outcome& outcome) const;
   void restart(Outcome& outcome);
@@ -45,11 +45,11 @@ private:
   /// Σ u, which no step changes.
   double heat_;
   /// A solve works on u times this power of two, which is 1 unless its squares would underflow.
-  double magnification_;
+  double scaling_;
   Auditor auditor_;
-  /// ‖r‖, once an audit has left the next step's first residual in r.
+  /// Holds ‖r‖ once an audit has left the next step's first residual in r.
   std::optional<double> next_residual_;
-  /// Estimated once in a run, from the CG passes before the first hand-over.
+  /// The spectrum is estimated once in a run, from the CG passes before the first switchover.
   Spectrum spectrum_;
   std::unique_ptr<Iteration> first_;
   /// Chebyshev or PPCG, which take over from CG.

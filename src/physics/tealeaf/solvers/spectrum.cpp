@@ -19,7 +19,8 @@ public:
     }
   }
 
-  /// Counted from the least, by bisection. The matrix is positive definite, or this gives 0.
+  /// Finds an eigenvalue by bisection, counting from the least. Returns 0 unless the matrix is
+  /// positive definite.
   [[nodiscard]] double eigenvalue(std::size_t number) const {
     if (count_below(0) > 0) return 0;
     double low = 0;
@@ -33,7 +34,8 @@ public:
   }
 
 private:
-  /// Sylvester: as many eigenvalues lie below a shift as the shifted matrix has negative pivots.
+  /// By Sylvester's law of inertia, as many eigenvalues lie below a shift as the shifted matrix has
+  /// negative pivots.
   [[nodiscard]] std::size_t count_below(double shift) const {
     std::size_t count = 0;
     double pivot = 1;
@@ -46,7 +48,8 @@ private:
 
   struct Row {
     double diagonal;
-    double squared_coupling;  ///< To the row before.
+    /// The square of the off-diagonal entry that couples this row to the one before.
+    double squared_coupling;
   };
 
   std::vector<Row> rows_;

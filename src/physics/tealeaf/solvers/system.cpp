@@ -21,7 +21,7 @@ Operator operator_of(const Settings& settings) {
   const auto scale = [&](const Spacing& cells) {
     return settings.time_step / (2 * cells.width * cells.width);
   };
-  const bool mirrors = settings.solver.mirrors_walls && settings.solver.method != Method::jacobi;
+  const bool mirrors = settings.solver.mirrors_boundary && settings.solver.method != Method::jacobi;
   return {scale(settings.x), scale(settings.y), mirrors ? 2.0 : 0.0};
 }
 

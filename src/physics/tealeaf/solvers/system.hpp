@@ -41,7 +41,7 @@ public:
   }
 
   [[nodiscard]] FieldSummary summarise() const;
-  /// ρ and u / ρ. They borrow the memory of f and of r's spare, until the next solve.
+  /// These return ρ and u / ρ. They borrow the memory of f and of r's spare, until the next solve.
   [[nodiscard]] const Field<double>& density() const;
   [[nodiscard]] const Field<double>& specific_energy() const;
 

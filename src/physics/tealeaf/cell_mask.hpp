@@ -7,13 +7,13 @@
 namespace miniapp::tealeaf {
 
 /// Decides as TeaLeaf does which cells a state paints. Indices are global.
-class Stamp {
+class CellMask {
 public:
-  Stamp(const Shape& shape, const Settings& settings);
+  CellMask(const Shape& shape, const Settings& settings);
 
   /// No cell outside it is painted.
   [[nodiscard]] const Box& box() const { return box_; }
-  /// For a cell within the box.
+  /// Tells whether a cell within the box is painted.
   [[nodiscard]] KOKKOS_FUNCTION bool covers(Index i, Index j) const {
     if (!is_circle_) return true;
     const double dx = x_.centre(i) - left_;

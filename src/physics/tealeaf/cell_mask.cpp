@@ -1,9 +1,10 @@
-#include "tealeaf/stamp.hpp"
+#include "tealeaf/cell_mask.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
-/// The first of 0 … count − 1 for which the test holds, or count. It must hold for all later ones.
+/// Finds by bisection the first of 0 … count − 1 for which the test holds, or else count. The test
+/// must hold for all later ones.
 template <class Test>
 Index first_where(Index count, const Test& holds) {
   Index low = 0;
@@ -18,8 +19,9 @@ Index first_where(Index count, const Test& holds) {
   return low;
 }
 
-/// A shape's bounds move inwards by this much, so that a shared edge does not count.
-double nudge(const Spacing& cells) { return cells.width / 100; }
+/// As in TeaLeaf, a shape's bounds move inwards by a hundredth of a cell, so that it does not cover
+/// a cell that it merely touches.
+double inset(const Spacing& cells) { return cells.width / 100; }
 
 /// The cells along one axis that a shape can reach, as the first and one past the last.
 std::pair<Index, Index> reach(const Shape& shape, double low, double high, const Spacing& cells,
@@ -43,19 +45,19 @@ std::pair<Index, Index> reach(const Shape& shape, double low, double high, const
 
 }  // namespace
 
-Stamp::Stamp(const Shape& shape, const Settings& settings)
+CellMask::CellMask(const Shape& shape, const Settings& settings)
     : x_(settings.x),
       y_(settings.y),
       is_circle_(shape.geometry == Geometry::circle),
-      left_(shape.xmin + nudge(x_)),
-      bottom_(shape.ymin + nudge(y_)),
+      left_(shape.xmin + inset(x_)),
+      bottom_(shape.ymin + inset(y_)),
       radius_(shape.radius) {
-  const auto [x0, x1] = reach(shape, left_, shape.xmax - nudge(x_), x_, settings.cells.x);
-  const auto [y0, y1] = reach(shape, bottom_, shape.ymax - nudge(y_), y_, settings.cells.y);
+  const auto [x0, x1] = reach(shape, left_, shape.xmax - inset(x_), x_, settings.cells.x);
+  const auto [y0, y1] = reach(shape, bottom_, shape.ymax - inset(y_), y_, settings.cells.y);
   box_ = {x0, x1, y0, y1};
 }
 
-bool Stamp::paints_nothing() const {
+bool CellMask::paints_nothing() const {
   if (box_.empty()) return true;
   // If a circle covers any cell, it covers one of the four around its centre.
   const Index east = first_where(box_.x1 - 1, [&](Index i) { return x_.centre(i) >= left_; });
