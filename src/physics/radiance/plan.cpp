@@ -16,7 +16,7 @@ namespace {
 
 constexpr double number_bytes = sizeof(double);
 
-/// What every rank holds of the scene and the jobs.
+/// Returns the memory that every rank needs for the scene and the jobs.
 double scene_bytes(const Scene& scene, const Jobs& jobs) {
   double bytes = 0;
   for (const Profile& profile : scene.profiles) {

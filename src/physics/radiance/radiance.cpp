@@ -46,7 +46,7 @@ Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Jo
   warn_of_extreme_temperatures(scene);
   Optics optics = load_optics(parameters, scene, comm);
   // Only the rank that has read a table knows of it.
-  comm.share_failure([&] { spare_inputs(parameters, scene.gases); });
+  comm.share_failure([&] { require_inputs_kept(parameters, scene.gases); });
   if (parameters.has("files.inputs")) write_input_files(parameters, scene, optics, comm);
   return optics;
 }
@@ -75,10 +75,10 @@ public:
       const auto contributions = std::ranges::lower_bound(jobs, jobs_.first_of_contribution(0));
       for (const std::span part :
            {std::span(jobs.begin(), contributions), std::span(contributions, jobs.end())}) {
-        if (!part.empty()) lanes_.start(pack(part, scene_, jobs_), answers_);
+        if (!part.empty()) lanes_.start(pack(part, scene_, jobs_), job_results_);
       }
     }
-    lanes_.finish(answers_);
+    lanes_.finish(job_results_);
     return count;
   }
 
@@ -91,15 +91,15 @@ public:
   }
 
   std::vector<Variable> variables() override {
-    return results_ ? results_->all() : progress_variables(answers_, scene_, jobs_);
+    return results_ ? results_->all() : progress_variables(job_results_, scene_, jobs_);
   }
 
   void restore(const SavedState& saved) override {
     std::vector<bool> is_finished;
-    in_pieces(jobs_.size(), 1, [&](Index first, Index end) {
+    in_chunks(jobs_.size(), 1, [&](Index first, Index end) {
       std::vector<double> points(end - first);
       saved.read(job_points, Slab::of({first, end, 0, 1}, points.data(), end - first));
-      for (const double count : points) is_finished.push_back(count != Answers::unfinished);
+      for (const double count : points) is_finished.push_back(count != JobResults::unfinished);
     });
     share_out(is_finished);
     for (const Variable& variable : variables()) saved.read(variable.name, variable.slab);
@@ -107,9 +107,9 @@ public:
   }
 
   Results conclude() override {
-    const std::vector<double>& points = answers_.points.values;
+    const std::vector<double>& points = job_results_.points.values;
     const double all_points = comm_.sum(std::reduce(points.begin(), points.end()));
-    report_ = report_on(std::move(answers_), scene_, jobs_,
+    report_ = report_on(std::move(job_results_), scene_, jobs_,
                         parameters_.flag("brightness_temperature"), comm_);
     comm_.on_root([&] { std::ranges::for_each(claims_, &io::Claim::require_held); });
     write_result_files(parameters_, report_, scene_, jobs_, comm_);
@@ -130,9 +130,9 @@ public:
 private:
   void share_out(const std::vector<bool>& is_finished) {
     share_ = Share(scene_, jobs_, is_finished, lanes_.plan().shape.rays, comm_);
-    // The old answers go first, so that a resumed run never holds both.
-    answers_ = {};
-    answers_ = Answers(share_.first_job(), share_.end_job(), scene_.channels());
+    // The old results are freed first, so that a resumed run never holds both.
+    job_results_ = {};
+    job_results_ = JobResults(share_.first_job(), share_.end_job(), scene_.channels());
   }
 
   Parameters parameters_;
@@ -142,7 +142,7 @@ private:
   std::list<io::Claim> claims_;
   Lanes lanes_;
   Share share_;
-  Answers answers_;
+  JobResults job_results_;
   Index packages_done_ = 0;
   Index earlier_steps_ = 0;
   Report report_;

@@ -11,27 +11,27 @@
 namespace miniapp::radiance {
 namespace {
 
-Band as_temperatures(Band band, const Scene& scene) {
-  for (Index job = band.first; job < band.end; ++job) {
+RowBlock as_temperatures(RowBlock block, const Scene& scene) {
+  for (Index job = block.first; job < block.end; ++job) {
     for (int channel = 0; channel < scene.channels(); ++channel) {
-      band[job][channel] = brightness_temperature(band[job][channel], scene.wavenumbers[channel]);
+      block[job][channel] = brightness_temperature(block[job][channel], scene.wavenumbers[channel]);
     }
   }
-  return band;
+  return block;
 }
 
-void apply_masks(Band& band, const Scene& scene, const Jobs& jobs) {
+void apply_masks(RowBlock& block, const Scene& scene, const Jobs& jobs) {
   if (scene.listed.masked.empty()) return;
-  for (Index job = band.first; job < band.end; ++job) {
+  for (Index job = block.first; job < block.end; ++job) {
     const Index ray = jobs[job].ray;
     for (int channel = 0; channel < scene.channels(); ++channel) {
       if (scene.is_masked(ray, channel))
-        band[job][channel] = std::numeric_limits<double>::quiet_NaN();
+        block[job][channel] = std::numeric_limits<double>::quiet_NaN();
     }
   }
 }
 
-void require_finite(const Band& radiance, const Scene& scene, const Jobs& jobs) {
+void require_finite(const RowBlock& radiance, const Scene& scene, const Jobs& jobs) {
   for (Index job = radiance.first; job < radiance.end; ++job) {
     for (int channel = 0; channel < scene.channels(); ++channel) {
       if (std::isfinite(radiance[job][channel]) || scene.is_masked(jobs[job].ray, channel))
@@ -45,10 +45,10 @@ void require_finite(const Band& radiance, const Scene& scene, const Jobs& jobs) 
 
 }  // namespace
 
-Report report_on(Answers answers, const Scene& scene, const Jobs& jobs, bool wants_temperature,
-                 const Communicator& comm) {
-  Report report{std::move(answers)};
-  Answers& rays = report.answers;
+Report report_on(JobResults job_results, const Scene& scene, const Jobs& jobs,
+                 bool wants_temperature, const Communicator& comm) {
+  Report report{std::move(job_results)};
+  JobResults& rays = report.job_results;
   comm.share_failure([&] { require_finite(rays.radiance, scene, jobs); });
   if (!scene.field_of_view.empty()) {
     apply_field_of_view(rays.radiance, scene, jobs, comm);

@@ -10,14 +10,14 @@ namespace {
 constexpr const char* radiance_units = "W/(m2 sr cm-1)";
 constexpr const char* derivative_units = "measurement / element";
 
-/// The first axis runs over the band's rows from `first_row` on.
-Variable variable_of(Band& band, const std::vector<Axis>& axes, const std::string& name,
+/// The first axis runs over the block's rows from `first_row` on.
+Variable variable_of(RowBlock& block, const std::vector<Axis>& axes, const std::string& name,
                      const std::string& units, const std::string& description,
                      Index first_row = 0) {
-  const Index first = std::max<Index>(band.first - first_row, 0);
-  const Index end = std::min(band.end - first_row, axes.front().size);
-  const Box box = axes.size() == 2 ? Box{0, band.width, first, end} : Box{first, end, 0, 1};
-  const Slab slab = box.empty() ? Slab{} : Slab::of(box, band[first_row + first], box.width());
+  const Index first = std::max<Index>(block.first - first_row, 0);
+  const Index end = std::min(block.end - first_row, axes.front().size);
+  const Box box = axes.size() == 2 ? Box{0, block.width, first, end} : Box{first, end, 0, 1};
+  const Slab slab = box.empty() ? Slab{} : Slab::of(box, block[first_row + first], box.width());
   return {name, units, description, axes, slab, Variable::result};
 }
 
@@ -29,25 +29,26 @@ Axis channel_axis(const Scene& scene) {
   return {"channel", "cm-1", scene.channels(), [&](Index k) { return scene.wavenumbers[k]; }};
 }
 
-std::vector<Variable> variables_of(Answers& answers, const Axis& rows, const Scene& scene) {
+std::vector<Variable> variables_of(JobResults& job_results, const Axis& rows, const Scene& scene) {
   const std::vector spectra{rows, channel_axis(scene)};
-  return {
-      variable_of(answers.radiance, spectra, "radiance", radiance_units, "Radiance"),
-      variable_of(answers.transmittance, spectra, "transmittance", "1",
-                  "Transmittance of the path"),
-      variable_of(answers.tangent_altitude, {rows}, "tangent_altitude", "km", "Tangent altitude"),
-      variable_of(answers.tangent_longitude, {rows}, "tangent_longitude", "degrees_east",
-                  "Longitude of the tangent point"),
-      variable_of(answers.tangent_latitude, {rows}, "tangent_latitude", "degrees_north",
-                  "Latitude of the tangent point"),
-      variable_of(answers.points, {rows}, "points", "1", "Points along the ray")};
+  return {variable_of(job_results.radiance, spectra, "radiance", radiance_units, "Radiance"),
+          variable_of(job_results.transmittance, spectra, "transmittance", "1",
+                      "Transmittance of the path"),
+          variable_of(job_results.tangent_altitude, {rows}, "tangent_altitude", "km",
+                      "Tangent altitude"),
+          variable_of(job_results.tangent_longitude, {rows}, "tangent_longitude", "degrees_east",
+                      "Longitude of the tangent point"),
+          variable_of(job_results.tangent_latitude, {rows}, "tangent_latitude", "degrees_north",
+                      "Latitude of the tangent point"),
+          variable_of(job_results.points, {rows}, "points", "1", "Points along the ray")};
 }
 
 }  // namespace
 
-std::vector<Variable> progress_variables(Answers& answers, const Scene& scene, const Jobs& jobs) {
+std::vector<Variable> progress_variables(JobResults& job_results, const Scene& scene,
+                                         const Jobs& jobs) {
   std::vector<Variable> variables =
-      variables_of(answers, Axis::counting("job", jobs.size()), scene);
+      variables_of(job_results, Axis::counting("job", jobs.size()), scene);
   for (Variable& variable : variables) {
     variable.name = "job_" + variable.name;
     variable.uses = Variable::checkpoint;
@@ -70,25 +71,25 @@ ResultVariables::ResultVariables(Report& report, const Scene& scene, const Jobs&
 
 void ResultVariables::add_rays(Report& report, const Scene& scene) {
   const Axis ray = Axis::counting("ray", scene.rays());
-  variables_ = variables_of(report.answers, ray, scene);
+  variables_ = variables_of(report.job_results, ray, scene);
   if (report.brightness_temperature) {
     variables_.push_back(variable_of(*report.brightness_temperature, {ray, channel_axis(scene)},
                                      "brightness_temperature", "K", "Brightness temperature"));
   }
-  const Index first = std::min(report.answers.points.first, ray.size);
-  const Index end = std::min(report.answers.points.end, ray.size);
+  const Index first = std::min(report.job_results.points.first, ray.size);
+  const Index end = std::min(report.job_results.points.end, ray.size);
   add_label(ray, first, end, "ray_time", "s", "Time since 2000-01-01 00:00 UTC",
             [&](Index k) { return scene.ray(k).time; });
   for (const auto& [name, member] : {std::pair{"observer", &Ray::observer}, {"view", &Ray::view}}) {
     const auto add = [&, name = name, member = member](const char* what, const char* units,
-                                                       double Place::*coordinate) {
+                                                       double GeoPoint::*coordinate) {
       add_label(ray, first, end, fmt::format("{}_{}", name, what), units,
                 fmt::format("The {} point's {}", name, what),
                 [&](Index k) { return scene.ray(k).*member.*coordinate; });
     };
-    add("altitude", "km", &Place::altitude);
-    add("longitude", "degrees_east", &Place::longitude);
-    add("latitude", "degrees_north", &Place::latitude);
+    add("altitude", "km", &GeoPoint::altitude);
+    add("longitude", "degrees_east", &GeoPoint::longitude);
+    add("latitude", "degrees_north", &GeoPoint::latitude);
   }
 }
 
@@ -96,13 +97,13 @@ void ResultVariables::add_contributions(Report& report, const Scene& scene, cons
   const std::vector axes{Axis::counting("ray", scene.rays()), channel_axis(scene)};
   for (Index k = 0; k < std::ssize(jobs.contributions()); ++k) {
     const std::string& absorber = jobs.contributions()[k];
-    const auto add = [&](Band& band, const char* name, const char* units, const char* what) {
-      variables_.push_back(variable_of(band, axes, fmt::format("{}_{}", name, absorber), units,
+    const auto add = [&](RowBlock& block, const char* name, const char* units, const char* what) {
+      variables_.push_back(variable_of(block, axes, fmt::format("{}_{}", name, absorber), units,
                                        fmt::format("{} with {} alone", what, absorber),
                                        jobs.first_of_contribution(k)));
     };
-    add(report.answers.radiance, "radiance", radiance_units, "Radiance");
-    add(report.answers.transmittance, "transmittance", "1", "Transmittance");
+    add(report.job_results.radiance, "radiance", radiance_units, "Radiance");
+    add(report.job_results.transmittance, "transmittance", "1", "Transmittance");
     if (!report.brightness_temperature) continue;
     add(*report.brightness_temperature, "brightness_temperature", "K", "Brightness temperature");
   }
@@ -110,7 +111,7 @@ void ResultVariables::add_contributions(Report& report, const Scene& scene, cons
 
 /// The zeros between the profiles exist only in the file.
 void ResultVariables::add_dense_jacobian(const Jacobian& jacobian, const Jobs& jobs) {
-  const Band& held = jacobian.derivatives;
+  const RowBlock& held = jacobian.derivatives;
   const Axis element = Axis::counting("element", std::ssize(jobs.state()));
   const Box box{0, element.size, held.first, held.end};
   variables_.push_back({"jacobian",
@@ -138,7 +139,7 @@ void ResultVariables::add_jacobian_by_profile(Jacobian& jacobian, bool is_root) 
   add_label(measurement, jacobian.derivatives.first, jacobian.derivatives.end,
             "measurement_profile", "1", "The profile of the measurement's ray",
             [&](Index k) { return jacobian.measurement(k).profile; });
-  Band& numbers = labels_.emplace_back(0, is_root ? profile.size : 0, place.size, -1);
+  RowBlock& numbers = labels_.emplace_back(0, is_root ? profile.size : 0, place.size, -1);
   for (Index k = 0; k < numbers.end; ++k) std::ranges::copy(jacobian.elements[k], numbers[k]);
   variables_.push_back(variable_of(numbers, {profile, place}, "element_number", "1",
                                    "The element's number in the state vector, or -1 for none"));
@@ -149,7 +150,7 @@ void ResultVariables::add_jacobian_labels(const Jacobian& jacobian, const Scene&
   const std::vector<StateElement>& state = jobs.state();
   const Axis measurement = measurement_axis(jacobian);
   const Axis element = Axis::counting("element", std::ssize(state));
-  const Band& held = jacobian.derivatives;
+  const RowBlock& held = jacobian.derivatives;
   const Index my_elements = is_root ? element.size : 0;
   add_label(measurement, held.first, held.end, "measurement_ray", "1", "The measurement's ray",
             [&](Index k) { return jacobian.measurement(k).ray; });
@@ -176,9 +177,9 @@ void ResultVariables::add_jacobian_labels(const Jacobian& jacobian, const Scene&
 void ResultVariables::add_label(const Axis& axis, Index first, Index end, const std::string& name,
                                 const std::string& units, const std::string& description,
                                 const std::function<double(Index)>& value) {
-  Band& band = labels_.emplace_back(first, end, 1);
-  for (Index k = first; k < end; ++k) *band[k] = value(k);
-  variables_.push_back(variable_of(band, {axis}, name, units, description));
+  RowBlock& block = labels_.emplace_back(first, end, 1);
+  for (Index k = first; k < end; ++k) *block[k] = value(k);
+  variables_.push_back(variable_of(block, {axis}, name, units, description));
 }
 
 }  // namespace miniapp::radiance

@@ -14,10 +14,11 @@ namespace miniapp::radiance {
 /// The name of the checkpoint's variable that tells which jobs are finished.
 inline constexpr const char* job_points = "job_points";
 
-/// For a checkpoint: the answers as the lanes gave them.
-std::vector<Variable> progress_variables(Answers& answers, const Scene& scene, const Jobs& jobs);
+/// Returns a checkpoint's variables, which are the jobs' results as the lanes gave them.
+std::vector<Variable> progress_variables(JobResults& job_results, const Scene& scene,
+                                         const Jobs& jobs);
 
-/// For the result. It borrows the report's memory.
+/// Holds the variables of the result file, which borrow the report's memory.
 class ResultVariables {
 public:
   ResultVariables(Report& report, const Scene& scene, const Jobs& jobs, bool by_profile,
@@ -32,13 +33,13 @@ private:
   void add_jacobian_by_profile(Jacobian& jacobian, bool is_root);
   void add_jacobian_labels(const Jacobian& jacobian, const Scene& scene, const Jobs& jobs,
                            bool is_root);
-  /// A list of value(k), of which this rank writes `first` … `end` − 1.
+  /// Adds a variable with the values value(k), of which this rank writes `first` … `end` − 1.
   void add_label(const Axis& axis, Index first, Index end, const std::string& name,
                  const std::string& units, const std::string& description,
                  const std::function<double(Index)>& value);
 
   std::vector<Variable> variables_;
-  std::deque<Band> labels_;
+  std::deque<RowBlock> labels_;
 };
 
 }  // namespace miniapp::radiance

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "miniapp/detail/core/case/yaml.hpp"
+#include "radiance/legacy/coefficient_arrays.hpp"
 #include "radiance/legacy/control.hpp"
 #include "radiance/scene/atmosphere.hpp"
 #include "radiance/scene/observations.hpp"

@@ -1,3 +1,4 @@
+#include "radiance/legacy/coefficient_arrays.hpp"
 #include "radiance/legacy/control.hpp"
 #include "radiance/scene/atmosphere.hpp"
 #include "radiance/scene/observations.hpp"
@@ -16,7 +17,7 @@ void miniapp::test::parse(const std::string& bytes) {
     case 0: translate_control(text, "fuzz", {}, /*wants_jacobian=*/true); break;
     case 1:
       for (Profile& profile : parse_atmosphere(text, "fuzz", {"H2O"}, 1, warnings))
-        balance(profile, 10, 0);
+        make_hydrostatic(profile, 10, 0);
       break;
     case 2: parse_observations(text, "fuzz", 1); break;
     case 3: parse_text_table(text, "fuzz"); break;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <random>
 
+#include "radiance/legacy/coefficient_arrays.hpp"
 #include "radiance/legacy/control.hpp"
 #include "radiance/scene/atmosphere.hpp"
 #include "radiance/tables/coefficients.hpp"
@@ -76,7 +77,7 @@ TEST(Atmosphere, BalanceGivesTheScaleHeightOfDryAirWhicheverWayTheLevelsRun) {
        {"0 0 0 45 1000 250 0\n0 1 0 45 5 250 0\n", "0 1 0 45 5 250 0\n0 0 0 45 1000 250 0\n"}) {
     std::vector<std::string> warnings;
     Profile profile = parse_atmosphere(text, "a", {}, 1, warnings).at(0);
-    balance(profile, 0.2, -1);
+    make_hydrostatic(profile, 0.2, -1);
     const double scale_height = 287.06 * 250 / 9.8047 / 1000;
     EXPECT_EQ(profile(profile.from_below(0), column::pressure), 1000);
     EXPECT_NEAR(profile(profile.from_below(1), column::pressure),

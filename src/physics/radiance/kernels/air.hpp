@@ -4,6 +4,7 @@
 
 namespace miniapp::radiance {
 
+/// p = p₀ exp(slope · (z − z₀)). It is linear instead if a level of the layer has no pressure.
 KOKKOS_FORCEINLINE_FUNCTION double pressure_at(const Level& level, double altitude) {
   const double change = level.pressure_slope * (altitude - level.altitude);
   const double exponential_pressure = level.pressure * exponential(change);
@@ -16,7 +17,7 @@ KOKKOS_FORCEINLINE_FUNCTION double temperature_at(const Level& level, double alt
 
 /// One ray's profile.
 struct Air {
-  KOKKOS_FORCEINLINE_FUNCTION Air(const Workspace& work, const Sight& sight)
+  KOKKOS_FORCEINLINE_FUNCTION Air(const Workspace& work, const LineOfSight& sight)
       : levels(work.levels + sight.first_level), count(sight.levels) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double bottom() const { return levels[0].altitude; }
@@ -24,11 +25,11 @@ struct Air {
     return levels[count - 1].altitude;
   }
 
-  /// The level under an altitude, or the lowest, or the last but one.
+  /// Returns the lower level of the layer that holds an altitude. The end layers reach to infinity.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int level_under(double altitude) const {
     return cell_of(altitude, count, [&](int level) { return levels[level].altitude; });
   }
-  /// The same, found from a level near by.
+  /// Finds the same level by walking from one near by.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int level_under(double altitude, int level) const {
     while (altitude < levels[level].altitude && level > 0) --level;
     while (altitude >= levels[level + 1].altitude && level < count - 2) ++level;

@@ -1,8 +1,8 @@
 #pragma once
 
-// Where a bundle of rays is on a table's curves. From one point to the next, most rays stay on
-// the same curve and between the same two nodes. So the nodes are kept, and only the cursors that
-// have to move touch the table.
+// A cursor caches a ray's position on one curve of an emissivity table. From one point to the next,
+// most rays stay on the same curve and between the same two nodes. So the nodes are kept, and only
+// the cursors that have to move touch the table.
 
 #include <bit>
 #include <cstdint>
@@ -11,9 +11,9 @@
 
 namespace miniapp::radiance {
 
-/// Two pressure levels, and at each two temperatures.
+/// Bilinear interpolation takes four curves: two temperatures at each of two pressure levels.
 inline constexpr int corners = 4;
-/// There is one for each corner and ray; the rays run fastest.
+/// There is a cursor for each corner and ray; the ray's index runs fastest.
 inline constexpr int cursor_count = corners * bundle_rays;
 
 /// Calls body(cursor, corner, ray) for all, in vector instructions.
@@ -24,35 +24,37 @@ KOKKOS_FORCEINLINE_FUNCTION void for_cursors(const Body& body) {
 }
 
 #ifdef MINIAPP_GPU
-/// The cursors that pass test(cursor, corner, ray). Each is a predicate of the GPU's.
-class Choice {
+/// Marks the cursors that pass test(cursor, corner, ray). A GPU keeps each mark in a predicate
+/// register.
+class CursorMask {
 public:
   template <class Test>
-  KOKKOS_FORCEINLINE_FUNCTION explicit Choice(const Test& test) {
-    for_cursors([&](int k, int c, int r) { is_chosen_[k] = test(k, c, r); });
+  KOKKOS_FORCEINLINE_FUNCTION explicit CursorMask(const Test& test) {
+    for_cursors([&](int k, int c, int r) { is_marked_[k] = test(k, c, r); });
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_empty() const {
-    return !(is_chosen_[0] | is_chosen_[1] | is_chosen_[2] | is_chosen_[3]);
+    return !(is_marked_[0] | is_marked_[1] | is_marked_[2] | is_marked_[3]);
   }
 
   /// Calls body(cursor, ray).
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(const Body& body) const {
     for_cursors([&](int k, int /*corner*/, int r) {
-      if (is_chosen_[k]) body(k, r);
+      if (is_marked_[k]) body(k, r);
     });
   }
 
 private:
-  bool is_chosen_[corners];
+  bool is_marked_[corners];
 };
 #else
-/// On a CPU each is a bit, and a loop over those costs only one branch that is hard to predict.
-class Choice {
+/// On a CPU each mark is a bit, and a loop over the set bits costs only one branch that is hard to
+/// predict.
+class CursorMask {
 public:
   template <class Test>
-  KOKKOS_FORCEINLINE_FUNCTION explicit Choice(const Test& test) {
+  KOKKOS_FORCEINLINE_FUNCTION explicit CursorMask(const Test& test) {
     static_assert(cursor_count == 64);
     // Two corners fill a word as wide as the values that are tested.
     for (int c = 0; c < corners; c += 2) {
@@ -83,16 +85,16 @@ private:
 };
 #endif
 
-/// One of the two values of the nodes at both ends of each cursor's piece.
+/// Holds the column density, or the emissivity, at both ends of each cursor's interval.
 struct Ends {
   alignas(4 * bundle_rays) float low[cursor_count] = {};
   float high[cursor_count] = {};
 };
 
-/// Each is on a piece of a curve: the straight line between two nodes. The end pieces reach to
-/// infinity.
+/// Each cursor is on an interval between two nodes, in which its curve is linear. The end intervals
+/// reach to infinity.
 ///
-/// No branch waits for a value from the table, so that many loads are under way at a time.
+/// No branch waits for a value from the table, so that many loads are in flight at a time.
 class Cursors {
 public:
   KOKKOS_FORCEINLINE_FUNCTION explicit Cursors(const DeviceTable& table) : table_(table) {
@@ -102,33 +104,33 @@ public:
   /// Puts each cursor on curve_of(corner, ray), at its ray's emissivity.
   template <class Curves>
   KOKKOS_FORCEINLINE_FUNCTION void find(const Curves& curve_of, const float* wanted) {
-    const Choice lost([&](int k, int c, int r) {
+    const CursorMask stale([&](int k, int c, int r) {
       const int before = curves_[k];
       curves_[k] = curve_of(c, r);
       return (curves_[k] != before) | ((wanted[r] < emissivity.low[k]) & (nodes_[k] > firsts_[k]));
     });
     int buckets[bundle_rays];
     for_bundle([&](int r) { buckets[r] = bucket_of(wanted[r]); });
-    lost.for_each([&](auto k, auto r) {
+    stale.for_each([&](auto k, auto r) {
       const int curve = curves_[k];
       firsts_[k] = table_.first_nodes[curve];
       lasts_[k] = table_.first_nodes[curve + 1] - 2;
       nodes_[k] = firsts_[k] + table_.guides[curve * guide_buckets + buckets[r]];
     });
-    lost.for_each([&](auto k, auto /*ray*/) { load(k); });
-    climb(emissivity, [&](int /*cursor*/, int r) { return wanted[r]; });
+    stale.for_each([&](auto k, auto /*ray*/) { load(k); });
+    advance(emissivity, [&](int /*cursor*/, int r) { return wanted[r]; });
   }
 
   /// Moves each cursor along its curve to a column density, which its ray's `added` led to.
   KOKKOS_FORCEINLINE_FUNCTION void move_to(const float* wanted, const float* added) {
-    // A retrieval may try a negative mixing ratio. The search then starts from the first piece.
-    Choice([&](int /*cursor*/, int /*corner*/, int r) {
+    // A retrieval may try a negative mixing ratio. The search then starts from the first interval.
+    CursorMask([&](int /*cursor*/, int /*corner*/, int r) {
       return added[r] < 0;
     }).for_each([&](auto k, auto /*ray*/) {
       nodes_[k] = firsts_[k];
       load(k);
     });
-    climb(column, [&](int k, int /*ray*/) { return wanted[k]; });
+    advance(column, [&](int k, int /*ray*/) { return wanted[k]; });
   }
 
   Ends column;
@@ -136,9 +138,9 @@ public:
 
 private:
   KOKKOS_FORCEINLINE_FUNCTION void load(std::size_t k) {
-    const Node* piece = table_.nodes + nodes_[k];
-    const Node low = piece[0];
-    const Node high = piece[1];
+    const Node* interval = table_.nodes + nodes_[k];
+    const Node low = interval[0];
+    const Node high = interval[1];
     column.low[k] = low.column;
     column.high[k] = high.column;
     emissivity.low[k] = low.emissivity;
@@ -146,9 +148,9 @@ private:
   }
 
   template <class Wanted>
-  KOKKOS_FORCEINLINE_FUNCTION void climb(const Ends& ends, const Wanted& wanted) {
+  KOKKOS_FORCEINLINE_FUNCTION void advance(const Ends& ends, const Wanted& wanted) {
     while (true) {
-      const Choice behind([&](int k, int /*corner*/, int r) {
+      const CursorMask behind([&](int k, int /*corner*/, int r) {
         return (ends.high[k] <= wanted(k, r)) & (nodes_[k] < lasts_[k]);
       });
       if (behind.is_empty()) return;
@@ -163,8 +165,10 @@ private:
   }
 
   int curves_[cursor_count];
-  int nodes_[cursor_count] = {};   ///< Where the pieces start,
-  int firsts_[cursor_count] = {};  ///< and where the first and the last of their curves do.
+  /// The node at which each cursor's interval starts.
+  int nodes_[cursor_count] = {};
+  /// The nodes at which the first and the last interval of each cursor's curve start.
+  int firsts_[cursor_count] = {};
   int lasts_[cursor_count] = {};
   DeviceTable table_;
 };

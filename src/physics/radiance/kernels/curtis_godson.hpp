@@ -1,7 +1,11 @@
 #pragma once
 
-// The Curtis-Godson approximation: the path so far counts as uniform, at its mean pressure and
-// temperature.
+// The Curtis-Godson approximation treats the path so far as homogeneous, at the pressure and
+// temperature that its column densities Δu weight:
+//
+//     u = Σ Δu,    p̄ = Σ p Δu / u,    T̄ = Σ T Δu / u,    ε = table(p̄, T̄, u)
+//
+// A segment then absorbs the share (ε′ − ε) / (1 − ε) of what reaches it.
 
 #include "radiance/kernels/growth.hpp"
 #include "radiance/kernels/sample.hpp"
@@ -16,7 +20,7 @@ KOKKOS_INLINE_FUNCTION double emissivity_on(const DeviceTable& table, int curve,
   const Node last = nodes[count - 1];
   if (column < first.column) return first.emissivity * column / first.column;
   if (column > last.column) {
-    return 1 - math::pow(limited(1. - last.emissivity, 0., 1.), column / last.column);
+    return 1 - math::pow(clamped(1. - last.emissivity, 0., 1.), column / last.column);
   }
   return interpolate(
       column, count, [&](int k) -> double { return nodes[k].column; },
@@ -26,13 +30,13 @@ KOKKOS_INLINE_FUNCTION double emissivity_on(const DeviceTable& table, int curve,
 KOKKOS_INLINE_FUNCTION double uniform_emissivity(const DeviceTable& table, const DeviceGrid& grid,
                                                  const Cell& cell, double p, double column) {
   const auto at_level = [&](int curve, double weight) {
-    return blend(emissivity_on(table, curve, column), emissivity_on(table, curve + 1, column),
-                 weight);
+    return lerp(emissivity_on(table, curve, column), emissivity_on(table, curve + 1, column),
+                weight);
   };
   const double* pressures = grid.pressures + cell.level;
   const double weight = math::log(p / pressures[0]) / math::log(pressures[1] / pressures[0]);
-  return limited(blend(at_level(cell.curves[0], cell.temperature_weights[0]),
-                       at_level(cell.curves[1], cell.temperature_weights[1]), weight),
+  return clamped(lerp(at_level(cell.curves[0], cell.temperature_weights[0]),
+                      at_level(cell.curves[1], cell.temperature_weights[1]), weight),
                  0., 1.);
 }
 
@@ -52,7 +56,7 @@ KOKKOS_INLINE_FUNCTION void absorb_by_curtis_godson(const Workspace& work, const
     temperature_sum += added * work.temperatures[slot];
     const double before = emissivity;
     if (1 - before < opaque) {
-      work.absorptions[number][slot] = 1;
+      work.absorptances[number][slot] = 1;
       continue;
     }
     if (column > 0 && pressure_sum > 0) {
@@ -60,7 +64,7 @@ KOKKOS_INLINE_FUNCTION void absorb_by_curtis_godson(const Workspace& work, const
       const Cell cell = cell_in(grid, p, temperature_sum / column);
       if (cell.is_usable()) emissivity = uniform_emissivity(table, grid, cell, p, column);
     }
-    work.absorptions[number][slot] = static_cast<float>((emissivity - before) / (1 - before));
+    work.absorptances[number][slot] = static_cast<float>((emissivity - before) / (1 - before));
   }
 }
 

@@ -49,7 +49,7 @@ public:
   [[nodiscard]] const Model& model() const { return model_; }
 
 private:
-  /// A CPU uses the values where they are.
+  /// Keeps an array alive in device memory, and returns its address. A CPU needs no copy.
   template <class T>
   const T* keep(std::vector<T> values) {
     const auto hold = [this](auto array) {

@@ -12,19 +12,19 @@
 namespace miniapp::radiance {
 namespace {
 
-/// Calls body(task, first ray) for every bundle of each of some tasks. The rays run fastest, so
-/// that a task's table stays in cache. Rays differ in length, so a CPU's threads take them as
-/// they come, and a GPU's are launched in small blocks.
+/// Calls body(task, first ray) for each task and each bundle of rays. The rays run fastest, so that
+/// a task's table stays in cache. Rays differ in length, so a CPU schedules them dynamically, and a
+/// GPU launches them in small blocks.
 template <int block_threads, class Body>
 void for_each_bundle(const char* name, int tasks, const Workspace& work,
-                     const ExecutionSpace& queue, const Body& body) {
+                     const ExecutionSpace& stream, const Body& body) {
   const int bundles = work.groups() * (group_rays / bundle_rays);
   using Policy =
       Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>,
                           Kokkos::LaunchBounds<block_threads>>;
   if (tasks == 0) return;
   Kokkos::parallel_for(
-      name, without_waiting(Policy(queue, 0, tasks * bundles)), KOKKOS_LAMBDA(int item) {
+      name, without_waiting(Policy(stream, 0, tasks * bundles)), KOKKOS_LAMBDA(int item) {
 #ifndef MINIAPP_GPU
         [[maybe_unused]] const FlushSubnormals flushing;
 #endif
@@ -36,15 +36,15 @@ void for_each_bundle(const char* name, int tasks, const Workspace& work,
 
 Index warp_rays() { return Warp::lanes; }
 
-void launch_forward_model(const Workspace& work, const Model& model, const ExecutionSpace& queue) {
+void launch_forward_model(const Workspace& work, const Model& model, const ExecutionSpace& stream) {
   for_each_bundle<Warp::lanes>(
-      "radiance: trace", 1, work, queue, KOKKOS_LAMBDA(int /*task*/, int first_ray) {
+      "radiance: trace", 1, work, stream, KOKKOS_LAMBDA(int /*task*/, int first_ray) {
         for (int ray = first_ray; ray < first_ray + bundle_rays; ++ray) {
           work.paths[ray] = ray < work.rays ? trace(work, model.tracing, ray) : Path{};
         }
       });
   for_each_bundle<128>(
-      "radiance: sample", work.room, work, queue, KOKKOS_LAMBDA(int point, int first_ray) {
+      "radiance: sample", work.capacity, work, stream, KOKKOS_LAMBDA(int point, int first_ray) {
         if (point >= work.points_of_bundle(first_ray)) return;
         for (int ray = first_ray; ray < first_ray + bundle_rays; ++ray) {
           if (point < work.points_of(ray)) {
@@ -56,7 +56,7 @@ void launch_forward_model(const Workspace& work, const Model& model, const Execu
       });
   if (model.uses_curtis_godson) {
     for_each_bundle<128>(
-        "radiance: Curtis-Godson", model.table_count, work, queue,
+        "radiance: Curtis-Godson", model.table_count, work, stream,
         KOKKOS_LAMBDA(int table, int first_ray) {
           const int points = work.points_of_bundle(first_ray);
           for (int ray = first_ray; ray < first_ray + bundle_rays; ++ray) {
@@ -65,13 +65,13 @@ void launch_forward_model(const Workspace& work, const Model& model, const Execu
         });
   } else {
     for_each_bundle<Warp::lanes>(
-        "radiance: growth", model.table_count, work, queue,
+        "radiance: growth", model.table_count, work, stream,
         KOKKOS_LAMBDA(int table, int first_ray) {
           absorb_by_growth(work, model, table, first_ray);
         });
   }
   for_each_bundle<Warp::lanes>(
-      "radiance: transfer", model.channel_count, work, queue,
+      "radiance: transfer", model.channel_count, work, stream,
       KOKKOS_LAMBDA(int channel, int first_ray) { transfer(work, model, channel, first_ray); });
 }
 

@@ -4,7 +4,7 @@
 
 namespace miniapp::radiance {
 
-/// Puts the kernels for one package into a queue.
-void launch_forward_model(const Workspace& work, const Model& model, const ExecutionSpace& queue);
+/// Launches the kernels for one package into a stream.
+void launch_forward_model(const Workspace& work, const Model& model, const ExecutionSpace& stream);
 
 }  // namespace miniapp::radiance

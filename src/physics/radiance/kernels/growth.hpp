@@ -1,35 +1,39 @@
 #pragma once
 
-// The emissivity growth approximation. At each point, and on each of the four curves around it:
-// find the column density that gives the path's emissivity so far, add the segment's, and read
-// the emissivity again.
+// The emissivity growth approximation (EGA) extends a path of emissivity ε by a segment with the
+// pressure p, temperature T and column density Δu:
 //
-// The path's emissivity is a sum in double precision. Its growth is worked out in single, like
-// the tables, but from differences between neighbouring values: each term has seven good digits,
-// however small it is beside the sum.
+//     find u* with table(p, T, u*) = ε,    then  ε′ = table(p, T, u* + Δu)
+//
+// This is done on each of the four curves around (p, T), and the results are interpolated. The
+// segment then absorbs the share (ε′ − ε) / (1 − ε) of what reaches it.
+//
+// The path's emissivity is a sum in double precision. Its growth is computed in single precision,
+// like the tables, but from differences between neighbouring values. Each term thus has seven good
+// digits, however small it is beside the sum.
 
 #include "radiance/kernels/cursors.hpp"
 
 namespace miniapp::radiance {
 
-/// A path that lets less than this through one gas lets nothing through.
+/// A path counts as opaque once its transmittance through one gas is below this.
 inline constexpr double opaque = 1e-9;
 
-/// One table's emissivities along a bundle of rays.
+/// Follows the emissivity of one table along a bundle of rays.
 class Growth {
 public:
   KOKKOS_FORCEINLINE_FUNCTION Growth(const Workspace& work, const DeviceTable& table,
-                                     float* absorptions)
+                                     float* absorptances)
       : cursors_(table),
         curves_{work.cells.curves[2 * table.grid], work.cells.curves.slots},
         temperature_weights_{work.cells.temperature_weights[2 * table.grid], curves_.slots},
         pressure_weights_(work.cells.pressure_weights[table.grid]),
         columns_(work.columns[table.gas]),
-        absorptions_(absorptions) {}
+        absorptances_(absorptances) {}
 
   /// Adds the segments that start at a slot.
   KOKKOS_FORCEINLINE_FUNCTION void add(Index slot) {
-    prefetch_points(slot + spare_slots);
+    prefetch_points(slot + padding_slots);
     Emissivities so_far;
     for_bundle([&](int r) {
       so_far.heads[r] = static_cast<float>(emissivities_[r]);
@@ -47,7 +51,7 @@ public:
   }
 
 private:
-  /// Each is head + tail.
+  /// Each emissivity is split into two floats, whose sum head + tail keeps twice the digits.
   struct Emissivities {
     float heads[bundle_rays];
     float tails[bundle_rays];
@@ -62,32 +66,33 @@ private:
       }
       prefetch(pressure_weights_ + slot);
       prefetch(columns_ + slot);
-      prefetch(absorptions_ + slot);
+      prefetch(absorptances_ + slot);
     }
   }
 
-  /// By how much the added column density raises the emissivity on each curve.
+  /// Finds by how much the added column density raises the emissivity on each curve.
   KOKKOS_FORCEINLINE_FUNCTION void grow(const float* added, const Emissivities& so_far,
                                         float* growths) {
     const Ends& u = cursors_.column;
     const Ends& e = cursors_.emissivity;
-    float starts[cursor_count];  // The column density where the first piece starts,
-    float leads[cursor_count];   // and how far the new one is past that.
+    // The new column density, u* + Δu, is held as the node below u* plus an offset from it.
+    float starts[cursor_count];
+    float offsets[cursor_count];
     float columns[cursor_count];
     for_cursors([&](int k, int /*corner*/, int r) {
       const float above = (so_far.heads[r] - e.low[k]) + so_far.tails[r];
       starts[k] = u.low[k];
-      leads[k] = above / (e.high[k] - e.low[k]) * (u.high[k] - u.low[k]) + added[r];
-      columns[k] = starts[k] + leads[k];
+      offsets[k] = above / (e.high[k] - e.low[k]) * (u.high[k] - u.low[k]) + added[r];
+      columns[k] = starts[k] + offsets[k];
     });
     cursors_.move_to(columns, added);
     for_cursors([&](int k, int /*corner*/, int r) {
       const bool has_moved = u.low[k] != starts[k];
-      const float to_piece = (e.low[k] - so_far.heads[r]) - so_far.tails[r];
-      const float past_node = leads[k] - (u.low[k] - starts[k]);
+      const float to_interval = (e.low[k] - so_far.heads[r]) - so_far.tails[r];
+      const float past_node = offsets[k] - (u.low[k] - starts[k]);
       const float column = added[r];
       const float part = (has_moved ? past_node : column) / (u.high[k] - u.low[k]);
-      growths[k] = (has_moved ? to_piece : 0) + part * (e.high[k] - e.low[k]);
+      growths[k] = (has_moved ? to_interval : 0) + part * (e.high[k] - e.low[k]);
     });
   }
 
@@ -95,19 +100,22 @@ private:
                                            const float* growths) {
     for_bundle([&](int r) {
       const double before = emissivities_[r];
-      const auto clear = static_cast<float>(1 - before);
+      const auto transmittance = static_cast<float>(1 - before);
       // No emissivity may leave the range from 0 to 1.
-      const auto bounded = [&](float growth) { return limited(growth, -so_far.heads[r], clear); };
-      const auto at_level = [&](int side) {
-        return bounded(blend(bounded(growths[2 * side * bundle_rays + r]),
-                             bounded(growths[(2 * side + 1) * bundle_rays + r]),
-                             temperature_weights_[side][slot + r]));
+      const auto bounded = [&](float growth) {
+        return clamped(growth, -so_far.heads[r], transmittance);
       };
-      const float blended = bounded(blend(at_level(0), at_level(1), pressure_weights_[slot + r]));
-      const float growth = curves_[0][slot + r] < 0 ? 0 : blended;
-      const bool is_opaque = clear < static_cast<float>(opaque);
-      const float absorption = growth / clear;
-      absorptions_[slot + r] = is_opaque ? 1 : absorption;
+      const auto at_level = [&](int side) {
+        return bounded(lerp(bounded(growths[2 * side * bundle_rays + r]),
+                            bounded(growths[(2 * side + 1) * bundle_rays + r]),
+                            temperature_weights_[side][slot + r]));
+      };
+      const float interpolated =
+          bounded(lerp(at_level(0), at_level(1), pressure_weights_[slot + r]));
+      const float growth = curves_[0][slot + r] < 0 ? 0 : interpolated;
+      const bool is_opaque = transmittance < static_cast<float>(opaque);
+      const float absorptance = growth / transmittance;
+      absorptances_[slot + r] = is_opaque ? 1 : absorptance;
       emissivities_[r] = before + (is_opaque ? 0 : growth);
     });
   }
@@ -117,13 +125,13 @@ private:
   PointArrays<float> temperature_weights_;
   const float* pressure_weights_;
   const float* columns_;
-  float* absorptions_;
+  float* absorptances_;
   double emissivities_[bundle_rays] = {};
 };
 
 KOKKOS_FORCEINLINE_FUNCTION void absorb_by_growth(const Workspace& work, const Model& model,
                                                   int table, int first_ray) {
-  Growth growth(work, model.tables[table], work.absorptions[table]);
+  Growth growth(work, model.tables[table], work.absorptances[table]);
   const Index end = work.slot(first_ray, work.points_of_bundle(first_ray));
   for (Index slot = work.slot(first_ray, 0); slot < end; slot += group_rays) growth.add(slot);
 }

@@ -1,6 +1,10 @@
 #pragma once
 
-// Works out, once for all channels, what is at a point of a ray.
+// Interpolates the atmosphere to the points of a ray, once for all channels. A point stands for a
+// segment of length Δs, which is half of the steps on either side. A gas with the mixing ratio q
+// has there the column density
+//
+//     Δu = q p Δs / (k_B T)
 
 #include "radiance/kernels/air.hpp"
 
@@ -9,7 +13,8 @@ namespace miniapp::radiance {
 /// The four curves of a grid that surround a pressure and a temperature.
 struct Cell {
   int level = 0;
-  int curves[2] = {-1, -1};  ///< At the two levels, the colder curve.
+  /// The colder of the two curves at each of the two pressure levels.
+  int curves[2] = {-1, -1};
   double temperature_weights[2] = {};
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_usable() const { return curves[0] >= 0; }
@@ -32,6 +37,7 @@ KOKKOS_FORCEINLINE_FUNCTION Cell cell_in(const DeviceGrid& grid, double p, doubl
   return cell;
 }
 
+/// Stores the cell and the interpolation weights of (p, T) in each of the tables' grids.
 KOKKOS_FORCEINLINE_FUNCTION void locate(const Workspace& work, const Model& model, Index slot,
                                         double p, double t) {
   for (int number = 0; number < model.grid_count; ++number) {
@@ -56,7 +62,7 @@ KOKKOS_FORCEINLINE_FUNCTION void locate(const Workspace& work, const Model& mode
 KOKKOS_FORCEINLINE_FUNCTION void sample(const Workspace& work, const Model& model, int ray,
                                         int point) {
   const Index slot = work.slot(ray, point);
-  const Sight& sight = work.sights[ray];
+  const LineOfSight& sight = work.sights[ray];
   const Air air(work, sight);
   const double altitude = work.altitudes[slot];
   const int level = air.level_under(altitude);
@@ -70,7 +76,8 @@ KOKKOS_FORCEINLINE_FUNCTION void sample(const Workspace& work, const Model& mode
   const double* amounts = work.amounts + Index{sight.first_level + level} * count;
   const double weight =
       (altitude - under.altitude) / (air.levels[level + 1].altitude - under.altitude);
-  const auto amount = [&](int k) { return blend(amounts[k], amounts[count + k], weight); };
+  const auto amount = [&](int k) { return lerp(amounts[k], amounts[count + k], weight); };
+  // The factor 10 turns hPa · km / m³ into 1/cm²: it is 10² · 10³ · 10⁻⁴.
   const double air_column = 10 * p * length / (boltzmann * t);
   for (int gas = 0; gas < model.gases; ++gas) {
     work.columns[gas][slot] = static_cast<float>(amount(gas) * air_column);
@@ -82,7 +89,7 @@ KOKKOS_FORCEINLINE_FUNCTION void sample(const Workspace& work, const Model& mode
   locate(work, model, slot, p, t);
 }
 
-/// A point past the end of a ray, which the rest of its bundle has not yet reached.
+/// Pads a ray with an empty point, where others of its bundle are longer.
 KOKKOS_FORCEINLINE_FUNCTION void sample_vacuum(const Workspace& work, const Model& model,
                                                Index slot) {
   work.pressures[slot] = work.lengths[slot] = work.water_ratios[slot] = 0;

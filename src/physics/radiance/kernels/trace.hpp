@@ -1,7 +1,9 @@
 #pragma once
 
-// Follows a ray through the atmosphere, and notes the altitudes of its points and the steps
-// between them.
+// Traces a ray through the atmosphere, and stores the altitudes of its points and the steps between
+// them. With the direction e and the refractive index n, the ray equation is
+//
+//     d(n e)/ds = ∇n,    n = 1 + 7.753 · 10⁻⁵ p / T
 
 #include "radiance/kernels/air.hpp"
 #include "radiance/scene/sphere.hpp"
@@ -11,10 +13,12 @@ namespace miniapp::radiance {
 /// The air bends rays up to this altitude.
 inline constexpr double top_of_refraction = 60;
 
-/// The direction of a ray after a step. `level` is a guess of where it is, and is kept fresh.
-KOKKOS_FORCEINLINE_FUNCTION Vector bent(const Air& air, const Vector& position,
-                                        const Vector& direction, double step, int& level) {
-  // The refractivity at the ray's point, half a step on, and beside that along each axis.
+/// Returns the direction after a step, e′ ∝ n e + Δs ∇n, with ∇n taken at the step's middle.
+/// `level` is a guess of the ray's layer, and is updated.
+KOKKOS_FORCEINLINE_FUNCTION Vector refracted(const Air& air, const Vector& position,
+                                             const Vector& direction, double step, int& level) {
+  // The refractivity n − 1 is probed at the ray's point, half a step on, and 20 m from there along
+  // each axis, which gives JURASSIC's forward differences for the gradient.
   constexpr double offset = 0.02;
   constexpr int probes = 5;
   const Vector middle = position + (step / 2) * direction;
@@ -48,7 +52,7 @@ KOKKOS_FORCEINLINE_FUNCTION double step_from(const Vector& position, double radi
   return limit < tracing.longest_step ? limit : tracing.longest_step;
 }
 
-/// The first of a ray's lowest points, with the points before and after it.
+/// Tracks a ray's lowest point (the first, if several tie) and its two neighbours.
 struct LowestPoint {
   KOKKOS_FORCEINLINE_FUNCTION void consider(int point, double z, const Vector& position,
                                             const Vector& previous) {
@@ -59,8 +63,9 @@ struct LowestPoint {
     }
   }
 
-  /// The vertex of a parabola through the three, given the steps that leave the last two.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Place vertex(double step, double next_step) const {
+  /// Returns the vertex of a parabola through the three points, given the steps that leave the
+  /// lowest point and the next.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION GeoPoint vertex(double step, double next_step) const {
     const double fall = altitude - altitude_of(before);
     const double rise = altitude_of(after) - altitude;
     const double a = math::sqrt(step * step - fall * fall);
@@ -71,7 +76,7 @@ struct LowestPoint {
     // Steps that are shorter than their rise leave no parabola.
     const bool is_between = distance >= 0 && distance <= b;
     if (!is_between) return place_of(at);
-    Place place = place_of(before + (distance / b) * (after - before));
+    GeoPoint place = place_of(before + (distance / b) * (after - before));
     place.altitude = altitude_of(before) + distance * slope / 2;
     return place;
   }
@@ -83,16 +88,16 @@ struct LowestPoint {
   Vector after{};
 };
 
-KOKKOS_INLINE_FUNCTION Place tangent_point(const Workspace& work, int ray, int points,
-                                           const LowestPoint& lowest, const Vector& last) {
+KOKKOS_INLINE_FUNCTION GeoPoint tangent_point(const Workspace& work, int ray, int points,
+                                              const LowestPoint& lowest, const Vector& last) {
   if (lowest.number == 0 || lowest.number == points - 1) return place_of(last);
-  if (lowest.number == points - 2 || points > work.room) return place_of(lowest.at);
+  if (lowest.number == points - 2 || points > work.capacity) return place_of(lowest.at);
   return lowest.vertex(work.steps[work.slot(ray, lowest.number)],
                        work.steps[work.slot(ray, lowest.number + 1)]);
 }
 
 KOKKOS_INLINE_FUNCTION Path trace(const Workspace& work, const Tracing& tracing, int ray) {
-  const Sight sight = work.sights[ray];
+  const LineOfSight sight = work.sights[ray];
   const Air air(work, sight);
   const double bottom = air.bottom();
   const double top = air.top();
@@ -116,10 +121,10 @@ KOKKOS_INLINE_FUNCTION Path trace(const Workspace& work, const Tracing& tracing,
       const double part = crossing > 0 ? (crossing < 1 ? crossing : 1) : 0;
       position = previous + part * (position - previous);
       altitude = altitude_of(position);
-      if (point < work.room) work.steps[work.slot(ray, point - 1)] = part * step;
+      if (point < work.capacity) work.steps[work.slot(ray, point - 1)] = part * step;
       step = 0;
     }
-    if (point < work.room) {
+    if (point < work.capacity) {
       work.altitudes[work.slot(ray, point)] = altitude;
       work.steps[work.slot(ray, point)] = step;
     }
@@ -128,7 +133,7 @@ KOKKOS_INLINE_FUNCTION Path trace(const Workspace& work, const Tracing& tracing,
       return {tangent_point(work, ray, point + 1, lowest, position), point + 1, is_below};
     }
     const Vector next = tracing.refracts && altitude <= top_of_refraction
-                            ? bent(air, position, direction, step, level)
+                            ? refracted(air, position, direction, step, level)
                             : direction;
     previous = position;
     position = position + (step / 2) * (direction + next);

@@ -1,38 +1,44 @@
 #pragma once
 
-// Sums what a ray's segments emit, each dimmed by those between it and the observer.
+// Integrates the radiative transfer equation from the observer outwards. Segment i has the Planck
+// radiance B_i, the optical depth δ_i of the continua and the extinction, and the absorptance a_ig
+// of each gas:
+//
+//     t_i = exp(−δ_i) Π_g (1 − a_ig),    τ_i = Π_(j<i) t_j,    I = Σ_i B_i (1 − t_i) τ_i
+//
+// A ray that ends on the ground adds τ B of its last point.
 
 #include "radiance/kernels/workspace.hpp"
 
 namespace miniapp::radiance {
 
-/// A bundle takes so many points at a time. A GPU has too few rays and channels to hide the wait
-/// for one point's values, so it asks for several.
-inline constexpr int stretch_points = on_gpu ? 4 : 1;
-static_assert(2 * stretch_points * group_rays <= spare_slots);
+/// A bundle takes this many points at a time. A GPU has too few rays and channels to hide the
+/// latency of one point's loads, so it issues those of several.
+inline constexpr int block_points = on_gpu ? 4 : 1;
+static_assert(2 * block_points * group_rays <= padding_slots);
 
-using Stretch = double[stretch_points][bundle_rays];
+using PointBlock = double[block_points][bundle_rays];
 
-/// Calls body(value, slot) for each value of a stretch that starts at a slot.
+/// Calls body(value, slot) for each value of a block of points that starts at the slot `first`.
 template <class Body>
-KOKKOS_FORCEINLINE_FUNCTION void for_stretch(Stretch& values, Index first, const Body& body) {
+KOKKOS_FORCEINLINE_FUNCTION void for_block(PointBlock& values, Index first, const Body& body) {
   MINIAPP_UNROLL
-  for (Index k = 0; k < stretch_points; ++k) {
+  for (Index k = 0; k < block_points; ++k) {
     for_bundle([&](int r) { body(values[k][r], first + k * group_rays + r); });
   }
 }
 
-/// Of the extinction and of those continua that the channel has.
+/// Finds the optical depths δ of the extinction and of those continua that the channel has.
 KOKKOS_FORCEINLINE_FUNCTION void optical_depths(const Workspace& work, const Model& model,
                                                 const Channel& channel, Index first,
-                                                Stretch& depths) {
+                                                PointBlock& depths) {
   const Continua& continua = channel.continua;
   const double* p = work.pressures;
   const double* t = work.temperatures;
   const double* extinctions = work.extinction_depths[channel.window];
-  for_stretch(depths, first, [&](double& depth, Index s) { depth = extinctions[s]; });
+  for_block(depths, first, [&](double& depth, Index s) { depth = extinctions[s]; });
   const auto add = [&](const auto& depth_at) {
-    for_stretch(depths, first, [&](double& depth, Index s) { depth += depth_at(s); });
+    for_block(depths, first, [&](double& depth, Index s) { depth += depth_at(s); });
   };
   if (continua.co2.is_on) {
     const float* columns = work.columns[model.carbon_dioxide];
@@ -50,17 +56,18 @@ KOKKOS_FORCEINLINE_FUNCTION void optical_depths(const Workspace& work, const Mod
   }
 }
 
-/// Of segments, through the gases and all else.
+/// Finds the segments' transmittances t, through the gases, the continua and the extinction.
 KOKKOS_FORCEINLINE_FUNCTION void transmittances_of(const Workspace& work, const Model& model,
                                                    const Channel& channel, Index first,
-                                                   Stretch& shares) {
-  optical_depths(work, model, channel, first, shares);
-  for_stretch(shares, first, [&](double& share, Index /*slot*/) { share = exponential(-share); });
+                                                   PointBlock& segments) {
+  optical_depths(work, model, channel, first, segments);
+  for_block(segments, first,
+            [&](double& segment, Index /*slot*/) { segment = exponential(-segment); });
   for (int table = channel.first_table; table < channel.end_table; ++table) {
-    const float* absorptions = work.absorptions[table];
-    for_stretch(shares, first, [&](double& share, Index s) {
-      share *= 1. - absorptions[s];
-      if constexpr (on_gpu) prefetch(absorptions + s + Index{stretch_points} * group_rays);
+    const float* absorptances = work.absorptances[table];
+    for_block(segments, first, [&](double& segment, Index s) {
+      segment *= 1. - absorptances[s];
+      if constexpr (on_gpu) prefetch(absorptances + s + Index{block_points} * group_rays);
     });
   }
 }
@@ -77,21 +84,21 @@ KOKKOS_FORCEINLINE_FUNCTION void transfer(const Workspace& work, const Model& mo
     points[r] = work.points_of(first_ray + r);
   }
   const int most = work.points_of_bundle(first_ray);
-  for (int point = 0; point < most; point += stretch_points) {
+  for (int point = 0; point < most; point += block_points) {
     const Index first = work.slot(first_ray, point);
-    Stretch sources;
-    for_stretch(sources, first,
-                [&](double& value, Index s) { value = source.at(work.temperatures[s]); });
-    Stretch shares;
-    transmittances_of(work, model, channel, first, shares);
+    PointBlock sources;
+    for_block(sources, first,
+              [&](double& value, Index s) { value = source.at(work.temperatures[s]); });
+    PointBlock segments;
+    transmittances_of(work, model, channel, first, segments);
     MINIAPP_UNROLL
-    for (int k = 0; k < stretch_points; ++k) {
+    for (int k = 0; k < block_points; ++k) {
       for_bundle([&](int r) {
-        const double share = shares[k][r];
-        const double emitted = sources[k][r] * (1 - share) * transmittances[r];
+        const double segment = segments[k][r];
+        const double emitted = sources[k][r] * (1 - segment) * transmittances[r];
         const bool is_on_ray = point + k < points[r];
         radiances[r] += is_on_ray ? emitted : 0;
-        transmittances[r] *= is_on_ray ? share : 1;
+        transmittances[r] *= is_on_ray ? segment : 1;
       });
     }
   }

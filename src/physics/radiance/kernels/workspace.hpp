@@ -12,13 +12,14 @@
 
 namespace miniapp::radiance {
 
-/// Neighbouring rays, whose points are interleaved in memory: a GPU's warp, or a CPU's vector.
+/// A group is as many neighbouring rays as fill a GPU's warp, or a 64-byte vector of floats on a
+/// CPU. Their points are interleaved in memory.
 inline constexpr int group_rays = on_gpu ? Warp::lanes : 16;
-/// The rays that one thread takes through their points in step.
+/// A bundle is the rays that one thread takes through their points in lockstep.
 inline constexpr int bundle_rays = on_gpu ? 1 : group_rays;
-/// At the end of each array of points. Kernels may read so far ahead, and an odd number of
-/// groups keeps the arrays from falling on the same sets of a cache.
-inline constexpr int spare_slots = (on_gpu ? 9 : 5) * group_rays;
+/// Each array of points ends with this padding, since kernels read ahead. An odd number of groups
+/// keeps the arrays from falling on the same sets of a cache.
+inline constexpr int padding_slots = (on_gpu ? 9 : 5) * group_rays;
 
 /// Calls body(r) for each ray of a bundle, in vector instructions.
 template <class Body>
@@ -73,8 +74,9 @@ struct Model {
 
 /// What tracing finds out about a ray.
 struct Path {
-  Place tangent;
-  int points;  ///< May exceed the room for them; the package is then run again.
+  GeoPoint tangent;
+  /// If this exceeds the lane's capacity, the lane grows and the package is run again.
+  int points;
   bool hits_ground;
 };
 
@@ -87,23 +89,26 @@ struct PointArrays {
   Index slots;
 };
 
-/// Where points lie in each grid. Of a cell's two levels, and of each level's two curves, one has
-/// an even number and one an odd; that tells them apart, and stays so in the next cell. The first
-/// index of these is 2 × grid, plus 1 for the odd level. Weights are those of the odd one.
+/// Tells where the points lie in each grid. A cell's two levels, and each level's two curves, are
+/// stored by the parity of their numbers, not as lower and upper. A curve that the next cell shares
+/// thus keeps its cursor. The first index is 2 × grid, plus 1 for the odd level, and each weight is
+/// that of the odd level or curve.
 struct Cells {
-  PointArrays<int> curves;  ///< The colder of two; −1 if the table does not count here.
+  /// The colder of a level's two curves, or −1 where the table has no data.
+  PointArrays<int> curves;
   PointArrays<float> temperature_weights;
-  PointArrays<float> pressure_weights;  ///< By grid alone.
+  /// These are indexed by the grid alone.
+  PointArrays<float> pressure_weights;
 };
 
 struct Workspace {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index slot(int ray, int point) const {
-    return (Index{ray / group_rays} * room + point) * group_rays + ray % group_rays;
+    return (Index{ray / group_rays} * capacity + point) * group_rays + ray % group_rays;
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int points_of(int ray) const {
-    return paths[ray].points <= room ? paths[ray].points : 0;
+    return paths[ray].points <= capacity ? paths[ray].points : 0;
   }
-  /// Of its longest ray. The others are filled up with points that hold no air.
+  /// Returns the points of a bundle's longest ray. The others are padded with empty points.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int points_of_bundle(int first_ray) const {
     int most = 0;
     for (int r = 0; r < bundle_rays; ++r) most = std::max(most, points_of(first_ray + r));
@@ -115,22 +120,26 @@ struct Workspace {
   }
 
   int rays;
-  int room;  ///< For the points of one ray.
+  /// Each ray has space for this many points.
+  int capacity;
 
-  const Sight* sights;
+  const LineOfSight* sights;
   const Level* levels;
   const double* amounts;
 
   double* altitudes;
-  double* steps;  ///< To the next point.
+  /// The distance from each point to the next.
+  double* steps;
   double* pressures;
   double* temperatures;
-  double* lengths;  ///< Of the segment that the point stands for.
+  /// The length of the segment that each point stands for.
+  double* lengths;
   double* water_ratios;
   PointArrays<double> extinction_depths;  ///< By window.
   PointArrays<float> columns;             ///< By gas.
   Cells cells;
-  PointArrays<float> absorptions;  ///< By table: the share of the light that the segment takes.
+  /// For each table, the segment's absorptance: the share of the light that it absorbs.
+  PointArrays<float> absorptances;
 
   Path* paths;
   double* spectra;  ///< By ray: the radiances, then the transmittances.

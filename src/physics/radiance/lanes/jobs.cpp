@@ -13,6 +13,7 @@ int first_window(const Scene& scene) {
   return column::first_gas + static_cast<int>(scene.gases.size());
 }
 
+/// Returns the step of a forward difference. These are JURASSIC's, so that the Jacobians agree.
 double step_for(const Scene& scene, int which, double value) {
   if (which == column::pressure) return std::max(0.01 * std::abs(value), 1e-7);
   if (which == column::temperature) return 1;

@@ -15,17 +15,17 @@ struct StateElement {
   double step;
 };
 
-/// The numbers in the state vector of each profile's elements, which rise.
+/// Lists, for each profile, the positions of its elements in the state vector, in rising order.
 std::vector<std::vector<int>> elements_by_profile(const Scene& scene,
                                                   const std::vector<StateElement>& state);
-/// Of any one profile.
+/// Returns the most elements that any one profile has.
 Index most_elements(const std::vector<std::vector<int>>& by_profile);
 
-/// The gases, and EXTINCT; none if the case wants no contributions.
+/// Returns the gases and EXTINCT, or nothing if the case wants no contributions.
 std::vector<std::string> contribution_names(const Parameters& parameters,
                                             std::vector<std::string> gases);
 
-/// As a kernel file names it.
+/// Returns the name that a kernel file gives to a column of the atmosphere.
 std::string quantity_name(const Scene& scene, int which_column);
 
 /// One ray through one atmosphere.
@@ -33,20 +33,22 @@ struct Job {
   static constexpr int none = -1;
 
   Index ray;
-  int element = none;  ///< Of the state vector, which is perturbed.
+  /// The element of the state vector that is perturbed.
+  int element = none;
   /// The gas that absorbs alone, or the number of gases for the extinction alone.
   int contribution = none;
 };
 
-/// All that a run computes, numbered: first every ray, then for each state element the rays
-/// through its profile, then for each contribution every ray again.
+/// Numbers all that a run computes: first every ray, then for each state element the rays through
+/// its profile, then for each contribution every ray again.
 class Jobs {
 public:
   Jobs(const Parameters& parameters, const Scene& scene);
 
   [[nodiscard]] Index size() const { return first_of_contribution(std::ssize(contributions_)); }
   [[nodiscard]] Job operator[](Index number) const;
-  /// In JURASSIC's order: by quantity, then as in the file. Empty without a Jacobian.
+  /// The elements are in JURASSIC's order: by quantity, then as in the file. Without a Jacobian
+  /// there are none.
   [[nodiscard]] const std::vector<StateElement>& state() const { return state_; }
   [[nodiscard]] const std::vector<std::string>& contributions() const { return contributions_; }
   [[nodiscard]] Index first_of_contribution(Index number) const {
@@ -68,8 +70,10 @@ private:
   std::vector<std::string> contributions_;
   Index listed_rays_;
   Index scan_rays_;
-  std::vector<std::vector<Index>> listings_;  ///< Of each profile's rays, unless they are a scan.
-  std::vector<Index> first_jobs_;             ///< By element, and one more.
+  /// The positions of each profile's rays in the list of rays. A scan has no such list.
+  std::vector<std::vector<Index>> listings_;
+  /// The first job of each element, followed by the end of the last.
+  std::vector<Index> first_jobs_;
 };
 
 }  // namespace miniapp::radiance

@@ -14,16 +14,20 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
-/// Refraction makes a ray somewhat longer than expected. A lane grows if this is too little.
-int room_for_points(const Scene& scene) {
+/// Refraction makes a ray somewhat longer than expected, so an eighth is added. A lane grows if
+/// that is too little.
+int point_capacity(const Scene& scene) {
   return static_cast<int>(1.125 * std::ranges::max(scene.expected_points)) + 8;
 }
 
 double bytes_of(const LaneShape& shape, const Scene& scene, int tables, int grids) {
   const auto gases = static_cast<double>(scene.gases.size());
+  // These are the arrays of a Workspace: six doubles and one for each window, and four bytes for
+  // each gas, for each table, and for each of a grid's two curves and three weights.
   const double point =
       sizeof(double) * (6. + scene.window_count) + sizeof(float) * (gases + 5. * grids + tables);
-  const double ray = shape.points * point + 2. * sizeof(double) * scene.channels() + sizeof(Sight);
+  const double ray =
+      shape.points * point + 2. * sizeof(double) * scene.channels() + sizeof(LineOfSight);
   // On a CPU, the package and the staging area take the same memory as the lane.
   const double copies = device::is_gpu() ? 1 : 3;
   const double level = copies * (sizeof(Level) + sizeof(double) * (gases + scene.window_count));
@@ -35,7 +39,7 @@ double bytes_of(const LaneShape& shape, const Scene& scene, int tables, int grid
 LanePlan plan_lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, int tables,
                     int grids, double free_bytes) {
   const Index warp = warp_rays();
-  const int points = room_for_points(scene);
+  const int points = point_capacity(scene);
   const Index all_jobs = jobs.size() * scene.profiles_in_each;
   Index levels = 0;
   for (const Profile& profile : scene.profiles) levels = std::max<Index>(levels, profile.levels());
@@ -49,7 +53,8 @@ LanePlan plan_lanes(const Parameters& parameters, const Scene& scene, const Jobs
     return LanePlan{1, shape, bytes_of(shape, scene, tables, grids)};
   };
 
-  // A GPU needs many rays to be busy; a CPU, enough to be worth bringing each table into cache.
+  // A GPU needs many rays to be busy; a CPU, enough to be worth bringing each table into cache. A
+  // fifth of the free memory is left to others, and one lane takes at most half of the rest.
   const double usable = 0.8 * free_bytes;
   const double lane_bytes = std::min((device::is_gpu() ? 1024 : 256) * mebibyte, usable / 2);
   const double fitting = std::clamp(lane_bytes / plan_for(warp).bytes, 1., 256.);

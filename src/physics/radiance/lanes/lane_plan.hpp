@@ -6,20 +6,23 @@
 
 namespace miniapp::radiance {
 
-/// What a lane has room for. None of it grows with the rays of the run.
+/// Gives the capacity of a lane. None of it grows with the number of rays in the run.
 struct LaneShape {
   int rays;
-  int points;  ///< Of one ray.
-  int levels;  ///< Of all the profiles in a package.
+  /// The most points that one ray may have.
+  int points;
+  /// The most levels that a package's profiles may have together.
+  int levels;
 };
 
 struct LanePlan {
   int count;
   LaneShape shape;
-  double bytes;  ///< Of one lane.
+  /// The memory that one lane takes.
+  double bytes;
 };
 
-/// From the `lanes` keys, or else from the memory that is free for this rank.
+/// Sizes the lanes from the `lanes` keys, or else from the memory that is free for this rank.
 LanePlan plan_lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, int tables,
                     int grids, double free_bytes);
 

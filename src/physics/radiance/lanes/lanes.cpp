@@ -4,13 +4,14 @@
 #include <miniapp/plugin.hpp>
 
 #include "radiance/kernels/device_model.hpp"
-#include "radiance/kernels/lane.hpp"
+#include "radiance/lanes/lane.hpp"
 #include "radiance/plan.hpp"
 
 namespace miniapp::radiance {
 namespace {
 
-/// On a CPU, the results are yet to come out of the same memory.
+/// Returns the least memory that any rank has for its lanes. On a CPU, the results must still fit
+/// into the same memory.
 double free_memory_of_rank(double result_bytes, const Decomposition& ranks) {
   const Communicator& comm = ranks.comm;
   comm.barrier();
@@ -40,8 +41,8 @@ Lanes::Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs,
                               static_cast<double>(jobs.size()) / ranks.comm.size();
   state_->plan = plan_lanes(parameters, scene, jobs, model.table_count, model.grid_count,
                             free_memory_of_rank(result_bytes, ranks));
-  for (const ExecutionSpace& queue : make_instances(plan().count)) {
-    state_->lanes.emplace_back(model, plan().shape, queue);
+  for (const ExecutionSpace& stream : make_instances(plan().count)) {
+    state_->lanes.emplace_back(model, plan().shape, stream);
   }
 }
 
@@ -50,14 +51,14 @@ Lanes::~Lanes() = default;
 const LanePlan& Lanes::plan() const { return state_->plan; }
 int Lanes::tables() const { return state_->resident.model().table_count; }
 
-void Lanes::start(Package package, Answers& answers) {
+void Lanes::start(Package package, JobResults& job_results) {
   Lane& lane = state_->next_lane();
-  lane.finish(answers);
+  lane.finish(job_results);
   lane.start(std::move(package));
 }
 
-void Lanes::finish(Answers& answers) {
-  for (int k = 0; k < plan().count; ++k) state_->next_lane().finish(answers);
+void Lanes::finish(JobResults& job_results) {
+  for (int k = 0; k < plan().count; ++k) state_->next_lane().finish(job_results);
 }
 
 }  // namespace miniapp::radiance

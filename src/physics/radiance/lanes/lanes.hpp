@@ -4,7 +4,7 @@
 
 #include <miniapp/plugin.hpp>
 
-#include "radiance/answers.hpp"
+#include "radiance/job_results.hpp"
 #include "radiance/lanes/lane_plan.hpp"
 #include "radiance/lanes/package.hpp"
 #include "radiance/tables/optics.hpp"
@@ -15,7 +15,7 @@ namespace miniapp::radiance {
 /// ray tracing, which has few threads, overlap the kernels of others.
 class Lanes {
 public:
-  /// Collective, since ranks may share their device's memory.
+  /// This is collective, since ranks may share their device's memory.
   Lanes(const Parameters& parameters, const Scene& scene, const Jobs& jobs, Optics optics,
         const Decomposition& ranks);
   ~Lanes();
@@ -24,9 +24,9 @@ public:
   [[nodiscard]] int tables() const;
 
   /// Waits for the next lane to deliver its earlier package, and starts this one there.
-  void start(Package package, Answers& answers);
+  void start(Package package, JobResults& job_results);
   /// Waits for all packages.
-  void finish(Answers& answers);
+  void finish(JobResults& job_results);
 
 private:
   struct State;

@@ -32,7 +32,8 @@ void add_profile(Package& package, const Profile& profile) {
   }
 }
 
-/// As if the atmosphere's file had been changed, so that the balance follows.
+/// Changes a profile for a Jacobian or a contribution. The hydrostatic balance is applied
+/// afterwards, as if the atmosphere's file had been changed.
 Profile changed_for(const Job& job, Profile profile, const Scene& scene, const Jobs& jobs) {
   if (job.element != Job::none) {
     const StateElement& element = jobs.state()[job.element];
@@ -44,7 +45,8 @@ Profile changed_for(const Job& job, Profile profile, const Scene& scene, const J
       for (int level = 0; level < profile.levels(); ++level) profile(level, which) = 0;
     }
   }
-  if (scene.balance_altitude) balance(profile, *scene.balance_altitude, scene.gas_number("H2O"));
+  if (scene.balance_altitude)
+    make_hydrostatic(profile, *scene.balance_altitude, scene.gas_number("H2O"));
   return profile;
 }
 

@@ -12,7 +12,7 @@ namespace miniapp::radiance {
 class Share {
 public:
   Share() = default;
-  /// `is_finished` is by job, or empty if none is.
+  /// `is_finished` has an entry for each job, or is empty if no job is finished.
   Share(const Scene& scene, const Jobs& jobs, const std::vector<bool>& is_finished,
         Index package_rays, const Communicator& comm);
 

@@ -29,12 +29,13 @@ public:
   ControlFile(std::string_view text, const std::string& file_name,
               std::span<const std::string> pairs, std::vector<std::string> known_keys);
 
-  /// Null if it is not set.
+  /// Returns null if the key is not set.
   [[nodiscard]] const Entry* find(std::string_view key) const;
-  /// KEY[index], or KEY[*].
+  /// Finds KEY[index] or KEY[*], whichever comes first.
   [[nodiscard]] const Entry* find(std::string_view key, Index index) const;
 
-  /// Of all that looks like a setting and has had no effect, but for the keys that are `idle`.
+  /// Returns a warning for all that looks like a setting and has had no effect, except the `idle`
+  /// keys.
   [[nodiscard]] std::vector<std::string> warnings(const std::vector<std::string>& idle) const;
 
 private:

@@ -68,7 +68,7 @@ void write_rays(const Path& path, const Scene& scene) {
   for (Index k = 0; k < scene.rays(); ++k) {
     const Ray ray = scene.ray(k);
     file.print("{}", ray.time);
-    for (const Place& place : {ray.observer, ray.view, Place{}}) {
+    for (const GeoPoint& place : {ray.observer, ray.view, GeoPoint{}}) {
       file.print(" {} {} {}", place.altitude, place.longitude, place.latitude);
     }
     for (int channel = 0; channel < 2 * scene.channels(); ++channel) {

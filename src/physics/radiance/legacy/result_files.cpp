@@ -19,26 +19,26 @@ void add_place_columns(std::vector<std::string>& columns, const std::string& pre
   }
 }
 
-std::string place_text(const Place& place, Index digits) {
+std::string place_text(const GeoPoint& place, Index digits) {
   return fmt::format("{:.{}g} {:.{}g} {:.{}g}", place.altitude, digits, place.longitude, digits,
                      place.latitude, digits);
 }
 
-/// Of the jobs from `first_job` on. They pass through the root a piece at a time.
+/// Writes a rad.tab of the jobs from `first_job` on. They pass through the root a chunk at a time.
 void write_radiances(const std::filesystem::path& path, Index digits, Index first_job,
                      Report& report, const Scene& scene, const Communicator& comm) {
   std::optional<TextFile> file;
   comm.on_root(
       [&] { file.emplace(path, ray_columns(scene, report.brightness_temperature.has_value())); });
-  in_pieces(scene.rays(), scene.channels(), [&](Index first, Index end) {
-    const auto gathered = [&](const Band& band) {
-      return comm.gather(band.copy_of(first_job + first, first_job + end));
+  in_chunks(scene.rays(), scene.channels(), [&](Index first, Index end) {
+    const auto gathered = [&](const RowBlock& block) {
+      return comm.gather(block.copy_of(first_job + first, first_job + end));
     };
-    const std::vector<double> altitudes = gathered(report.answers.tangent_altitude);
-    const std::vector<double> longitudes = gathered(report.answers.tangent_longitude);
-    const std::vector<double> latitudes = gathered(report.answers.tangent_latitude);
+    const std::vector<double> altitudes = gathered(report.job_results.tangent_altitude);
+    const std::vector<double> longitudes = gathered(report.job_results.tangent_longitude);
+    const std::vector<double> latitudes = gathered(report.job_results.tangent_latitude);
     const std::vector<double> measured = gathered(report.measured());
-    const std::vector<double> transmittances = gathered(report.answers.transmittance);
+    const std::vector<double> transmittances = gathered(report.job_results.transmittance);
     comm.on_root([&] {
       for (Index k = 0; k < end - first; ++k) {
         const Ray ray = scene.ray(first + k);
@@ -112,8 +112,8 @@ void write_kernel(const Parameters& parameters, const Jacobian& jacobian, const 
     }
     print_zeros_before(std::ssize(elements));
   };
-  const Band& held = jacobian.derivatives;
-  in_pieces(jacobian.all_measurements, held.width, [&](Index first, Index end) {
+  const RowBlock& held = jacobian.derivatives;
+  in_chunks(jacobian.all_measurements, held.width, [&](Index first, Index end) {
     std::vector<Measurement> rows;
     for (Index row = std::max(first, held.first); row < std::min(end, held.end); ++row) {
       rows.push_back(jacobian.measurement(row));
@@ -155,7 +155,7 @@ void require_writable_files(const Parameters& parameters, const std::vector<std:
     parameters.refuse("files.radiance",
                       "must be a plain file, since the contributions are named after it");
   }
-  spare_inputs(parameters, gases);
+  require_inputs_kept(parameters, gases);
   std::set<std::filesystem::path> taken;
   for (const std::filesystem::path& path : result_files(parameters, gases)) {
     require_writable(path);
@@ -179,7 +179,7 @@ std::list<io::Claim> claim_result_files(const Parameters& parameters,
   return claims;
 }
 
-void spare_inputs(const Parameters& parameters, const std::vector<std::string>& gases) {
+void require_inputs_kept(const Parameters& parameters, const std::vector<std::string>& gases) {
   for (const std::filesystem::path& path : result_files(parameters, gases))
     require_not_an_input(path);
 }

@@ -17,10 +17,10 @@ void require_writable_files(const Parameters& parameters, const std::vector<std:
 std::list<io::Claim> claim_result_files(const Parameters& parameters,
                                         const std::vector<std::string>& gases,
                                         const Communicator& comm);
-/// Refuses a file that this rank has read.
-void spare_inputs(const Parameters& parameters, const std::vector<std::string>& gases);
+/// Refuses a result file that would replace an input that this rank has read.
+void require_inputs_kept(const Parameters& parameters, const std::vector<std::string>& gases);
 
-/// Those that the case asks for. Collective.
+/// Writes the files that the case asks for. It is collective.
 void write_result_files(const Parameters& parameters, Report& report, const Scene& scene,
                         const Jobs& jobs, const Communicator& comm);
 

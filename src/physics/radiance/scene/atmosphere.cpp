@@ -33,7 +33,7 @@ std::vector<double> read_level(Rows& rows, int gases, int windows, std::string_v
   return level;
 }
 
-/// Well above what the air holds of a gas anywhere below the thermosphere.
+/// Returns a mixing ratio well above the gas's anywhere below the thermosphere.
 double most_in_air(const std::string& gas) {
   const std::string name = lower_case(gas);
   if (name == "n2" || name == "o2") return 1;
@@ -41,9 +41,9 @@ double most_in_air(const std::string& gas) {
   return name == "co2" || name == "ar" ? 0.02 : 0.001;
 }
 
-/// Doubts about values that a gas cell could have, and the air has not. Each gas draws one.
-void doubt_amounts(const std::vector<double>& level, std::vector<double>& most, const Rows& rows,
-                   const std::vector<std::string>& gases, std::vector<std::string>& warnings) {
+/// Warns, once for each gas, of a mixing ratio that a gas cell could have but the air cannot.
+void warn_of_amounts(const std::vector<double>& level, std::vector<double>& most, const Rows& rows,
+                     const std::vector<std::string>& gases, std::vector<std::string>& warnings) {
   for (std::size_t gas = 0; gas < gases.size(); ++gas) {
     const double ratio = level[column::first_gas + gas];
     if (ratio <= most[gas]) continue;
@@ -57,8 +57,8 @@ void doubt_amounts(const std::vector<double>& level, std::vector<double>& most, 
 
 /// Columns go by position, but JURASSIC's header, `# $7 = CO2 volume mixing ratio`, can show that
 /// the gases are in another order.
-void doubt_header(std::string_view text, const std::string& file_name,
-                  const std::vector<std::string>& gases, std::vector<std::string>& warnings) {
+void warn_of_header(std::string_view text, const std::string& file_name,
+                    const std::vector<std::string>& gases, std::vector<std::string>& warnings) {
   constexpr std::size_t longest_header = 1 << 16;
   Origin origin{file_name};
   for (const std::string_view line : split_lines(text.substr(0, longest_header))) {
@@ -85,6 +85,7 @@ void require_monotonic(const Profile& profile, const Rows& rows) {
       z(last - 1)));
 }
 
+/// Returns the normal gravity at a latitude, less the free-air correction, in m/s².
 double gravity(double altitude, double latitude) {
   const double sine = std::sin(latitude * radians_per_degree);
   const double double_sine = std::sin(2 * latitude * radians_per_degree);
@@ -92,7 +93,8 @@ double gravity(double altitude, double latitude) {
          0.003086 * altitude;
 }
 
-/// The mean of M g / (R T) between two levels, in 1/km.
+/// Returns the mean of M g / (R T) between two levels, in 1/km, on JURASSIC's 20 samples. The
+/// hydrostatic equation is d ln p / dz = −M g / (R T).
 double inverse_scale_height(const Profile& profile, int a, int b, double latitude, int water) {
   constexpr int samples = 20;
   constexpr double dry_air = 0.02896456;
@@ -100,9 +102,9 @@ double inverse_scale_height(const Profile& profile, int a, int b, double latitud
   double sum = 0;
   for (int sample = 0; sample < samples; ++sample) {
     const auto at = [&](int which) {
-      return blend(profile(a, which), profile(b, which), sample / (samples - 1.0));
+      return lerp(profile(a, which), profile(b, which), sample / (samples - 1.0));
     };
-    const double molar_mass = blend(dry_air, vapour, water < 0 ? 0 : at(column::first_gas + water));
+    const double molar_mass = lerp(dry_air, vapour, water < 0 ? 0 : at(column::first_gas + water));
     sum += molar_mass * gravity(at(column::altitude), latitude) /
            (gas_constant * at(column::temperature));
   }
@@ -120,7 +122,7 @@ std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& 
       gases, windows);
   std::vector<double> most(gases);
   std::ranges::transform(gas_names, most.begin(), most_in_air);
-  doubt_header(text, file_name, gas_names, warnings);
+  warn_of_header(text, file_name, gas_names, warnings);
   std::vector<Profile> profiles;
   Origin start{file_name};
   const auto require_two_levels = [&] {
@@ -129,7 +131,7 @@ std::vector<Profile> parse_atmosphere(std::string_view text, const std::string& 
   };
   for (Rows rows(text, file_name); rows.next();) {
     const std::vector<double> level = read_level(rows, gases, windows, expected);
-    doubt_amounts(level, most, rows, gas_names, warnings);
+    warn_of_amounts(level, most, rows, gas_names, warnings);
     if (profiles.empty() || level[column::time] != profiles.back().time()) {
       require_two_levels();
       if (!profiles.empty() && level[column::time] < profiles.back().time()) {
@@ -154,7 +156,7 @@ std::optional<int> profile_at(const std::vector<Profile>& profiles, double time)
   return static_cast<int>(found - profiles.begin());
 }
 
-void balance(Profile& profile, double altitude, int water) {
+void make_hydrostatic(Profile& profile, double altitude, int water) {
   const auto z = [&](int level) { return profile(level, column::altitude); };
   int anchor = 0;
   for (int level = 1; level < profile.levels(); ++level) {

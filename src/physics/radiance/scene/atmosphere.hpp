@@ -24,7 +24,7 @@ struct Profile {
   }
 
   [[nodiscard]] double time() const { return values[column::time]; }
-  /// The number of the nth level from below.
+  /// Returns the index of the nth level from the bottom.
   [[nodiscard]] int from_below(int n) const {
     return (*this)(1, column::altitude) > (*this)(0, column::altitude) ? n : levels() - 1 - n;
   }
@@ -42,6 +42,6 @@ std::optional<int> profile_at(const std::vector<Profile>& profiles, double time)
 
 /// Puts the pressures into hydrostatic balance with that of the level nearest to `altitude`.
 /// `water` is the number of the gas H2O, or −1.
-void balance(Profile& profile, double altitude, int water);
+void make_hydrostatic(Profile& profile, double altitude, int water);
 
 }  // namespace miniapp::radiance

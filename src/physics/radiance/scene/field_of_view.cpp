@@ -9,16 +9,17 @@
 namespace miniapp::radiance {
 namespace {
 
+/// As in JURASSIC, a ray is mixed with those up to five rows away.
 constexpr Index reach = 5;
 
-/// The rows at the ends of all ranks' bands, which are all that other ranks can need.
-class Borders {
+/// Holds the rows at the ends of all ranks' blocks, which are all that other ranks can need.
+class EdgeRows {
 public:
-  Borders(const Band& band, const Communicator& comm) : width_(band.width) {
-    for (Index row = band.first; row < band.end; ++row) {
-      if (row >= band.first + reach && row < band.end - reach) continue;
+  EdgeRows(const RowBlock& block, const Communicator& comm) : width_(block.width) {
+    for (Index row = block.first; row < block.end; ++row) {
+      if (row >= block.first + reach && row < block.end - reach) continue;
       rows_.push_back(row);
-      values_.insert(values_.end(), band[row], band[row] + width_);
+      values_.insert(values_.end(), block[row], block[row] + width_);
     }
     rows_ = comm.all_gather(rows_);
     values_ = comm.all_gather(values_);
@@ -39,7 +40,7 @@ struct Neighbour {
   Index job;
 };
 
-/// From the lowest to the highest, the job itself included.
+/// Returns a job's neighbours and the job itself, in rising altitude of their view points.
 std::vector<Neighbour> neighbours_of(Index number, const Scene& scene, const Jobs& jobs) {
   const Job job = jobs[number];
   std::vector<Neighbour> neighbours;
@@ -56,7 +57,8 @@ std::vector<Neighbour> neighbours_of(Index number, const Scene& scene, const Job
   return neighbours;
 }
 
-/// What each neighbour counts for, when values are linear in altitude between them.
+/// Returns each neighbour's weight in Σ w I(z + offset), where I is linear in altitude between the
+/// neighbours.
 std::vector<double> shares_of(const std::vector<Neighbour>& neighbours, double altitude,
                               const std::vector<Weight>& field_of_view) {
   const auto node = [&](int i) { return neighbours[i].altitude; };
@@ -89,17 +91,17 @@ void require_scans(const std::vector<Ray>& rays, const std::string& file_name) {
   }
 }
 
-void apply_field_of_view(Band& spectra, const Scene& scene, const Jobs& jobs,
+void apply_field_of_view(RowBlock& spectra, const Scene& scene, const Jobs& jobs,
                          const Communicator& comm) {
-  const Borders borders(spectra, comm);
-  Band mixed(spectra.first, spectra.end, spectra.width);
+  const EdgeRows edge_rows(spectra, comm);
+  RowBlock mixed(spectra.first, spectra.end, spectra.width);
   for (Index job = spectra.first; job < spectra.end; ++job) {
     const std::vector<Neighbour> neighbours = neighbours_of(job, scene, jobs);
     const std::vector<double> shares =
         shares_of(neighbours, scene.ray(jobs[job].ray).view.altitude, scene.field_of_view);
     for (std::size_t k = 0; k < neighbours.size(); ++k) {
       const Index other = neighbours[k].job;
-      const double* values = spectra.holds(other) ? spectra[other] : borders[other];
+      const double* values = spectra.holds(other) ? spectra[other] : edge_rows[other];
       for (Index channel = 0; channel < spectra.width; ++channel) {
         mixed[job][channel] += shares[k] * values[channel];
       }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "radiance/answers.hpp"
+#include "radiance/job_results.hpp"
 #include "radiance/lanes/jobs.hpp"
 
 namespace miniapp::radiance {
@@ -14,8 +14,9 @@ namespace miniapp::radiance {
 /// Refuses a ray without neighbours, or whose neighbours' view points do not rise or fall.
 void require_scans(const std::vector<Ray>& rays, const std::string& file_name);
 
-/// Collective, since neighbours may be on other ranks.
-void apply_field_of_view(Band& spectra, const Scene& scene, const Jobs& jobs,
+/// Convolves the spectra with the field of view. It is collective, since neighbours may be on other
+/// ranks.
+void apply_field_of_view(RowBlock& spectra, const Scene& scene, const Jobs& jobs,
                          const Communicator& comm);
 
 }  // namespace miniapp::radiance

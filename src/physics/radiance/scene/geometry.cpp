@@ -7,11 +7,11 @@
 
 namespace miniapp::radiance {
 
-double distance_between(const Place& a, const Place& b) {
+double distance_between(const GeoPoint& a, const GeoPoint& b) {
   return length_of(position_of(a) - position_of(b));
 }
 
-double expected_points(const Place& observer, const Place& view, double bottom, double top,
+double expected_points(const GeoPoint& observer, const GeoPoint& view, double bottom, double top,
                        const Tracing& tracing) {
   const Entry entry = entry_of(observer, view, top);
   if (entry.misses) return 0;
@@ -24,7 +24,7 @@ double expected_points(const Place& observer, const Place& view, double bottom, 
   const bool hits_ground = start < 0 && closest < earth_radius + bottom;
   const double end = hits_ground ? -reach(bottom) : reach(top);
 
-  // Up to `flat`, the length of a step limits it; beyond, its rise does.
+  // Up to the distance `flat`, steps are limited by their length, and beyond it by their rise.
   const double sine = tracing.longest_rise / tracing.longest_step;
   const double flat = sine > 0 && sine < 1 ? closest * sine / std::sqrt(1 - sine * sine) : INFINITY;
   const auto steps_to = [&](double distance) {

@@ -8,7 +8,7 @@
 namespace miniapp::radiance {
 namespace {
 
-/// With all derivatives at zero.
+/// Returns this rank's rows of the Jacobian, with all derivatives at zero.
 Jacobian share_of_jacobian(const Scene& scene, const Jobs& jobs, const Communicator& comm) {
   Jacobian jacobian;
   const std::vector<Index> cuts = even_cuts(scene.rays(), comm.size());
@@ -23,13 +23,14 @@ Jacobian share_of_jacobian(const Scene& scene, const Jobs& jobs, const Communica
       comm.all_gather(std::vector<Index>{std::ssize(jacobian.measurements)});
   const Index first = std::reduce(counts.begin(), counts.begin() + comm.rank());
   jacobian.all_measurements = std::reduce(counts.begin(), counts.end());
-  jacobian.derivatives = Band(first, first + counts[comm.rank()], most_elements(jacobian.elements));
+  jacobian.derivatives =
+      RowBlock(first, first + counts[comm.rank()], most_elements(jacobian.elements));
   return jacobian;
 }
 
 }  // namespace
 
-Jacobian jacobian_of(const Band& measured, const Scene& scene, const Jobs& jobs,
+Jacobian jacobian_of(const RowBlock& measured, const Scene& scene, const Jobs& jobs,
                      const Communicator& comm) {
   Jacobian jacobian = share_of_jacobian(scene, jobs, comm);
   const std::vector<Measurement>& rows = jacobian.measurements;
@@ -48,7 +49,7 @@ Jacobian jacobian_of(const Band& measured, const Scene& scene, const Jobs& jobs,
           (spectrum[row.channel] - unperturbed[k]) / jobs.state()[job.element].step;
     }
   };
-  in_pieces(jobs.first_of_contribution(0), measured.width, [&](Index first, Index end) {
+  in_chunks(jobs.first_of_contribution(0), measured.width, [&](Index first, Index end) {
     const std::vector<double> spectra = comm.all_gather(measured.copy_of(first, end));
     for (Index job = first; job < end; ++job) {
       take(jobs[job], &spectra[(job - first) * measured.width]);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "radiance/answers.hpp"
+#include "radiance/job_results.hpp"
 #include "radiance/lanes/jobs.hpp"
 
 namespace miniapp::radiance {
@@ -20,16 +20,17 @@ struct Jacobian {
   Index all_measurements = 0;
   std::vector<Measurement> measurements;   ///< One for each row of `derivatives`.
   std::vector<std::vector<int>> elements;  ///< By profile: their numbers in the state vector.
-  /// By (measurement, element of its profile), filled up with zeros.
-  Band derivatives;
+  /// The rows are measurements, and the columns the elements of their profiles, padded with zeros.
+  RowBlock derivatives;
 
   [[nodiscard]] const Measurement& measurement(Index row) const {
     return measurements[row - derivatives.first];
   }
 };
 
-/// By differences between the perturbed and the unperturbed jobs. Collective.
-Jacobian jacobian_of(const Band& measured, const Scene& scene, const Jobs& jobs,
+/// Takes forward differences, K_ij = (y_i(x + h_j e_j) − y_i(x)) / h_j, between the perturbed and
+/// the unperturbed jobs. It is collective.
+Jacobian jacobian_of(const RowBlock& measured, const Scene& scene, const Jobs& jobs,
                      const Communicator& comm);
 
 }  // namespace miniapp::radiance

@@ -12,9 +12,10 @@ namespace miniapp::radiance {
 
 struct Ray {
   double time = 0;
-  Place observer;
-  Place view;
-  std::size_t line = 0;  ///< Of its file, for messages.
+  GeoPoint observer;
+  GeoPoint view;
+  /// The ray's line in its file, for messages.
+  std::size_t line = 0;
 };
 
 struct Observations {
@@ -28,8 +29,9 @@ inline double evenly_spaced(double first, double last, Index k, Index count) {
                 : first + (last - first) * static_cast<double>(k) / static_cast<double>(count - 1);
 }
 
-/// Evenly spaced rays from above 0° N, 0° E, northwards: to the limb, where without refraction
-/// each would be lowest at its aim, or to the ground, with a latitude as the aim.
+/// A scan has evenly spaced rays that look north from above 0° N, 0° E. In a limb scan, a ray's aim
+/// is its tangent altitude without refraction. In a nadir scan, it is the latitude at which the ray
+/// meets the ground.
 struct Scan {
   Index rays = 0;
   bool is_limb = false;
@@ -40,7 +42,7 @@ struct Scan {
   [[nodiscard]] Ray ray(Index number, double time) const;
 };
 
-/// An obs.tab, or a rad.tab.
+/// Reads an obs.tab, or a rad.tab, which has the same columns.
 Observations parse_observations(std::string_view text, const std::string& file_name, int channels);
 
 }  // namespace miniapp::radiance

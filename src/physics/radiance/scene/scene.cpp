@@ -82,7 +82,7 @@ void balance_profiles(const Parameters& parameters, Scene& scene) {
       parameters.refuse("atmosphere.balance_altitude",
                         fmt::format("(HYDZ) is above the top of a profile, {} km", profile.top()));
     }
-    balance(profile, *scene.balance_altitude, scene.gas_number("H2O"));
+    make_hydrostatic(profile, *scene.balance_altitude, scene.gas_number("H2O"));
     const double pressure = profile(profile.from_below(0), column::pressure);
     if (pressure > 0 && range::pressure.holds(pressure)) continue;
     parameters.refuse("atmosphere.balance_altitude",

@@ -12,7 +12,8 @@
 
 namespace miniapp::radiance {
 
-/// What is looked at, and how: all of a case but its spectroscopy. Every rank has the whole.
+/// A scene is the atmosphere and the observation geometry: all of a case but its spectroscopy.
+/// Every rank has the whole of it.
 struct Scene {
   std::vector<std::string> gases;
   std::vector<double> wavenumbers;  ///< By channel.
@@ -22,7 +23,7 @@ struct Scene {
   std::vector<Profile> profiles;  ///< Balanced, if there is a `balance_altitude`.
   std::optional<double> balance_altitude;
 
-  /// In an outline, each profile stands for so many that differ only in their values.
+  /// In an outline, each profile stands for this many, which differ only in their values.
   Index profiles_in_each = 1;
 
   /// The run's rays are a scan through each profile, or else those listed, `repeats` times over.
@@ -30,15 +31,16 @@ struct Scene {
   Observations listed;
   Index repeats = 1;
   std::vector<int> listed_profiles;
-  /// By listed ray, or for evenly spaced samples of each scan.
+  /// The estimated points of each listed ray, or of evenly spaced samples of each scan.
   std::vector<double> expected_points;
 
   Tracing tracing;
   std::vector<Weight> field_of_view;  ///< Empty for none.
-  std::vector<std::string> warnings;  ///< On the root.
+  /// Only the root has all the warnings.
+  std::vector<std::string> warnings;
 
   [[nodiscard]] int channels() const { return static_cast<int>(wavenumbers.size()); }
-  /// The rays of one repeat.
+  /// Returns the number of rays in one repeat.
   [[nodiscard]] Index listings() const {
     return scan.rays * std::ssize(profiles) + std::ssize(listed.rays);
   }
@@ -50,17 +52,17 @@ struct Scene {
   [[nodiscard]] bool is_masked(Index ray, int channel) const {
     return !listed.masked.empty() && listed.masked[listing_of(ray) * channels() + channel] != 0;
   }
-  /// −1 if it is not among the gases. Case is ignored.
+  /// Returns −1 if the name is not among the gases. Case is ignored.
   [[nodiscard]] int gas_number(std::string_view name) const;
 };
 
 /// An outline is enough to plan a run: it has only one of the synthetic profiles that a scan takes.
 enum class Detail { outline, whole };
 
-/// Collective; only the root reads files.
+/// This is collective, and only the root reads files.
 Scene load_scene(const Parameters& parameters, const Communicator& comm, Detail detail);
 
-/// True for the first of two keys, of which a case must give just one.
+/// A case must give exactly one of two keys. Returns whether it gives the first.
 bool chooses_first(const Parameters& parameters, const char* first, const char* second);
 
 /// Refuses gases that the synthetic source does not have.

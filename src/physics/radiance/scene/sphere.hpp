@@ -35,7 +35,7 @@ KOKKOS_FORCEINLINE_FUNCTION double altitude_of(const Vector& position) {
   return length_of(position) - earth_radius;
 }
 
-KOKKOS_INLINE_FUNCTION Vector position_of(const Place& place) {
+KOKKOS_INLINE_FUNCTION Vector position_of(const GeoPoint& place) {
   const double latitude = place.latitude * radians_per_degree;
   const double longitude = place.longitude * radians_per_degree;
   return (earth_radius + place.altitude) * Vector{math::cos(latitude) * math::cos(longitude),
@@ -43,21 +43,22 @@ KOKKOS_INLINE_FUNCTION Vector position_of(const Place& place) {
                                                   math::sin(latitude)};
 }
 
-KOKKOS_INLINE_FUNCTION Place place_of(const Vector& position) {
+KOKKOS_INLINE_FUNCTION GeoPoint place_of(const Vector& position) {
   const double from_axis = length_of({position.x, position.y, 0});
   return {altitude_of(position), math::atan2(position.y, position.x) / radians_per_degree,
           math::atan2(position.z, from_axis) / radians_per_degree};
 }
 
-/// Where a ray enters the atmosphere; its observer, if that is inside.
+/// A ray starts where it enters the atmosphere, or at its observer if that is inside.
 struct Entry {
   Vector position;
   Vector direction;
   bool misses = false;
 };
 
-/// By bisection and not in closed form, since JURASSIC's results depend on where that stops.
-KOKKOS_INLINE_FUNCTION Entry entry_of(const Place& observer, const Place& view, double top) {
+/// Finds the entry by bisection and not in closed form, since JURASSIC's results depend on where
+/// the bisection stops.
+KOKKOS_INLINE_FUNCTION Entry entry_of(const GeoPoint& observer, const GeoPoint& view, double top) {
   constexpr double depth = 0.001;
   constexpr int most_halvings = 100;
   const Vector start = position_of(observer);

@@ -44,12 +44,17 @@ double temperature_at(double z, double latitude) {
          (66 + 0.15 * latitude) * bell(z, 49, 19);
 }
 
-/// As a text file would keep it.
+/// Rounds to the six digits that a text file would keep.
 double six_digits(double value) {
   const double scale = std::pow(10, 5 - std::floor(std::log10(value)));
   return std::round(value * scale) / scale;
 }
 
+/// Adds a curve of Malkmus's band model, with the strength S and the line overlap β:
+///
+///     ε = 1 − exp(−2 S u / (1 + √(1 + 4 S u / β)))
+///
+/// The column density u grows by 10^(1/20) ≈ 1.122 from node to node.
 void add_curve(TableBuilder& table, const Gas& band, double p, double t) {
   constexpr double faintest = 1e-6;
   constexpr double ratio = 1.122;
@@ -90,7 +95,7 @@ std::vector<Profile> atmosphere(int profiles, const std::vector<std::string>& ga
       for (const std::string& gas : gases) profile.values.push_back(gas_named(gas).mixing_ratio(z));
       profile.values.insert(profile.values.end(), windows, 0.0);
     }
-    balance(profile, 0, -1);
+    make_hydrostatic(profile, 0, -1);
     made.push_back(std::move(profile));
   }
   return made;

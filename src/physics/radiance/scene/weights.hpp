@@ -17,7 +17,7 @@ struct Weight {
 /// The weights come back scaled to a sum of 1.
 std::vector<Weight> parse_weights(std::string_view text, const std::string& file_name,
                                   const Range& position);
-/// The same, for a filter, which must lie at its channel's wavenumber.
+/// Reads the weights of a filter, which must lie at its channel's wavenumber.
 std::vector<Weight> parse_filter(std::string_view text, const std::string& file_name,
                                  double wavenumber);
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "radiance/ranges.hpp"
+
 namespace miniapp::radiance {
 
 enum class Continuum { co2, h2o, n2, o2 };
@@ -23,11 +25,14 @@ struct CoefficientTable {
   [[nodiscard]] Coefficients at(double wavenumber) const;
 };
 
-/// Rows of a wavenumber and its coefficients.
+/// Returns how many of the three coefficients a continuum uses.
+std::size_t coefficients_of(Continuum continuum);
+const Range& range_of(Continuum continuum, std::size_t coefficient);
+/// Refuses a table with fewer than two rows, or whose wavenumbers do not rise.
+CoefficientTable checked(CoefficientTable table, const std::string& file_name);
+
+/// Reads rows of a wavenumber and its coefficients.
 CoefficientTable parse_coefficient_rows(std::string_view text, const std::string& file_name,
                                         Continuum continuum);
-/// The three C arrays in one of JURASSIC-GPU's ctm*.tbl.
-CoefficientTable parse_coefficient_arrays(std::string_view text, const std::string& file_name,
-                                          Continuum continuum);
 
 }  // namespace miniapp::radiance

@@ -7,6 +7,7 @@
 #include <miniapp/plugin.hpp>
 #include <miniapp/text.hpp>
 
+#include "radiance/legacy/coefficient_arrays.hpp"
 #include "radiance/scene/scene.hpp"
 #include "radiance/tables/coefficients.hpp"
 #include "radiance/tables/rows.hpp"

@@ -11,7 +11,7 @@
 namespace miniapp::radiance {
 namespace {
 
-/// Where tables and filters come from. Tables are numbered by (channel, gas).
+/// Reads or synthesises tables and filters. Tables are numbered by (channel, gas).
 class Library {
 public:
   Library(const Parameters& parameters, const Scene& scene)
@@ -155,7 +155,7 @@ Optics load_optics(const Parameters& parameters, const Scene& scene, const Commu
 ExpectedTables expect_tables(const Parameters& parameters, const Scene& scene,
                              const Communicator& comm) {
   const Library library(parameters, scene);
-  if (!library.is_synthetic()) comm.on_root([&] { refuse_overlooked_tables(parameters, scene); });
+  if (!library.is_synthetic()) comm.on_root([&] { refuse_misnamed_tables(parameters, scene); });
   Index count = 0;
   double bytes = 0;
   double largest = 0;

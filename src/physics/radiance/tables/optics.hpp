@@ -24,7 +24,7 @@ struct Optics {
   std::vector<Continua> continua;
 };
 
-/// Collective; each file is read by one rank.
+/// This is collective, and each file is read by one rank.
 Optics load_optics(const Parameters& parameters, const Scene& scene, const Communicator& comm);
 
 struct ExpectedTables {
@@ -33,7 +33,8 @@ struct ExpectedTables {
   double largest_file_bytes;
 };
 
-/// Judged by the sizes of their files, and refused if these are overlooked. Collective.
+/// Estimates the tables from the sizes of their files, without reading them, and refuses those that
+/// are misnamed. It is collective.
 ExpectedTables expect_tables(const Parameters& parameters, const Scene& scene,
                              const Communicator& comm);
 

@@ -9,7 +9,9 @@
 
 namespace miniapp::radiance {
 
-/// Planck's function, averaged over a channel's filter and tabulated in temperature.
+/// Tabulates Planck's function in temperature, averaged over a channel's filter with weights w:
+///
+///     B(T) = Σ w c₁ν³ / (exp(c₂ν / T) − 1)
 struct SourceTable {
   static constexpr double coldest = 100;
   static constexpr double warmest = 400;
@@ -33,12 +35,13 @@ struct SourceTable {
   [[nodiscard]] constexpr double at(double temperature) const {
     const double place = (temperature - coldest) * steps_per_kelvin;
     const int k = static_cast<int>(place > 0 ? (place < size - 2 ? place : size - 2) : 0);
-    return blend(values[k], values[k + 1], place - k);
+    return lerp(values[k], values[k + 1], place - k);
   }
 
   double values[size];
 };
 
+/// Inverts Planck's function at the channel's centre: T = c₂ν / ln(1 + c₁ν³ / I).
 inline double brightness_temperature(double radiance, double wavenumber) {
   if (radiance == 0) return 0;
   return planck_c2 * wavenumber / std::log1p(planck_c1 * std::pow(wavenumber, 3) / radiance);

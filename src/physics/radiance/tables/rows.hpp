@@ -16,7 +16,8 @@ namespace miniapp::radiance {
 /// The size limit for any one data file.
 inline constexpr std::size_t data_file_limit = std::size_t{8} << 30;
 
-/// A text file that people may have typed or pasted, with plain spaces and minus signs.
+/// Reads a text file that people may have typed or pasted, and makes its spaces and minus signs
+/// plain.
 std::string read_typed_rows(const std::filesystem::path& path);
 
 constexpr bool is_comment_mark(char letter) {
@@ -70,7 +71,7 @@ public:
 
   /// The text of the columns read so far.
   [[nodiscard]] std::string_view columns_read() const { return {row_, next_}; }
-  /// Passes over the next columns if they are spelt just so.
+  /// Skips the next columns if their text is exactly this.
   bool skip(std::string_view columns) {
     if (columns.empty() || !std::string_view(next_, end_).starts_with(columns)) return false;
     if (!ends_word(next_ + columns.size())) return false;

@@ -10,7 +10,7 @@
 namespace miniapp::radiance {
 namespace {
 
-/// So that a kernel can number a table's buckets with an `int`.
+/// The limit lets a kernel number a table's buckets with an `int`: 320 · 10⁶ is below 2³¹.
 constexpr std::size_t most_curves = 1'000'000;
 
 void write_guide(std::span<const Node> curve, std::span<std::uint16_t> guide) {
@@ -106,7 +106,7 @@ void TableBuilder::close_curve() {
   if (!table_.first_nodes.empty()) {
     table_.grid.usable.push_back(curve_size() >= 2 ? 1 : 0);
     if (curve_size() < 2) {
-      // A stand-in, which kernels may read and then disregard.
+      // Kernels may read this placeholder curve, and then disregard it.
       table_.nodes.resize(table_.first_nodes.back());
       table_.nodes.insert(table_.nodes.end(), {{0, 0}, {1, 1}});
     }

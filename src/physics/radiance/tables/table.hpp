@@ -20,36 +20,40 @@ struct alignas(8) Node {
 
 /// Where a table's curves lie in pressure and temperature. Tables mostly have the same grid.
 struct Grid {
-  std::vector<double> pressures;     ///< By level.
-  std::vector<int> first_curves;     ///< By level, and one more.
+  std::vector<double> pressures;  ///< By level.
+  /// The first curve of each level, followed by the number of curves.
+  std::vector<int> first_curves;
   std::vector<double> temperatures;  ///< By curve.
   std::vector<char> usable;          ///< By curve: whether its file gave it two nodes.
 
   bool operator==(const Grid&) const = default;
 };
 
-/// A curve's guide replaces a search: for each bucket of emissivities, it gives the last node
-/// below that bucket.
+/// A guide table replaces the search along a curve: for each bucket of emissivities, it gives the
+/// last node below that bucket. At eight buckets to a doubling, 320 span the odds ε/(1 − ε) from
+/// 2⁻²⁰ to 2²⁰, which is about 10⁻⁶ to 10⁶.
 inline constexpr int guide_buckets = 320;
 
-/// Eight buckets to a doubling of ε/(1 − ε), which gives each at most two nodes of a usual curve.
-/// A float's bits rise like its logarithm.
+/// There are eight buckets to a doubling of ε/(1 − ε), which gives each at most two nodes of a
+/// usual curve. A float's bits rise like its logarithm, by 2²³ to a doubling, hence the shift by
+/// 20.
 constexpr int bucket_of(float emissivity) {
   const float within = emissivity > 0 ? (emissivity < 1 ? emissivity : 1) : 0;
   const int log_odds = std::bit_cast<int>(within) - std::bit_cast<int>(1 - within);
-  return limited((log_odds >> 20) + guide_buckets / 2, 0, guide_buckets - 1);
+  return clamped((log_odds >> 20) + guide_buckets / 2, 0, guide_buckets - 1);
 }
 
 /// Every curve has two or more nodes, which rise strictly in both values.
 struct Table {
   Grid grid;
-  std::vector<int> first_nodes;       ///< By curve, and one more.
+  /// The first node of each curve, followed by the number of nodes.
+  std::vector<int> first_nodes;
   std::vector<Node> nodes;            ///< Curve after curve.
   std::vector<std::uint16_t> guides;  ///< By (curve, bucket).
 
   /// True if there is nothing to interpolate between.
   [[nodiscard]] bool is_transparent() const { return grid.pressures.size() < 2; }
-  /// True if that is so at some pressures and temperatures.
+  /// True if the table is transparent at some pressures and temperatures.
   [[nodiscard]] bool has_gaps() const;
 };
 
@@ -85,7 +89,7 @@ private:
 };
 
 Table parse_text_table(std::string_view text, const std::string& file_name);
-/// JURASSIC's layout for TBLFMT = 2.
+/// Reads JURASSIC's layout for TBLFMT = 2.
 Table parse_binary_table(std::string_view bytes, const std::string& file_name);
 
 }  // namespace miniapp::radiance

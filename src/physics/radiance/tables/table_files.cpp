@@ -43,7 +43,7 @@ std::string table_file(const std::string& base, double wavenumber, const std::st
   return fmt::format("{}_{}.{}", channel_stem(base, wavenumber), gas, is_binary ? "bin" : "tab");
 }
 
-void refuse_overlooked_tables(const Parameters& parameters, const Scene& scene) {
+void refuse_misnamed_tables(const Parameters& parameters, const Scene& scene) {
   const std::string& base = parameters.text("tables.base");
   const bool is_binary = parameters.text("tables.format") == "binary";
   const Listing folder(std::filesystem::path(base).parent_path());

@@ -16,6 +16,6 @@ std::string table_file(const std::string& base, double wavenumber, const std::st
 /// A gas without a table is transparent. That is refused where the folder shows it to be a
 /// mistake: the table is there in another format or spelling, or none is found although the
 /// channels have some.
-void refuse_overlooked_tables(const Parameters& parameters, const Scene& scene);
+void refuse_misnamed_tables(const Parameters& parameters, const Scene& scene);
 
 }  // namespace miniapp::radiance

@@ -8,24 +8,24 @@
 #include <miniapp/device.hpp>
 #include <miniapp/plugin.hpp>
 
-#include "radiance/answers.hpp"
+#include "radiance/job_results.hpp"
 #include "radiance/kernels/forward_model.hpp"
 #include "radiance/lanes/lane_plan.hpp"
 
 namespace miniapp::radiance {
 
-/// An array on the device, with a twin on the host that it can be copied to without waiting.
+/// Pairs an array on the device with a pinned one on the host, for asynchronous copies.
 template <class T>
 struct Staged {
   explicit Staged(Index size) : host("radiance: staging", size), device("radiance: lane", size) {}
 
-  const T* send(const std::vector<T>& values, const ExecutionSpace& queue) const {
+  const T* send(const std::vector<T>& values, const ExecutionSpace& stream) const {
     std::ranges::copy(values, host.data());
-    copy(device, host, values.size(), queue);
+    copy(device, host, values.size(), stream);
     return device.data();
   }
-  void fetch(std::size_t count, const ExecutionSpace& queue) const {
-    copy(host, device, count, queue);
+  void fetch(std::size_t count, const ExecutionSpace& stream) const {
+    copy(host, device, count, stream);
   }
 
   Kokkos::View<T*, PinnedSpace> host;
@@ -33,18 +33,19 @@ struct Staged {
 
 private:
   template <class To, class From>
-  static void copy(const To& to, const From& from, std::size_t count, const ExecutionSpace& queue) {
-    if (count > 0) Kokkos::deep_copy(queue, To(to.data(), count), From(from.data(), count));
+  static void copy(const To& to, const From& from, std::size_t count,
+                   const ExecutionSpace& stream) {
+    if (count > 0) Kokkos::deep_copy(stream, To(to.data(), count), From(from.data(), count));
   }
 };
 
-/// The buffers for one package, and a queue of its own on the device.
+/// A lane has the buffers for one package, and a stream of its own on the device.
 class Lane {
 public:
-  Lane(const Model& model, const LaneShape& shape, const ExecutionSpace& queue)
+  Lane(const Model& model, const LaneShape& shape, const ExecutionSpace& stream)
       : model_(model),
         rays_(round_up(shape.rays, group_rays)),
-        queue_(queue),
+        stream_(stream),
         sights_(rays_),
         levels_(shape.levels),
         amounts_(Index{shape.levels} * (model.gases + model.windows)),
@@ -52,7 +53,7 @@ public:
         spectra_(Index{rays_} * 2 * model.channel_count) {
     work_.paths = paths_.device.data();
     work_.spectra = spectra_.device.data();
-    make_room(shape.points);
+    reserve_points(shape.points);
   }
 
   /// Returns before the device has finished. The lane must be idle.
@@ -60,32 +61,32 @@ public:
     jobs_ = std::move(package.jobs);
     has_continua_ = package.has_continua;
     work_.rays = static_cast<int>(jobs_.size());
-    work_.sights = sights_.send(package.sights, queue_);
-    work_.levels = levels_.send(package.levels, queue_);
-    work_.amounts = amounts_.send(package.amounts, queue_);
+    work_.sights = sights_.send(package.sights, stream_);
+    work_.levels = levels_.send(package.levels, stream_);
+    work_.amounts = amounts_.send(package.amounts, stream_);
     launch();
   }
 
   /// Waits for the package, if there is one, and leaves the lane idle.
-  void finish(Answers& answers) {
+  void finish(JobResults& job_results) {
     if (jobs_.empty()) return;
-    queue_.fence();
-    if (const int needed = longest_ray(); needed > work_.room) {
-      make_room(needed);
+    stream_.fence();
+    if (const int needed = longest_ray(); needed > work_.capacity) {
+      reserve_points(needed);
       launch();
-      queue_.fence();
+      stream_.fence();
     }
     const Index channels = model_.channel_count;
     for (int ray = 0; ray < work_.rays; ++ray) {
       const Index job = jobs_[ray];
       const Path& path = paths_.host(ray);
       const double* spectrum = &spectra_.host(2 * channels * ray);
-      std::copy_n(spectrum, channels, answers.radiance[job]);
-      std::copy_n(spectrum + channels, channels, answers.transmittance[job]);
-      *answers.tangent_altitude[job] = path.tangent.altitude;
-      *answers.tangent_longitude[job] = path.tangent.longitude;
-      *answers.tangent_latitude[job] = path.tangent.latitude;
-      *answers.points[job] = path.points;
+      std::copy_n(spectrum, channels, job_results.radiance[job]);
+      std::copy_n(spectrum + channels, channels, job_results.transmittance[job]);
+      *job_results.tangent_altitude[job] = path.tangent.altitude;
+      *job_results.tangent_longitude[job] = path.tangent.longitude;
+      *job_results.tangent_latitude[job] = path.tangent.latitude;
+      *job_results.points[job] = path.points;
     }
     jobs_.clear();
   }
@@ -94,9 +95,9 @@ private:
   void launch() const {
     Model model = model_;
     if (!has_continua_) model.channels = model.channels_without_continua;
-    launch_forward_model(work_, model, queue_);
-    paths_.fetch(jobs_.size(), queue_);
-    spectra_.fetch(jobs_.size() * 2 * model_.channel_count, queue_);
+    launch_forward_model(work_, model, stream_);
+    paths_.fetch(jobs_.size(), stream_);
+    spectra_.fetch(jobs_.size() * 2 * model_.channel_count, stream_);
   }
 
   [[nodiscard]] int longest_ray() const {
@@ -108,9 +109,9 @@ private:
         most_points));
   }
 
-  void make_room(int points) {
+  void reserve_points(int points) {
     point_arrays_.clear();
-    work_.room = points;
+    work_.capacity = points;
     for (double** array : {&work_.altitudes, &work_.steps, &work_.pressures, &work_.temperatures,
                            &work_.lengths, &work_.water_ratios}) {
       *array = allocate<double>(1)[0];
@@ -119,12 +120,12 @@ private:
     work_.columns = allocate<float>(model_.gases);
     work_.cells = {allocate<int>(2 * model_.grid_count), allocate<float>(2 * model_.grid_count),
                    allocate<float>(model_.grid_count)};
-    work_.absorptions = allocate<float>(model_.table_count);
+    work_.absorptances = allocate<float>(model_.table_count);
   }
 
   template <class T>
   PointArrays<T> allocate(int arrays) {
-    const Index slots = Index{rays_} * work_.room + spare_slots;
+    const Index slots = Index{rays_} * work_.capacity + padding_slots;
     const auto& bytes = point_arrays_.emplace_back(
         Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("radiance: points")),
         arrays * slots * sizeof(T));
@@ -135,8 +136,8 @@ private:
 
   Model model_;
   int rays_;
-  ExecutionSpace queue_;
-  Staged<Sight> sights_;
+  ExecutionSpace stream_;
+  Staged<LineOfSight> sights_;
   Staged<Level> levels_;
   Staged<double> amounts_;
   Staged<Path> paths_;
