@@ -45,8 +45,7 @@ double result_bytes_per_job(const Parameters& parameters, const Scene& scene, co
   return job + ray * static_cast<double>(scene.rays()) / static_cast<double>(jobs.size());
 }
 
-Plan plan(const Parameters& parameters, const Communicator& comm) {
-  const Scene scene = load_scene(parameters, comm, Detail::outline);
+Plan plan_for(const Parameters& parameters, const Scene& scene, const Communicator& comm) {
   const Jobs jobs(parameters, scene);
   const Index all_jobs = jobs.size() * scene.profiles_in_each;
   if (all_jobs > longest_side) {

@@ -10,6 +10,6 @@ namespace miniapp::radiance {
 double result_bytes_per_job(const Parameters& parameters, const Scene& scene, const Jobs& jobs);
 
 /// Takes little memory and time, however many rays the scans have. Collective.
-Plan plan(const Parameters& parameters, const Communicator& comm);
+Plan plan_for(const Parameters& parameters, const Scene& scene, const Communicator& comm);
 
 }  // namespace miniapp::radiance

@@ -2,6 +2,7 @@
 // layered atmospheres. A step is one package of rays on each rank.
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include <miniapp/plugin.hpp>
@@ -53,10 +54,12 @@ Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Jo
 
 class Radiance : public Simulation {
 public:
-  Radiance(const Parameters& parameters, const Decomposition& ranks)
+  Radiance(const Parameters& parameters, std::shared_ptr<const Scene> scene,
+           const Decomposition& ranks)
       : parameters_(parameters),
         comm_(ranks.comm),
-        scene_(load_scene(parameters, comm_, Detail::whole)),
+        shared_scene_(std::move(scene)),
+        scene_(*shared_scene_),
         jobs_(parameters, scene_),
         claims_(claim_result_files(parameters, scene_.gases, comm_)),
         lanes_(parameters, scene_, jobs_, prepare_optics(parameters, scene_, jobs_, comm_), ranks) {
@@ -137,7 +140,9 @@ private:
 
   Parameters parameters_;
   Communicator comm_;
-  Scene scene_;
+  /// The plan holds the same scene, so that a large one is in memory only once.
+  std::shared_ptr<const Scene> shared_scene_;
+  const Scene& scene_;
   Jobs jobs_;
   std::list<io::Claim> claims_;
   Lanes lanes_;
@@ -149,13 +154,24 @@ private:
   std::unique_ptr<ResultVariables> results_;
 };
 
+Plan plan(const Parameters& parameters, const Communicator& comm) {
+  const auto scene = std::make_shared<const Scene>(load_scene(parameters, comm));
+  Plan planned = plan_for(parameters, *scene, comm);
+  planned.create = [parameters, scene](const Decomposition& ranks) {
+    auto whole =
+        scene->is_outline()
+            ? std::make_shared<const Scene>(with_all_profiles(*scene, parameters, ranks.comm))
+            : scene;
+    return std::make_unique<Radiance>(parameters, std::move(whole), ranks);
+  };
+  return planned;
+}
+
 const Registration registration({
     .name = "radiance",
     .summary = "Infrared radiances along limb and nadir rays, as in JURASSIC",
     .schema = keys(),
     .plan = plan,
-    .create = [](const Parameters& parameters, const Decomposition& mesh)
-        -> std::unique_ptr<Simulation> { return std::make_unique<Radiance>(parameters, mesh); },
     .enlarge =
         [](const Parameters& parameters, Index factor, Setting& keys) {
           keys.set("rays.repeat", std::to_string(parameters.integer("rays.repeat") * factor),

@@ -4,6 +4,9 @@
 //
 // Each backward Euler step solves one linear system, which solvers/operator.hpp states.
 
+#include <memory>
+#include <utility>
+
 #include <miniapp/files.hpp>
 #include <miniapp/plugin.hpp>
 
@@ -16,20 +19,10 @@
 namespace miniapp::tealeaf {
 namespace {
 
-Plan plan(const Parameters& parameters, const Communicator& comm) {
-  const Settings settings(parameters);
-  if (settings.report.is_wanted) comm.on_root([&] { require_not_an_input(settings.report.file); });
-  warn_of_unused_keys(parameters, settings);
-  return {.cells = settings.cells,
-          .halo = Solver::halo(settings.solver),
-          .bytes_per_cell = System::bytes_per_cell + Solver::bytes_per_cell(settings),
-          .host_bytes_per_rank = History::bytes(settings)};
-}
-
 class TeaLeaf : public Simulation {
 public:
-  TeaLeaf(const Parameters& parameters, const Decomposition& mesh)
-      : settings_(parameters),
+  TeaLeaf(Settings settings, const Decomposition& mesh)
+      : settings_(std::move(settings)),
         report_(settings_, mesh.comm),
         system_(settings_, mesh, Solver::halo(settings_.solver)),
         solver_(settings_, system_) {}
@@ -175,13 +168,24 @@ private:
   bool has_restarted_ = false;
 };
 
+Plan plan(const Parameters& parameters, const Communicator& comm) {
+  const Settings settings(parameters);
+  if (settings.report.is_wanted) comm.on_root([&] { require_not_an_input(settings.report.file); });
+  warn_of_unused_keys(parameters, settings);
+  return {.cells = settings.cells,
+          .halo = Solver::halo(settings.solver),
+          .bytes_per_cell = System::bytes_per_cell + Solver::bytes_per_cell(settings),
+          .host_bytes_per_rank = History::bytes(settings),
+          .create = [settings](const Decomposition& mesh) {
+            return std::make_unique<TeaLeaf>(settings, mesh);
+          }};
+}
+
 const Registration registration({
     .name = "tealeaf",
     .summary = "Implicit heat conduction, as in TeaLeaf",
     .schema = schema(),
     .plan = plan,
-    .create = [](const Parameters& parameters, const Decomposition& mesh)
-        -> std::unique_ptr<Simulation> { return std::make_unique<TeaLeaf>(parameters, mesh); },
     .enlarge = enlarge,
     .original_forms = {deck_form()},
 });

@@ -90,12 +90,6 @@ void read_rays(const Parameters& parameters, Scene& scene) {
     parameters.refuse("rays.file", "or scan.limb or scan.nadir must be given");
   }
   require_few_rays(parameters, "rays.repeat", scene.rays() * scene.profiles_in_each);
-  if (std::ranges::max(scene.expected_points) == 0) {
-    scene.warnings.emplace_back("no ray passes through the atmosphere; altitudes are in km");
-  }
-  if (!parameters.has("field_of_view")) return;
-  const std::filesystem::path file = parameters.path("field_of_view");
-  scene.field_of_view = parse_weights(read_typed_rows(file), file, range::altitude_offset);
 }
 
 }  // namespace miniapp::radiance

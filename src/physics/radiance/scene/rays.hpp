@@ -4,8 +4,7 @@
 
 namespace miniapp::radiance {
 
-/// Gives a scene that has its profiles the rays and the field of view of the case, and checks
-/// that each ray can be traced.
+/// Gives a scene that has its profiles the rays of the case, and checks that each can be traced.
 void read_rays(const Parameters& parameters, Scene& scene);
 
 }  // namespace miniapp::radiance

@@ -1,6 +1,7 @@
 #include "radiance/scene/scene.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <miniapp/text.hpp>
 
@@ -92,7 +93,8 @@ void balance_profiles(const Parameters& parameters, Scene& scene) {
   }
 }
 
-void read_atmosphere(const Parameters& parameters, Scene& scene, Detail detail) {
+/// With `in_outline`, a scan gets only one of its synthetic profiles.
+void read_atmosphere(const Parameters& parameters, Scene& scene, bool in_outline) {
   if (chooses_first(parameters, "atmosphere.file", "atmosphere.synthetic_profiles")) {
     const std::filesystem::path file = parameters.path("atmosphere.file");
     scene.profiles = parse_atmosphere(read_typed_rows(file), file, scene.gases, scene.window_count,
@@ -100,14 +102,14 @@ void read_atmosphere(const Parameters& parameters, Scene& scene, Detail detail) 
   } else {
     require_synthetic_gases(parameters, scene);
     const Index count = parameters.integer("atmosphere.synthetic_profiles");
-    if (detail == Detail::outline && !parameters.has("rays.file")) scene.profiles_in_each = count;
+    scene.profiles_in_each = in_outline && !parameters.has("rays.file") ? count : 1;
     scene.profiles = synthetic::atmosphere(static_cast<int>(count / scene.profiles_in_each),
                                            scene.gases, scene.window_count);
   }
   if (scene.balance_altitude) balance_profiles(parameters, scene);
 }
 
-void share_files(Scene& scene, const Communicator& comm) {
+void broadcast_scene(Scene& scene, const Communicator& comm) {
   std::size_t profiles = scene.profiles.size();
   comm.broadcast_value(profiles);
   scene.profiles.resize(profiles);
@@ -158,7 +160,7 @@ int Scene::gas_number(std::string_view name) const {
   return found == gases.end() ? -1 : static_cast<int>(found - gases.begin());
 }
 
-Scene load_scene(const Parameters& parameters, const Communicator& comm, Detail detail) {
+Scene load_scene(const Parameters& parameters, const Communicator& comm) {
   Scene scene;
   read_gases(parameters, scene);
   warn_of_idle_keys(parameters, scene);
@@ -170,10 +172,27 @@ Scene load_scene(const Parameters& parameters, const Communicator& comm, Detail 
   scene.tracing = {parameters.flag("tracing.refraction"), parameters.real("tracing.step"),
                    std::max(parameters.real("tracing.vertical_step"), 0.)};
   comm.on_root([&] {
-    read_atmosphere(parameters, scene, detail);
+    read_atmosphere(parameters, scene, /*in_outline=*/true);
+    read_rays(parameters, scene);
+    if (std::ranges::max(scene.expected_points) == 0) {
+      scene.warnings.emplace_back("no ray passes through the atmosphere; altitudes are in km");
+    }
+    if (!parameters.has("field_of_view")) return;
+    const std::filesystem::path file = parameters.path("field_of_view");
+    scene.field_of_view = parse_weights(read_typed_rows(file), file, range::altitude_offset);
+  });
+  broadcast_scene(scene, comm);
+  return scene;
+}
+
+Scene with_all_profiles(Scene outline, const Parameters& parameters, const Communicator& comm) {
+  Scene scene = std::move(outline);
+  scene.expected_points.clear();
+  comm.on_root([&] {
+    read_atmosphere(parameters, scene, /*in_outline=*/false);
     read_rays(parameters, scene);
   });
-  share_files(scene, comm);
+  broadcast_scene(scene, comm);
   return scene;
 }
 

@@ -39,6 +39,7 @@ struct Scene {
   /// Only the root has all the warnings.
   std::vector<std::string> warnings;
 
+  [[nodiscard]] bool is_outline() const { return profiles_in_each > 1; }
   [[nodiscard]] int channels() const { return static_cast<int>(wavenumbers.size()); }
   /// Returns the number of rays in one repeat.
   [[nodiscard]] Index listings() const {
@@ -56,11 +57,11 @@ struct Scene {
   [[nodiscard]] int gas_number(std::string_view name) const;
 };
 
-/// An outline is enough to plan a run: it has only one of the synthetic profiles that a scan takes.
-enum class Detail { outline, whole };
-
-/// This is collective, and only the root reads files.
-Scene load_scene(const Parameters& parameters, const Communicator& comm, Detail detail);
+/// Reads the files of a scene. A scan through synthetic profiles comes back as an outline, with
+/// only one of them, which is enough to plan a run. It is collective, and only the root reads.
+Scene load_scene(const Parameters& parameters, const Communicator& comm);
+/// Makes the profiles that an outline leaves out. It is collective, and reads no file.
+Scene with_all_profiles(Scene outline, const Parameters& parameters, const Communicator& comm);
 
 /// A case must give exactly one of two keys. Returns whether it gives the first.
 bool chooses_first(const Parameters& parameters, const char* first, const char* second);
