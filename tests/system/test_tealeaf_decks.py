@@ -1,10 +1,12 @@
 """`miniapp tea.in`, and the tea.out that it writes."""
 
 import re
+import signal
 
 import pytest
 import yaml
 from harness import EXAMPLES
+from restarts import running, wait_until
 
 STATES = """state 1 density=100.0 energy=0.0001
 state 2 density=0.1 energy=25.0 geometry=rectangle xmin=0.0 xmax=1.0 ymin=1.0 ymax=2.0
@@ -83,6 +85,22 @@ def test_a_resumed_deck_adds_to_its_log(miniapp):
     assert re.findall(r"^ Step +(\d+)", tea_out(miniapp), re.MULTILINE) == [
         str(step) for step in range(1, 11)
     ]
+
+
+def test_a_log_belongs_to_one_running_job(miniapp):
+    path = deck(miniapp)
+    (miniapp.folder / "link").symlink_to("tea.out")
+    endless = ["--set", "time.max_steps=1000000", "--set", "time.end=1e9", "-x", 400, "-y", 400]
+    with running(miniapp, path, *endless, ranks=1) as first:
+        wait_until(lambda: (miniapp.folder / "tea.out").exists() and " Step " in tea_out(miniapp))
+        second = miniapp(path, "-o", "link", ranks=2, status=2, output=False)
+        assert "tea.out: the name is in use by process" in second.stderr
+        assert "Task Count      1" in tea_out(miniapp)
+        miniapp(path, "-o", "other.out", output=False)
+        first.signal(0, signal.SIGKILL)
+        first.finish()
+    miniapp(path, output=False)
+    assert "Calculation complete" in tea_out(miniapp)
 
 
 def test_a_deck_may_be_typed_in_many_ways(miniapp):

@@ -2,9 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include <miniapp/files.hpp>
+
 #include "radiance/lanes/host_threads.hpp"
 #include "radiance/legacy/result_files.hpp"
-#include "radiance/legacy/text_file.hpp"
 #include "radiance/scene/synthetic.hpp"
 #include "radiance/tables/table_files.hpp"
 
@@ -17,13 +18,14 @@ constexpr const char* table_base = "tables/synthetic";
 constexpr const char* label = "# Synthetic: made up by miniapp, and not fit for science.\n";
 
 void write_weights(const Path& path, const char* position, const std::vector<Weight>& weights) {
-  TextFile file(path, {position, "weight"});
+  io::RootFile file(Communicator::self(), path);
+  print_header(file, {position, "weight"});
   for (const Weight& row : weights) file.print("{:.10g} {:.10g}\n", row.position, row.weight);
   file.finish();
 }
 
 void write_control(const Path& path, const Parameters& parameters, const Scene& scene) {
-  TextFile file(path);
+  io::RootFile file(Communicator::self(), path);
   file.print("{}TBLBASE = {}\nNG = {}\n", label, table_base, scene.gases.size());
   for (std::size_t k = 0; k < scene.gases.size(); ++k) {
     file.print("EMITTER[{}] = {}\n", k, scene.gases[k]);
@@ -52,7 +54,8 @@ void write_atmosphere(const Path& path, const Scene& scene) {
                                    "latitude [deg]", "pressure [hPa]", "temperature [K]"};
   for (const std::string& gas : scene.gases) columns.push_back(gas + " volume mixing ratio");
   columns.insert(columns.end(), scene.window_count, "extinction [1/km]");
-  TextFile file(path, columns);
+  io::RootFile file(Communicator::self(), path);
+  print_header(file, columns);
   for (const Profile& profile : scene.profiles) {
     file.print("\n");
     for (int level = 0; level < profile.levels(); ++level) {
@@ -64,7 +67,8 @@ void write_atmosphere(const Path& path, const Scene& scene) {
 }
 
 void write_rays(const Path& path, const Scene& scene) {
-  TextFile file(path, ray_columns(scene, /*has_temperatures=*/false));
+  io::RootFile file(Communicator::self(), path);
+  print_header(file, ray_columns(scene, /*has_temperatures=*/false));
   for (Index k = 0; k < scene.rays(); ++k) {
     const Ray ray = scene.ray(k);
     file.print("{}", ray.time);
@@ -79,9 +83,10 @@ void write_rays(const Path& path, const Scene& scene) {
   file.finish();
 }
 
-void write_table(const Path& path, const Table& table) {
-  TextFile file(
-      path, {"pressure [hPa]", "temperature [K]", "column density [molecules/cm^2]", "emissivity"});
+void write_table(const Path& path, const Table& table, const Communicator& self) {
+  io::RootFile file(self, path);
+  print_header(
+      file, {"pressure [hPa]", "temperature [K]", "column density [molecules/cm^2]", "emissivity"});
   file.print("{}", label);
   const Grid& grid = table.grid;
   for (std::size_t level = 0; level < grid.pressures.size(); ++level) {
@@ -119,13 +124,15 @@ void write_input_files(const Parameters& parameters, const Scene& scene, const O
                     synthetic::filter(wavenumber));
     }
   });
+  // Only the main thread may make a communicator.
+  const Communicator self = Communicator::self();
   comm.share_failure([&] {
     on_host_threads(static_cast<int>(optics.absorbers.size()), [&](int k) {
       if (k % comm.size() != comm.rank()) return;
       const Absorber& absorber = optics.absorbers[k];
       write_table(table_file(base, scene.wavenumbers[absorber.channel], scene.gases[absorber.gas],
                              /*is_binary=*/false),
-                  absorber.table);
+                  absorber.table, self);
     });
   });
 }

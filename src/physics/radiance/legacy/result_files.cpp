@@ -1,12 +1,9 @@
 #include "radiance/legacy/result_files.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <set>
 
 #include <miniapp/files.hpp>
-
-#include "radiance/legacy/text_file.hpp"
 
 namespace miniapp::radiance {
 namespace {
@@ -27,9 +24,8 @@ std::string place_text(const GeoPoint& place, Index digits) {
 /// Writes a rad.tab of the jobs from `first_job` on. They pass through the root a chunk at a time.
 void write_radiances(const std::filesystem::path& path, Index digits, Index first_job,
                      Report& report, const Scene& scene, const Communicator& comm) {
-  std::optional<TextFile> file;
-  comm.on_root(
-      [&] { file.emplace(path, ray_columns(scene, report.brightness_temperature.has_value())); });
+  io::RootFile file(comm, path);
+  print_header(file, ray_columns(scene, report.brightness_temperature.has_value()));
   in_chunks(scene.rays(), scene.channels(), [&](Index first, Index end) {
     const auto gathered = [&](const RowBlock& block) {
       return comm.gather(block.copy_of(first_job + first, first_job + end));
@@ -42,21 +38,21 @@ void write_radiances(const std::filesystem::path& path, Index digits, Index firs
     comm.on_root([&] {
       for (Index k = 0; k < end - first; ++k) {
         const Ray ray = scene.ray(first + k);
-        if (first + k == 0 || ray.time != scene.ray(first + k - 1).time) file->print("\n");
-        file->print("{:.2f} {} {} {}", ray.time, place_text(ray.observer, digits),
-                    place_text(ray.view, digits),
-                    place_text({altitudes[k], longitudes[k], latitudes[k]}, digits));
+        if (first + k == 0 || ray.time != scene.ray(first + k - 1).time) file.print("\n");
+        file.print("{:.2f} {} {} {}", ray.time, place_text(ray.observer, digits),
+                   place_text(ray.view, digits),
+                   place_text({altitudes[k], longitudes[k], latitudes[k]}, digits));
         for (const std::vector<double>* spectra : {&measured, &transmittances}) {
           for (const double value :
                std::span(*spectra).subspan(k * scene.channels(), scene.channels())) {
-            file->print(" {:.{}g}", value, digits);
+            file.print(" {:.{}g}", value, digits);
           }
         }
-        file->print("\n");
+        file.print("\n");
       }
     });
   });
-  comm.on_root([&] { file->finish(); });
+  file.finish();
 }
 
 std::vector<std::string> kernel_columns() {
@@ -88,12 +84,10 @@ void write_kernel(const Parameters& parameters, const Jacobian& jacobian, const 
                   const Jobs& jobs, const Communicator& comm) {
   const Index digits = parameters.integer("files.digits");
   const bool has_zeros = parameters.text("jacobian_layout") == "dense";
-  std::optional<TextFile> file;
+  io::RootFile file(comm, parameters.path("files.kernel"));
+  print_header(file, kernel_columns());
   std::vector<std::string> elements;
-  comm.on_root([&] {
-    file.emplace(parameters.path("files.kernel"), kernel_columns());
-    elements = element_texts(digits, scene, jobs);
-  });
+  comm.on_root([&] { elements = element_texts(digits, scene, jobs); });
   const auto print_row = [&](Index number, const Measurement& measurement,
                              const double* derivative) {
     const Ray ray = scene.ray(measurement.ray);
@@ -102,12 +96,12 @@ void write_kernel(const Parameters& parameters, const Jacobian& jacobian, const 
                     place_text(ray.view, digits));
     int next = 0;
     const auto print_zeros_before = [&](Index end) {
-      for (; has_zeros && next < end; ++next) file->print("{} {} 0\n", row, elements[next]);
+      for (; has_zeros && next < end; ++next) file.print("{} {} 0\n", row, elements[next]);
     };
-    file->print("\n");
+    file.print("\n");
     for (const int element : jacobian.elements[measurement.profile]) {
       print_zeros_before(element);
-      file->print("{} {} {:.{}g}\n", row, elements[element], *derivative++, digits);
+      file.print("{} {} {:.{}g}\n", row, elements[element], *derivative++, digits);
       next = element + 1;
     }
     print_zeros_before(std::ssize(elements));
@@ -125,10 +119,8 @@ void write_kernel(const Parameters& parameters, const Jacobian& jacobian, const 
         print_row(first + k, rows[k], &derivatives[k * held.width]);
     });
   });
-  comm.on_root([&] {
-    file->print("\n");
-    file->finish();
-  });
+  file.print("\n");
+  file.finish();
 }
 
 std::filesystem::path contribution_file(const Parameters& parameters, const std::string& absorber) {
@@ -151,15 +143,15 @@ std::vector<std::filesystem::path> result_files(const Parameters& parameters,
 
 void require_writable_files(const Parameters& parameters, const std::vector<std::string>& gases) {
   if (parameters.flag("contributions") && parameters.has("files.radiance") &&
-      is_stream(parameters.path("files.radiance"))) {
+      io::is_stream(parameters.path("files.radiance"))) {
     parameters.refuse("files.radiance",
                       "must be a plain file, since the contributions are named after it");
   }
   require_inputs_kept(parameters, gases);
   std::set<std::filesystem::path> taken;
   for (const std::filesystem::path& path : result_files(parameters, gases)) {
-    require_writable(path);
-    if (is_stream(path) || taken.insert(weakly_canonical(path)).second) continue;
+    io::require_writable(path);
+    if (io::is_stream(path) || taken.insert(weakly_canonical(path)).second) continue;
     throw InputError({path.string()}, "is named for two results, of which one would be lost");
   }
 }
@@ -172,8 +164,9 @@ std::list<io::Claim> claim_result_files(const Parameters& parameters,
     require_writable_files(parameters, gases);
     // The contributions are named after the radiances, whose claim covers them.
     for (const char* key : {"files.radiance", "files.kernel"}) {
-      if (!parameters.has(key) || is_stream(parameters.path(key))) continue;
-      claims.emplace_back(io::Claim::on_name(behind_links(parameters.path(key)), "another one"));
+      if (!parameters.has(key) || io::is_stream(parameters.path(key))) continue;
+      claims.emplace_back(
+          io::Claim::on_name(io::behind_links(parameters.path(key)), "another one"));
     }
   });
   return claims;
@@ -197,6 +190,10 @@ void write_result_files(const Parameters& parameters, Report& report, const Scen
   if (parameters.has("files.kernel") && report.jacobian) {
     write_kernel(parameters, *report.jacobian, scene, jobs, comm);
   }
+}
+
+void print_header(io::RootFile& file, const std::vector<std::string>& columns) {
+  for (std::size_t k = 0; k < columns.size(); ++k) file.print("# ${} = {}\n", k + 1, columns[k]);
 }
 
 std::vector<std::string> ray_columns(const Scene& scene, bool has_temperatures) {

@@ -24,6 +24,8 @@ void require_inputs_kept(const Parameters& parameters, const std::vector<std::st
 void write_result_files(const Parameters& parameters, Report& report, const Scene& scene,
                         const Jobs& jobs, const Communicator& comm);
 
+/// Starts a file as JURASSIC does, with a line `# $n = meaning` for each column.
+void print_header(io::RootFile& file, const std::vector<std::string>& columns);
 /// The meanings of the columns of an obs.tab or a rad.tab.
 std::vector<std::string> ray_columns(const Scene& scene, bool has_temperatures);
 

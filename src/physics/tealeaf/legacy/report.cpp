@@ -46,6 +46,11 @@ Report::Report(const Settings& settings, Communicator comm)
   if (!settings.report.is_wanted) return;
   open_file(std::ios::app);
   close_file();
+  comm_.on_root([&] {
+    if (io::is_stream(settings.report.file)) return;
+    claim_.emplace(io::Claim::on_name(io::behind_links(settings.report.file),
+                                      "another with -o or report.file"));
+  });
 }
 
 bool Report::wants_summary(Index step) const {
@@ -172,6 +177,7 @@ void Report::close_file() {
   comm_.on_root([&] {
     file_.close();
     require_success();
+    if (claim_) claim_->require_held();
   });
 }
 

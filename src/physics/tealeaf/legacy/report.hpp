@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <miniapp/files.hpp>
 #include <miniapp/plugin.hpp>
 
 #include "tealeaf/field_summary.hpp"
@@ -17,7 +18,8 @@ namespace miniapp::tealeaf {
 /// resumed run adds to it. All ranks make every call.
 class Report {
 public:
-  /// Throws if the file cannot be written, and leaves an earlier run's as it is until `open`.
+  /// Throws if the file cannot be written, or if a running job is writing it. An earlier run's file
+  /// stays as it is until `open`.
   Report(const Settings& settings, Communicator comm);
 
   [[nodiscard]] bool needs_opening() const { return settings_.report.is_wanted && !is_open_; }
@@ -43,6 +45,8 @@ private:
 
   const Settings& settings_;
   Communicator comm_;
+  /// Keeps other jobs from writing the same file. Only the root has it.
+  std::optional<io::Claim> claim_;
   std::ofstream file_;
   bool is_open_ = false;
   Stopwatch run_clock_;
