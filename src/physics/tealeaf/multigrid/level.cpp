@@ -52,7 +52,7 @@ Level::Level(const LevelShape& level_shape, const Decomposition& outer_mesh, Gho
 }
 
 LevelMatrix Level::matrix() const {
-  return {Masses(shape), sweep::walls_of(mesh), RawField(k_east_), RawField(k_north_)};
+  return {Masses(shape), sweep::boundary_of(mesh), RawField(k_east_), RawField(k_north_)};
 }
 
 double Level::stiffness() const {

@@ -23,7 +23,8 @@ struct CgPass {
   enum Fields { z, p, u, c };
   enum Sums { r_dot_z, z_dot_az };
   static constexpr int sums = 2;
-  static constexpr std::array roles{Role::evolving, Role::evolving, Role::tally, Role::constant};
+  static constexpr std::array roles{Role::evolving, Role::evolving, Role::accumulator,
+                                    Role::constant};
   static constexpr std::array stages{
       Stage().writes(p).writes(u),
       Stage().reads(p, sweep::cross).reads(c, sweep::cross).writes(z).adds_to(r_dot_z),
@@ -59,7 +60,7 @@ struct CgPass {
 
   /// Even passes add both the old and the new direction to u, and odd ones leave it alone. That
   /// halves the memory traffic for u.
-  [[nodiscard]] KOKKOS_FUNCTION bool uses(int /*tally*/) const { return updates_u; }
+  [[nodiscard]] KOKKOS_FUNCTION bool uses(int /*accumulator*/) const { return updates_u; }
 
   KOKKOS_FUNCTION bool after_sweep(Index pass, const std::array<double, sums>& totals) {
     const double next_gamma = totals[r_dot_z];

@@ -31,7 +31,7 @@ System::System(const Settings& settings, const Decomposition& decomposition, int
     : mesh(decomposition),
       halo(halo_width),
       materials(settings, mesh),
-      matrix{operator_of(settings), new_field("conductivity"), sweep::walls_of(mesh)},
+      matrix{operator_of(settings), new_field("conductivity"), sweep::boundary_of(mesh)},
       u(new_field("temperature")),
       f(new_field("right-hand side")),
       r("residual", mesh, halo),
