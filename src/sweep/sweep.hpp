@@ -107,8 +107,8 @@ public:
   }
 
 private:
-  /// The host launches so many passes before it waits for their sums. That makes its wait a few per
-  /// cent of even the shortest passes, and bounds the empty launches after a stop.
+  /// The host launches so many passes before it waits for their sums. One wait is then shared by
+  /// many launches, while a stop leaves fewer than this many of them empty.
   static constexpr int longest_batch = 32;
   /// Where each round of messages makes the host wait, a long batch only wastes rounds after a
   /// stop.
