@@ -45,9 +45,9 @@ struct LongWaves : LongWaveSettings {
   static constexpr auto roles = [] {
     using enum sweep::Role;
     if constexpr (Rotating) {
-      return std::array{evolving, evolving, evolving, constant, tally, tally, constant};
+      return std::array{evolving, evolving, evolving, constant, accumulator, accumulator, constant};
     } else {
-      return std::array{evolving, evolving, evolving, constant, tally, tally};
+      return std::array{evolving, evolving, evolving, constant, accumulator, accumulator};
     }
   }();
 
