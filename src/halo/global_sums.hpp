@@ -83,7 +83,7 @@ public:
 #endif
   }
 
-  /// As `sum_over_cells`, but consume(Terms<Count>) gets the totals. A rider may follow.
+  /// Sums as `sum_over_cells` does, but consume(Terms<Count>) gets the totals. A rider may follow.
   template <std::size_t Count, class Body, class Consume, class... Riders>
   void add_cells(const char* name, const Body& body, const Consume& consume,
                  const Riders&... rider) {

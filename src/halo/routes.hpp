@@ -10,12 +10,12 @@ namespace miniapp::halo {
 struct Transfer {
   int peer = 0;
   Box cells;
-  /// Under loopback, cells that arrive for ghost cells beyond a boundary.
+  /// Under loopback, this marks cells that arrive for ghost cells beyond a boundary.
   bool is_discarded = false;
 };
 
-/// Sorted by peer. The k-th transfer that a rank sends to a peer is the k-th that the peer
-/// receives from it. A rank can be its own peer.
+/// Both lists are sorted by peer. The k-th transfer that a rank sends to a peer is the k-th that
+/// the peer receives from it. A rank can be its own peer.
 struct Routes {
   std::vector<Transfer> sends;
   std::vector<Transfer> receives;

@@ -15,7 +15,7 @@ struct Flag {
   enum Kind { valued, toggle };
 
   std::string_view name;
-  /// Empty for a flag that has no meaning here. Any value of it must be a number.
+  /// It is empty for a flag that has no meaning here. Any value of it must be a number.
   std::string_view key;
   Kind kind = valued;
 };

@@ -16,7 +16,7 @@ class Parameters {
 public:
   explicit Parameters(Setting checked) : tree_(std::move(checked)) {}
 
-  /// False only for an optional key that the case leaves out.
+  /// It is false only for an optional key that the case leaves out.
   [[nodiscard]] bool has(std::string_view key) const { return tree_.find(key) != nullptr; }
 
   [[nodiscard]] Index integer(std::string_view key) const;
@@ -28,9 +28,9 @@ public:
   [[nodiscard]] std::vector<Index> integers(std::string_view key) const;
   [[nodiscard]] std::vector<double> reals(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
-  /// A list of two integers.
+  /// Reads a list of two integers.
   [[nodiscard]] Extent extent(std::string_view key) const;
-  /// Empty if the case leaves the list out.
+  /// The result is empty if the case leaves the list out.
   [[nodiscard]] std::vector<Parameters> records(std::string_view key) const;
 
   /// Where the key was written; for a default, where the case or the record starts.

@@ -55,7 +55,7 @@ struct Key {
     return *this;
   }
 
-  /// For example "at least 1"; empty for an unbounded key.
+  /// Returns a text such as "at least 1", which is empty for an unbounded key.
   [[nodiscard]] std::string range() const;
 
   Type type;
@@ -64,7 +64,7 @@ struct Key {
   std::string unit{};
   std::vector<std::string> choices{};
   std::vector<Key> members{};
-  std::optional<int> length{};  ///< Set for a list of values.
+  std::optional<int> length{};  ///< It is set for a list of values.
   double lowest = -std::numeric_limits<double>::infinity();
   double highest = std::numeric_limits<double>::infinity();
   bool excludes_lowest = false;

@@ -20,7 +20,7 @@ inline constexpr std::size_t typed_file_limit = std::size_t{1} << 20;
 std::string read_bytes(const std::filesystem::path& path, std::size_t limit);
 /// A whole UTF-8 file without its byte-order mark. A larger or a binary file is an InputError.
 std::string read_text(const std::filesystem::path& path, std::size_t limit = typed_file_limit);
-/// The same on every rank, while only the root opens the file.
+/// Every rank gets the text, but only the root opens the file.
 std::string read_text(const Communicator& comm, const std::filesystem::path& path,
                       std::size_t limit = typed_file_limit);
 
@@ -39,7 +39,7 @@ std::string lower_case(std::string_view text);
 /// A number as C or Fortran spells it (5, +5., .5, 1e-15, 1.0D+2, nan, inf), in any locale.
 /// Its minus signs may be typographic.
 std::optional<double> parse_real(std::string_view word);
-/// Also takes whole numbers spelt as reals, such as 1e4.
+/// It also takes whole numbers spelt as reals, such as 1e4.
 std::optional<Index> parse_integer(std::string_view word);
 
 /// A finite number, or an InputError that says what is wrong with `word` as a value of `name`.
@@ -49,7 +49,7 @@ Index require_integer(std::string_view word, std::string_view name, const Origin
 /// The candidate that the fewest typing mistakes turn into `word`.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
-/// For example "1.5 GiB".
+/// Returns a text such as "1.5 GiB".
 std::string format_bytes(double bytes);
 
 }  // namespace miniapp

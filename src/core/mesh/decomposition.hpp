@@ -15,7 +15,7 @@ class Messenger;
 /// through NCCL.
 enum class Transport { device, host, nccl };
 
-/// As `parallel.transport` spells it.
+/// Returns the name as `parallel.transport` spells it.
 constexpr const char* name_of(Transport transport) {
   return transport == Transport::nccl ? "nccl" : transport == Transport::device ? "device" : "host";
 }

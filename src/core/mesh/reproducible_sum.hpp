@@ -32,7 +32,7 @@ public:
     return *this;
   }
 
-  /// The same as adding the terms one by one, in loops that vectorise.
+  /// This equals adding the terms one by one, but its loops vectorise.
   template <class Real>
   void add(const Real* terms, int count) {
     std::int64_t largest = 0;
@@ -91,7 +91,7 @@ private:
     }
   }
 
-  // Unsigned, so that negative slices may wrap.
+  // The bins are unsigned, so that negative slices may wrap.
   std::uint64_t high_ = 0;
   std::uint64_t middle_ = 0;
   std::uint64_t low_ = 0;

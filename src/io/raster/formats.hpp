@@ -20,7 +20,7 @@ std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& 
 /// Refuses a shape with fewer than two nodes on a side, or absurdly many.
 Extent checked_shape(double columns, double rows, const Origin& origin);
 
-/// From the coordinates of the outermost nodes.
+/// Makes a lattice from the coordinates of its outermost nodes.
 Lattice lattice_between(const Extent& nodes, double west, double east, double south, double north);
 
 /// How far from its place a coordinate between `first` and `last` may lie, having been rounded to a
@@ -36,7 +36,7 @@ inline double unwrapped(double longitude, double previous) {
   return longitude - 360 * std::round((longitude - previous) / 360);
 }
 
-/// A value as `Raster::read` gives it.
+/// Returns a value as `Raster::read` gives it.
 inline float height_or_blank(double value) {
   constexpr double least_blank = 1.7e38;
   return std::abs(value) >= least_blank && std::isfinite(value) ? blank : static_cast<float>(value);

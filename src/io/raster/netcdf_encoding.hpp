@@ -14,7 +14,7 @@ class NetcdfEncoding {
 public:
   NetcdfEncoding(const NetcdfFile& file, const NetcdfFile::Array& array);
 
-  /// Nothing for a missing value.
+  /// Returns nothing for a missing value.
   [[nodiscard]] std::optional<double> decode(double stored) const {
     const double packed = with_sign(stored);
     for (const double marker : missing_) {
@@ -24,7 +24,7 @@ public:
     if (valid_packed_.excludes(packed) || valid_unpacked_.excludes(value)) return std::nullopt;
     return value;
   }
-  /// The same, whether it is missing or not.
+  /// Unpacks a value, whether it is missing or not.
   [[nodiscard]] double unpack(double stored) const { return with_sign(stored) * scale_ + offset_; }
 
 private:

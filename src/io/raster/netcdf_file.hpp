@@ -38,20 +38,20 @@ public:
   NetcdfFile(std::string_view bytes, std::string name);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Those that hold numbers.
+  /// Lists the variables that hold numbers.
   [[nodiscard]] const std::vector<Array>& arrays() const { return arrays_; }
   [[nodiscard]] const Array* find(std::string_view array_name) const;
 
-  /// An attribute in lower case; empty if there is none.
+  /// Returns an attribute in lower case, or an empty text if there is none.
   [[nodiscard]] std::string text(const Array& array, const char* attribute) const;
   /// The names of the variables that an attribute refers to.
   [[nodiscard]] std::vector<std::string> references(const Array& array,
                                                     const char* attribute) const;
   /// The `grid_mapping_name` of the array's map projection; empty if it declares none.
   [[nodiscard]] std::string projection(const Array& array) const;
-  /// No values if there is no such attribute. Numbers that were stored as text are parsed.
+  /// A missing attribute has no values. Numbers that were stored as text are parsed.
   [[nodiscard]] Numbers numbers(const Array& array, const char* attribute) const;
-  /// The same, refusing an attribute that has another count of them.
+  /// Refuses an attribute that has another count of values.
   [[nodiscard]] Numbers numbers(const Array& array, const char* attribute, std::size_t count) const;
   [[nodiscard]] double number(const Array& array, const char* attribute, double otherwise) const;
 

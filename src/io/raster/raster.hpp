@@ -1,6 +1,6 @@
 #pragma once
 
-// Grids of heights over longitude and latitude: Surfer 6 and 7, ESRI ASCII, XYZ and netCDF.
+// A raster is a grid of values in a file: Surfer 6 or 7, ESRI ASCII, XYZ or netCDF.
 
 #include <cmath>
 #include <filesystem>
@@ -34,11 +34,11 @@ struct Lattice {
   [[nodiscard]] double own_longitude(double longitude) const {
     return longitude - 360 * std::round((longitude - (west + east()) / 2) / 360);
   }
-  /// For messages.
+  /// Describes the area for a message.
   [[nodiscard]] std::string limits() const;
 };
 
-/// Stands for a value that the file marks as missing, whatever its own mark is.
+/// This stands for a value that the file marks as missing, whatever its own mark is.
 inline constexpr float blank = 1.70141e38F;
 
 class Raster {

@@ -23,11 +23,11 @@ struct TextHeights {
     values.push_back(is_missing ? blank : height);
   }
 
-  /// In single precision, since a header may print it with other digits than the values have.
+  /// It has single precision, since a header may print it with other digits than the values.
   float missing = blank;
   double metres_upward = 1;
   std::vector<float> values;
-  /// By the position of a line's first value that is not finite.
+  /// The key is the position of a line's first value that is not finite.
   std::map<Index, std::size_t> nan_lines;
 };
 

@@ -11,7 +11,7 @@ namespace miniapp::io {
 
 struct HeightUnit {
   double metres = 1;
-  /// As in "feet below sea level".
+  /// This is set for a unit such as "feet below sea level".
   bool is_downward = false;
 
   [[nodiscard]] double metres_upward() const { return is_downward ? -metres : metres; }
@@ -19,7 +19,7 @@ struct HeightUnit {
 
 /// A unit of length, perhaps with its datum: "m", "us survey feet", "metres above msl".
 std::optional<HeightUnit> parse_height_unit(std::string_view unit);
-/// The same, or an InputError that names the unit of `owner`.
+/// An unknown unit is an InputError that names `owner`.
 HeightUnit require_height_unit(std::string_view unit, std::string_view owner, const Origin& origin);
 
 bool is_in_degrees(std::string_view unit);

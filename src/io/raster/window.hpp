@@ -16,7 +16,7 @@ struct Validity {
   /// It is an error to read a value beyond these.
   float lowest = std::numeric_limits<float>::lowest();
   float highest = std::numeric_limits<float>::max();
-  /// For those errors: why there are such limits, the key of `nodata`, and what to do about a NaN.
+  /// Those errors give the reason for the limits, the key of `nodata`, and advice about a NaN.
   std::string reason{};
   std::string nodata_key{};
   std::string nan_advice{};
@@ -29,7 +29,7 @@ struct Selection {
     double to;
   };
 
-  /// Eastward, in either convention; the window is numbered from `from`.
+  /// They run eastward, in either convention; the window is numbered from `from`.
   std::optional<Range> longitudes{};
   std::optional<Range> latitudes{};
   /// Only every n-th node is kept.
@@ -52,7 +52,7 @@ public:
   /// Whether the first column follows the last. A column that repeats the first is left out.
   [[nodiscard]] bool circles_globe() const { return circles_globe_; }
 
-  /// In rows from the south. If the window circles the globe, any columns may be asked for.
+  /// Rows run from the south. If the window circles the globe, any columns may be asked for.
   [[nodiscard]] std::vector<float> read(const Box& nodes) const;
 
 private:
@@ -71,7 +71,7 @@ private:
   Index turn_ = 0;
   /// The raster's node that is the first of the window.
   Extent first_;
-  /// Before and after any interpolation.
+  /// These are the nodes before and after any interpolation.
   Lattice picked_;
   Lattice lattice_;
   bool circles_globe_ = false;
