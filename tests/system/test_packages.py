@@ -97,6 +97,15 @@ def test_moved_installation_runs_and_builds_a_plug_in(build, tmp_path):
     assert json.loads(probes.read_text())["results"]["probes"][0]["gb_per_s"] > 0
 
 
+@pytest.mark.parametrize("example", ["lessons", "embedding"])
+def test_examples_build_against_the_installation(build, tmp_path, example):
+    run("cmake", "--install", build, "--prefix", tmp_path)
+    source = tmp_path / "share" / "miniapp" / "examples" / example
+    options = f"-DCMAKE_PREFIX_PATH={tmp_path}", UNOPTIMISED
+    run("cmake", "-S", source, "-B", tmp_path / "build", *options)
+    run("cmake", "--build", tmp_path / "build", *PARALLEL)
+
+
 def test_installed_headers_keep_to_their_folder_and_need_no_mpi(build, tmp_path):
     run("cmake", "--install", build, "--prefix", tmp_path)
     assert [path.name for path in (tmp_path / "include").iterdir()] == ["miniapp"]
