@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(lessons LANGUAGES C CXX)
 
 find_package(miniapp REQUIRED)
-miniapp_add_program(lessons KERNELS 1_loops.cpp 2_sweep.cpp 3_acoustic.cpp)
+miniapp_add_program(lessons KERNELS diffusion.cpp 1_loops.cpp 2_sweep.cpp 3_acoustic.cpp)
 
 enable_testing()
 miniapp_add_conformance_test(loops lessons diffusion.yaml)

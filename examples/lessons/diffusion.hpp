@@ -64,18 +64,9 @@ struct Mode {
   double amplitude;
 };
 
-// nvcc takes no KOKKOS_LAMBDA in a constructor or a private member, so loops are free functions.
-
-inline void assign(const Field<double>& u, const Mode& mode, const Decomposition& mesh) {
-  for_each_cell(
-      "diffusion: start", mesh.local(), KOKKOS_LAMBDA(int i, int j) { u(i, j) = mode(i, j); });
-}
-
-inline double distance(const Field<double>& u, const Mode& mode, const Decomposition& mesh) {
-  return max_or_nan_over_cells(
-      "diffusion: error", mesh,
-      KOKKOS_LAMBDA(int i, int j) { return math::fabs(u(i, j) - mode(i, j)); });
-}
+void assign(const Field<double>& u, const Mode& mode, const Decomposition& mesh);
+/// The largest difference in any cell.
+double distance(const Field<double>& u, const Mode& mode, const Decomposition& mesh);
 
 class Diffusion : public Simulation {
 public:
