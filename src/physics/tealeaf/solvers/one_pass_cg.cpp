@@ -55,7 +55,10 @@ struct CgPass {
 
   template <class Cell>
   KOKKOS_FUNCTION void update(StageTag<2> /*stage*/, Cell& cell) const {
-    cell.add(z_dot_az, op.row(cell, c).energy(cell(z), cell.east(z), cell.north(z)));
+    // The energy needs only the east and north faces.
+    const Cross<double> k{cell(c), {cell(c), cell.east(c), cell(c), cell.north(c)}};
+    const MatrixRow row = op.row(k, {cell.has_west, cell.has_east, cell.has_south, cell.has_north});
+    cell.add(z_dot_az, row.energy(cell(z), cell.east(z), cell.north(z)));
   }
 
   /// Even passes add both the old and the new direction to u, and odd ones leave it alone. That
