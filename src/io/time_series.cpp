@@ -19,8 +19,9 @@ std::vector<std::vector<Index>> points_by_rank(const Decomposition& mesh,
     const Index x = points[k].x;
     const Index y = points[k].y;
     if (!box_of(mesh.cells()).contains(x, y)) {
-      throw InputError({}, fmt::format("the sample point ({}, {}) is outside the {} × {} cells", x,
-                                       y, mesh.cells().x, mesh.cells().y));
+      throw InputError(
+          {}, fmt::format("sample point number {}, at ({}, {}), is outside the {} × {} cells",
+                          k + 1, x, y, mesh.cells().x, mesh.cells().y));
     }
     owned[mesh.partition.owners({x, x + 1, y, y + 1}).front()].push_back(k);
   }
@@ -144,6 +145,11 @@ Variable TimeSeries<T>::variable(const std::string& name, const std::string& uni
 
 template <class T>
 void TimeSeries<T>::restore(const SavedState& saved, const std::string& name) {
+  if (saved.shape(name).y > recorder_.capacity) {
+    throw InputError({}, fmt::format("the case now ends before step {} of its checkpoint, which "
+                                     "holds {} samples of {} where the case has {}",
+                                     saved.step(), saved.shape(name).y, name, recorder_.capacity));
+  }
   for (const Box& band : bands_of({0, points_, 0, saved.shape(name).y})) {
     auto all = HostArray<T>::zeros(band);
     saved.read(name, all.slab());

@@ -11,6 +11,7 @@ from .curves import draw_family, evenly, spans_decades
 from .files import DataFile, Variable
 
 MOST_SOLVES = 100
+MOST_POINTS = 100
 
 
 def histories(file: DataFile) -> Iterator[tuple[str, Figure]]:
@@ -20,6 +21,27 @@ def histories(file: DataFile) -> Iterator[tuple[str, Figure]]:
         runs_in_time = [axis.name for axis in variable.axes] in (["step"], ["iteration"], ["time"])
         if runs_in_time and variable.read().any():
             yield name, history(variable)
+        elif _is_series_at_points(variable) and not name.startswith("poi_"):
+            yield name, series(variable)
+
+
+def _is_series_at_points(variable: Variable) -> bool:
+    names = [axis.name for axis in variable.axes]
+    return len(names) == 2 and names[0].endswith("time") and variable.read().size > 0
+
+
+def series(variable: Variable) -> Figure:
+    """A curve for each point of a TimeSeries."""
+    (times, points), values = variable.axes, variable.read()
+    chosen = evenly(len(points.centres), MOST_POINTS)
+    figure = new_figure(7.5, 4.5)
+    axes = figure.subplots()
+    curves = [(times.centres, values[:, k]) for k in chosen]
+    scale = draw_family(axes, curves, points.centres[chosen])
+    axes.set(title=variable.description, xlabel=times.label, ylabel=variable.label)
+    ticks = MaxNLocator(integer=True, min_n_ticks=1)
+    figure.colorbar(scale, ax=axes, label=points.label, ticks=ticks)
+    return figure
 
 
 def residuals(file: DataFile) -> Figure:
