@@ -7,6 +7,7 @@ add_subdirectory(halo)
 add_subdirectory(sweep)
 add_subdirectory(io)
 add_subdirectory(io/raster)
+add_subdirectory(balance)
 add_subdirectory(app)
 add_subdirectory(compare)
 

@@ -19,7 +19,7 @@ CASES = {
 
 
 def physical_results(run):
-    of_the_job = ("computed_fraction", "work_imbalance")
+    of_the_job = ("computed_fraction", "work_imbalance", "rebalances")
     return {key: value for key, value in run.results.items() if key not in of_the_job}
 
 

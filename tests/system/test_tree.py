@@ -11,6 +11,7 @@ MAY_INCLUDE = {
     "halo": {"core"},
     "sweep": {"core", "halo"},
     "io": {"core"},
+    "balance": {"core", "io"},
     "compare": {"core", "io"},
     "app": {"core", "halo", "sweep", "io"},
     "physics": set(),

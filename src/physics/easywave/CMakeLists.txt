@@ -1,5 +1,6 @@
 miniapp_add_plugin(easywave
   SOURCES easywave.cpp inputs.cpp keys.cpp plan.cpp tsunami.cpp variables.cpp
+          balance/balancing.cpp balance/groundwork.cpp
           gauges/poi_fields.cpp gauges/poi_file.cpp gauges/pois.cpp gauges/records.cpp
           legacy/boundary_schedule.cpp legacy/flags.cpp legacy/hump.cpp legacy/keys.cpp
           legacy/original_files.cpp legacy/poi_reports.cpp legacy/whole_degrees.cpp

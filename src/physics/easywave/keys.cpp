@@ -78,6 +78,9 @@ Schema model_keys() {
       Key::flag("sweep.skip_still", "Compute only the active blocks; results are the same")
           .by_default(true)
           .adjustable(),
+      Key::flag("sweep.rebalance", "Move the cuts between the ranks as the wave spreads")
+          .by_default(true)
+          .adjustable(),
       sweep::depth_key(),
   };
 }

@@ -5,6 +5,7 @@
 
 #include <miniapp/device.hpp>
 
+#include "easywave/balance/balancing.hpp"
 #include "easywave/keys.hpp"
 #include "easywave/legacy/original_files.hpp"
 #include "easywave/ocean/time_step.hpp"
@@ -39,9 +40,11 @@ void add_source_and_series(Plan& plan, Inputs& inputs, const Timetable& timetabl
   const double series = Records::series_bytes(inputs, timetable);
   plan.bytes_per_rank = phases * sizeof(float) * std::min<double>(source.moved, cells);
   plan.bytes_per_rank += series / comm.size();
-  // The lattice is freed before the fields are made, so it counts only where it is the larger.
+  // Without rebalancing, the lattice is freed before the fields are made.
   const double lattice = Source::bytes_per_node * static_cast<double>(source.lattice);
-  const double fields = device::is_gpu() ? 0 : plan.bytes_per_cell * cells;
+  const double fields = device::is_gpu() || may_rebalance(inputs.parameters(), comm)
+                            ? 0
+                            : plan.bytes_per_cell * cells;
   plan.host_bytes_per_rank = std::max(lattice - fields, series);
 }
 
@@ -91,9 +94,12 @@ Plan plan(const Parameters& parameters, const Communicator& comm) {
   comm.broadcast_value(step);
   if (stands_in_for_easywave(parameters)) OriginalFiles::require_small_grid(parameters, nodes);
   add_source_and_series(plan, *inputs, Timetable(parameters, step), comm);
+  if (may_rebalance(parameters, comm)) plan.host_bytes_per_cell = sizeof(float);
   plan.partition = [=](const Split& split) { return split_by_sea(*inputs, nodes, split, comm); };
   plan.rehearse = [=] { return dry_run(*inputs, comm); };
-  plan.create = [=](const Decomposition& mesh) { return create_tsunami(*inputs, mesh); };
+  plan.create = [=, stride = plan.stride, bytes = plan.bytes_per_cell](const Decomposition& mesh) {
+    return create_balanced(inputs, mesh, stride, bytes, create_tsunami);
+  };
   return plan;
 }
 

@@ -20,9 +20,9 @@ struct Earthquake {
   double greatest_uplift;
 };
 
-Earthquake earthquake_of(Inputs& inputs, const Bathymetry& bathymetry, const Timetable& timetable,
-                         const Decomposition& mesh) {
-  Source source(inputs, mesh.comm, Processor::device);
+Earthquake earthquake_of(Groundwork& groundwork, const Bathymetry& bathymetry,
+                         const Timetable& timetable, const Decomposition& mesh) {
+  Source& source = groundwork.source();
   source.detect_effect(bathymetry.depth, mesh.owned());
   source.check_effect();
   const Rupture rupture(source.faults(), timetable);
@@ -36,17 +36,17 @@ float arrival_threshold(const Parameters& parameters, double greatest_uplift) {
   return static_cast<float>(given > 0 ? given : -given * greatest_uplift);
 }
 
-class Tsunami : public Simulation {
+class Tsunami : public balance::Movable {
 public:
-  Tsunami(const Inputs& inputs, const Decomposition& mesh, Bathymetry bathymetry,
+  Tsunami(Groundwork& groundwork, const Decomposition& mesh, Bathymetry bathymetry,
           const Timetable& timetable, Earthquake quake)
-      : parameters_(inputs.parameters()),
+      : parameters_(groundwork.inputs().parameters()),
         mesh_(mesh),
         grid_(bathymetry.lattice),
         timetable_(timetable),
         quake_(std::move(quake)),
-        records_(parameters_, place_pois(inputs.pois(), parameters_, bathymetry, mesh), timetable_,
-                 mesh),
+        records_(parameters_, place_pois(groundwork.inputs().pois(), parameters_, bathymetry, mesh),
+                 timetable_, mesh),
         guard_(bathymetry, mesh, quake_.rupture, quake_.uplifts),
         ocean_(Ocean::create(ocean_setup(std::move(bathymetry)), mesh)) {
     log::info(fmt::format("{}; {} steps of {:g} s; the ground moves by up to {:.3g} m",
@@ -54,7 +54,8 @@ public:
                           quake_.greatest_uplift));
     move_floor();
     if (stands_in_for_easywave(parameters_)) {
-      original_.emplace(parameters_, grid_, timetable_, mesh, *ocean_, records_);
+      original_.emplace(parameters_, grid_, timetable_, mesh, *ocean_, records_,
+                        groundwork.stopwatches());
     }
   }
 
@@ -112,13 +113,21 @@ public:
                                {"greatest_uplift", quake_.greatest_uplift},
                                {"ssh_max", ocean_->highest_crest()},
                                {"energy_left", energy_left}}};
-    add_work(results);
     add_pois(results);
     if (original_) {
       original_->write_results(done_);
       original_->print_report();
     }
     return results;
+  }
+
+  [[nodiscard]] std::vector<balance::Workload> workloads() const override {
+    return {ocean_->workload()};
+  }
+
+  [[nodiscard]] Work work() const override {
+    const auto steps = static_cast<double>(done_ - first_step_);
+    return {ocean_->updates(done_), steps * static_cast<double>(mesh_.owned().cells())};
   }
 
 private:
@@ -176,19 +185,6 @@ private:
         parameters_.real("pois.interval") > 0 ? "has them" : "needs a series to give them"));
   }
 
-  /// Reports the fraction of node updates that lay in active blocks, and their load imbalance.
-  void add_work(Results& results) const {
-    const auto steps = static_cast<double>(done_ - first_step_);
-    if (steps == 0) return;
-    const double mine = ocean_->updates(done_);
-    const double all = mesh_.comm.sum(mine);
-    results.values.emplace_back("computed_fraction", all / (steps * box_of(grid_.nodes).cells()));
-    results.values.emplace_back("work_imbalance", mesh_.comm.max(mine) * mesh_.comm.size() / all);
-    // The sweep counts the memory traffic of every node, so the skipped ones are taken off here.
-    if (mine > 0) traffic().memory_bytes *= mine / (steps * mesh_.owned().cells());
-    if (mine == 0) traffic().memory_bytes = 0;
-  }
-
   Parameters parameters_;
   Decomposition mesh_;
   io::Lattice grid_;
@@ -206,14 +202,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Simulation> create_tsunami(Inputs& inputs, const Decomposition& mesh) {
-  const Relief* relief = nullptr;
-  mesh.comm.share_failure([&] { relief = &inputs.relief(); });
-  Bathymetry bathymetry(inputs.parameters(), *relief, mesh);
+std::unique_ptr<balance::Movable> create_tsunami(Groundwork& groundwork,
+                                                 const Decomposition& mesh) {
+  Inputs& inputs = groundwork.inputs();
+  const auto read = [&] { return inputs.relief().read_around(mesh.owned(), 1); };
+  Bathymetry bathymetry(inputs.parameters(), inputs.grid(), groundwork.relief("", mesh, read),
+                        mesh);
   const Timetable timetable(inputs.parameters(), bathymetry.time_step);
-  Earthquake quake = earthquake_of(inputs, bathymetry, timetable, mesh);
-  inputs.close_grids();
-  return std::make_unique<Tsunami>(inputs, mesh, std::move(bathymetry), timetable,
+  Earthquake quake = earthquake_of(groundwork, bathymetry, timetable, mesh);
+  groundwork.end_set_up();
+  return std::make_unique<Tsunami>(groundwork, mesh, std::move(bathymetry), timetable,
                                    std::move(quake));
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <miniapp/balance.hpp>
 #include <miniapp/plugin.hpp>
-#include "easywave/inputs.hpp"
+#include "easywave/balance/groundwork.hpp"
 
 namespace miniapp::easywave {
 
 /// Sets up the simulation: the sea floor, the source, the gauges and the time loop. Collective.
-std::unique_ptr<Simulation> create_tsunami(Inputs& inputs, const Decomposition& mesh);
+std::unique_ptr<balance::Movable> create_tsunami(Groundwork& groundwork, const Decomposition& mesh);
 
 }  // namespace miniapp::easywave

@@ -65,14 +65,15 @@ void OriginalFiles::report_failure(const std::exception& error) {
 
 OriginalFiles::OriginalFiles(const Parameters& parameters, const io::Lattice& grid,
                              const Timetable& timetable, Decomposition mesh, const Ocean& ocean,
-                             Records& records)
+                             Records& records, Stopwatches& watches)
     : parameters_(parameters),
       label_(parameters.text("original.label")),
       grid_(grid),
       timetable_(timetable),
       mesh_(std::move(mesh)),
       ocean_(ocean),
-      records_(records) {
+      records_(records),
+      watches_(watches) {
   const double minutes = parameters.real("original.snapshot_minutes");
   if (minutes > 0) every_ = timetable.steps_in(60 * minutes);
   mesh_.comm.on_root([&] {
@@ -97,9 +98,9 @@ void OriginalFiles::write_what_is_due(Index first, Index done) {
   print_progress(first, done);
   if (every_ > 0 && (done - 1) % every_ == 0) write_snapshot(done - 1);
   const double dump_seconds = parameters_.real("original.dump") / 1000;
-  if (dump_seconds == 0 || !mesh_.comm.any(since_dump_.seconds() >= dump_seconds)) return;
+  if (dump_seconds == 0 || !mesh_.comm.any(watches_.since_dump.seconds() >= dump_seconds)) return;
   write_results(done);
-  since_dump_ = {};
+  watches_.since_dump = {};
 }
 
 /// The lines come after a batch of steps, since cutting it short for each would slow a GPU.
@@ -110,7 +111,8 @@ void OriginalFiles::print_progress(Index first, Index done) const {
   for (Index step = round_up(first, every); step < done; step += every) {
     device::fence();
     log::info(fmt::format("Model time = {},   elapsed: {:.0f} msec",
-                          clock_time(timetable_.seconds(step)), 1000 * since_start_.seconds()));
+                          clock_time(timetable_.seconds(step)),
+                          1000 * watches_.since_start.seconds()));
   }
 }
 

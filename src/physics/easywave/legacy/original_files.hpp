@@ -11,9 +11,15 @@
 
 namespace miniapp::easywave {
 
-/// Every call is collective. It borrows the ocean and the records.
+/// Every call is collective. It borrows the ocean, the records and the stopwatches.
 class OriginalFiles {
 public:
+  /// These run on while the object is made anew on other cuts.
+  struct Stopwatches {
+    Stopwatch since_start;
+    Stopwatch since_dump;
+  };
+
   /// Refuses a case whose files cannot hold its grid.
   static void require_small_grid(const Parameters& parameters, const Extent& nodes);
   /// Appends to error.msg.
@@ -21,7 +27,7 @@ public:
 
   /// Fails at once if the files cannot be written, are another job's, or would replace an input.
   OriginalFiles(const Parameters& parameters, const io::Lattice& grid, const Timetable& timetable,
-                Decomposition mesh, const Ocean& ocean, Records& records);
+                Decomposition mesh, const Ocean& ocean, Records& records, Stopwatches& watches);
 
   /// Returns the number of steps from `done` until the next snapshot is due.
   [[nodiscard]] Index steps_to_snapshot(Index done) const;
@@ -63,8 +69,7 @@ private:
   /// The root keeps the index of snapshots open, and counts its entries.
   std::optional<io::GrowingFile> index_;
   Index indexed_ = 0;
-  Stopwatch since_start_;
-  Stopwatch since_dump_;
+  Stopwatches& watches_;
 };
 
 }  // namespace miniapp::easywave

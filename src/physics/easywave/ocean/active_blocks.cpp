@@ -142,4 +142,20 @@ double ActiveBlocks::updates(Index end) const {
   return total;
 }
 
+balance::Workload ActiveBlocks::workload(const Decomposition& mesh, double cost) const {
+  using enum balance::Workload::State;
+  const HostArray<float> activated = copy_to_host<float>(activated_.slab());
+  const Box owned = mesh.owned();
+  balance::Workload workload(mesh.cells());
+  for (int j = 0; j < y_.count(); ++j) {
+    for (int i = 0; i < x_.count(); ++i) {
+      const float mark = activated.values[j * x_.count() + i];
+      const Box block{x_.start(i), x_.end(i), y_.start(j), y_.end(j)};
+      if (mark == all_land) continue;
+      workload.add(block.shifted(owned.x0, owned.y0), cost, mark > 0 ? active : dormant);
+    }
+  }
+  return workload;
+}
+
 }  // namespace miniapp::easywave

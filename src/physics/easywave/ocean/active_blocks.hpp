@@ -6,6 +6,7 @@
 // inactive block is exactly at rest and skipping it changes no bit. The map stays on the device,
 // and the host never waits for it.
 
+#include <miniapp/balance.hpp>
 #include <miniapp/mesh.hpp>
 #include <miniapp/plugin.hpp>
 
@@ -71,6 +72,8 @@ public:
 
   /// Returns the number of node updates in active blocks, over the steps before `end`.
   [[nodiscard]] double updates(Index end) const;
+  /// Returns this rank's active blocks, and those that can become so, at this cost for each node.
+  [[nodiscard]] balance::Workload workload(const Decomposition& mesh, double cost) const;
 
 private:
   Blocks x_;

@@ -156,6 +156,10 @@ public:
 
   [[nodiscard]] double updates(Index end) const override { return active_blocks_.updates(end); }
 
+  [[nodiscard]] balance::Workload workload() const override {
+    return active_blocks_.workload(mesh_, 1);
+  }
+
   [[nodiscard]] double energy() override { return total_energy(energy_density(), mesh_); }
 
   [[nodiscard]] Box most_energetic_node() override { return peak_of(energy_density(), mesh_); }

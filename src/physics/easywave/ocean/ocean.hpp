@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include <miniapp/balance.hpp>
 #include <miniapp/plugin.hpp>
 #include <miniapp/series.hpp>
 
@@ -55,6 +56,8 @@ public:
   [[nodiscard]] virtual Slab slab(Quantity quantity, const Box& nodes) const = 0;
   /// Returns the node updates that this rank could not skip, in the steps before `end`.
   [[nodiscard]] virtual double updates(Index end) const = 0;
+  /// Returns this rank's active nodes, and those that the wave has yet to reach.
+  [[nodiscard]] virtual balance::Workload workload() const = 0;
 
   /// The next four reduce over all ranks, and so are collective.
   [[nodiscard]] virtual double energy() = 0;

@@ -36,12 +36,11 @@ Patch depth_of(Patch heights, const Parameters& parameters) {
   return heights;
 }
 
-Bathymetry::Bathymetry(const Parameters& parameters, const Relief& relief,
+Bathymetry::Bathymetry(const Parameters& parameters, const io::Lattice& grid, Patch heights,
                        const Decomposition& mesh)
-    : lattice(relief.lattice()) {
+    : lattice(grid), depth(std::move(heights)) {
   const Communicator& comm = mesh.comm;
   const Box owned = mesh.owned();
-  comm.share_failure([&] { depth = relief.read_around(owned, 1); });
   check_nodata(parameters, depth, owned, comm);
   depth = depth_of(std::move(depth), parameters);
 

@@ -13,8 +13,9 @@ Patch depth_of(Patch heights, const Parameters& parameters);
 
 /// This rank's part of the sea floor, and the time step that suits the whole.
 struct Bathymetry {
-  /// Collective.
-  Bathymetry(const Parameters& parameters, const Relief& relief, const Decomposition& mesh);
+  /// `heights` covers the same nodes as `depth`. Collective.
+  Bathymetry(const Parameters& parameters, const io::Lattice& grid, Patch heights,
+             const Decomposition& mesh);
 
   io::Lattice lattice;
   /// The depth at the owned nodes and in a halo of one node, as far as the grid reaches.
