@@ -32,8 +32,11 @@ struct RunOptions {
 struct GatheredVariable {
   Extent shape;
   std::vector<double> values;
+  Index planes = 1;  ///< The size along z; `shape` is that of one plane.
 
-  [[nodiscard]] double operator()(Index x, Index y = 0) const { return values[y * shape.x + x]; }
+  [[nodiscard]] double operator()(Index x, Index y = 0, Index z = 0) const {
+    return values[(z * shape.y + y) * shape.x + x];
+  }
 };
 
 /// One case on a group of ranks, with its own communicator, stream, timers, log and folder.

@@ -10,36 +10,38 @@ namespace {
 
 namespace h5 = io::h5;
 
-std::vector<double> read_row(hid_t dataset, Index width, Index y) {
+std::vector<double> read_row(hid_t dataset, Index width, Index y, Index z) {
   std::vector<double> row(width);
-  h5::read(dataset, Slab::of({0, width, y, y + 1}, row.data(), width));
+  h5::read(dataset, Slab::of(Box3{0, width, y, y + 1, z, z + 1}, row.data(), width, 0));
   return row;
 }
 
 /// Describes how two datasets differ, or is empty if they do not.
 std::string difference(hid_t first, hid_t second) {
-  const Extent shape = h5::extent_of(first);
+  const Extent3 shape = h5::extent_of(first);
   if (shape != h5::extent_of(second)) return "the shapes differ";
   Index count = 0;
   std::string example;
-  for (Index y = 0; y < shape.y; ++y) {
-    const std::vector<double> a = read_row(first, shape.x, y);
-    const std::vector<double> b = read_row(second, shape.x, y);
+  for_each_row(box_of(shape), [&](Index y, Index z) {
+    const std::vector<double> a = read_row(first, shape.x, y, z);
+    const std::vector<double> b = read_row(second, shape.x, y, z);
     for (Index x = 0; x < shape.x; ++x) {
-      if (a[x] == b[x] || (std::isnan(a[x]) && std::isnan(b[x]))) continue;
-      if (count++ == 0) example = fmt::format("x = {}, y = {}: {} and {}", x, y, a[x], b[x]);
+      if (a[x] == b[x] || (std::isnan(a[x]) && std::isnan(b[x])) || count++ > 0) continue;
+      const std::string plane = shape.z > 1 ? fmt::format(", z = {}", z) : "";
+      example = fmt::format("x = {}, y = {}{}: {} and {}", x, y, plane, a[x], b[x]);
     }
-  }
+  });
   return count == 0 ? "" : fmt::format("{} value(s) differ, the first at {}", count, example);
 }
 
 bool is_all_nan(hid_t dataset) {
-  const Extent shape = h5::extent_of(dataset);
-  for (Index y = 0; y < shape.y; ++y) {
-    const auto is_nan = [](double value) { return std::isnan(value); };
-    if (!std::ranges::all_of(read_row(dataset, shape.x, y), is_nan)) return false;
-  }
-  return !box_of(shape).empty();
+  const Extent3 shape = h5::extent_of(dataset);
+  const auto is_nan = [](double value) { return std::isnan(value); };
+  bool only_nan = !box_of(shape).empty();
+  for_each_row(box_of(shape), [&](Index y, Index z) {
+    only_nan = only_nan && std::ranges::all_of(read_row(dataset, shape.x, y, z), is_nan);
+  });
+  return only_nan;
 }
 
 h5::Handle open_dataset(hid_t file, const std::string& name) {

@@ -12,50 +12,64 @@
 namespace miniapp::halo {
 namespace {
 
-Patch patch_of(const Box& from, const Box& to, bool is_discarded = false) {
-  const auto corner = [](const Box& box) {
-    return Patch::Corner{static_cast<int>(box.x0), static_cast<int>(box.y0)};
+Patch patch_of(const Box3& from, const Box3& to, bool is_discarded = false) {
+  const auto corner = [](const Box3& box) {
+    return Patch::Corner{static_cast<int>(box.x0), static_cast<int>(box.y0),
+                         static_cast<int>(box.z0)};
   };
-  return {corner(from), corner(to), static_cast<int>(from.width()), static_cast<int>(from.height()),
+  return {corner(from),
+          corner(to),
+          static_cast<int>(from.width()),
+          static_cast<int>(from.height()),
+          static_cast<int>(from.depth()),
           is_discarded};
 }
 
 /// Whether cells go through the transport. Otherwise they stay on this rank, and are copied.
-bool travels(const Transfer& transfer, const Decomposition& mesh) {
+template <int D>
+bool travels(const TransferOf<D>& transfer, const DecompositionOf<D>& mesh) {
   return transfer.peer != mesh.comm.rank() || mesh.options.loopback;
 }
 
 /// What a rank copies to itself, across a periodic edge for instance.
-Patches own_patches(const Routes& routes, const Decomposition& mesh, int fields) {
+template <int D>
+Patches<D> own_patches(const RoutesOf<D>& routes, const DecompositionOf<D>& mesh, int fields) {
   std::vector<Patch> patches;
   auto receive = routes.receives.begin();
-  for (const Transfer& send : routes.sends) {
+  for (const TransferOf<D>& send : routes.sends) {
     if (travels(send, mesh)) continue;
     while (travels(*receive, mesh)) ++receive;
-    patches.push_back(patch_of(send.cells, (receive++)->cells));
+    patches.push_back(patch_of(to_3d(send.cells), to_3d((receive++)->cells)));
   }
   return {std::move(patches), fields};
 }
 
-Routes routes_of(const Decomposition& mesh, int depth, Corners corners) {
+template <int D>
+RoutesOf<D> routes_of(const DecompositionOf<D>& mesh, int depth, Corners corners) {
   return mesh.options.loopback
              ? loopback_routes(mesh.cells(), mesh.periodic, depth, corners)
              : halo_routes(mesh.partition, mesh.periodic, mesh.comm.rank(), depth, corners);
 }
 
-std::string cells_text(const Box& box) {
-  return fmt::format("[{}, {}) × [{}, {})", box.x0, box.x1, box.y0, box.y1);
+template <int D>
+std::string cells_text(const BoxOf<D>& box) {
+  std::string text;
+  for (int axis = 0; axis < D; ++axis) {
+    text += fmt::format("{}[{}, {})", axis > 0 ? " × " : "", box.low(axis), box.high(axis));
+  }
+  return text;
 }
 
-template <class T>
-void require_fit(const std::vector<Field<T>>& fields, int count, const Box& owned, int depth) {
+template <class T, int D>
+void require_fit(const std::vector<Field<T, D>>& fields, int count, const BoxOf<D>& owned,
+                 int depth) {
   if (std::ssize(fields) != count) {
     std::string names;
-    for (const Field<T>& field : fields) names += fmt::format(" '{}'", field.name());
+    for (const Field<T, D>& field : fields) names += fmt::format(" '{}'", field.name());
     throw std::invalid_argument(fmt::format(
         "an exchange that was made for {} field(s) was given {}:{}", count, fields.size(), names));
   }
-  for (const Field<T>& field : fields) {
+  for (const Field<T, D>& field : fields) {
     const auto refuse = [&](const std::string& reason) {
       throw std::invalid_argument(
           fmt::format("the field '{}' does not fit the exchange: {}", field.name(), reason));
@@ -81,42 +95,42 @@ int checked_field_count(int count) {
 }  // namespace
 
 /// Everything that goes one way through the transport.
-template <class T>
+template <class T, int D>
 class Mailbox {
 public:
-  Mailbox(const std::vector<Transfer>& transfers, const Decomposition& mesh, int fields,
+  Mailbox(const std::vector<TransferOf<D>>& transfers, const DecompositionOf<D>& mesh, int fields,
           Transport transport) {
     std::vector<Patch> list;
     std::vector<std::size_t> starts;
-    for (const Transfer& transfer : transfers) {
+    for (const TransferOf<D>& transfer : transfers) {
       if (!travels(transfer, mesh)) continue;
       if (messages.empty() || messages.back().peer != transfer.peer) {
         starts.push_back(messages.empty() ? 0 : starts.back() + messages.back().room());
         messages.push_back({transfer.peer, nullptr, 0});
       }
-      list.push_back(patch_of(transfer.cells, transfer.cells, transfer.is_discarded));
+      list.push_back(patch_of(to_3d(transfer.cells), to_3d(transfer.cells), transfer.is_discarded));
       list.back().offset = mpi_count((starts.back() + messages.back().bytes) / sizeof(T));
       messages.back().bytes += transfer.cells.cells() * fields * sizeof(T);
     }
     if (messages.empty()) return;
-    patches = Patches(std::move(list), fields);
+    patches = Patches<D>(std::move(list), fields);
     // With the host transport, kernels pack straight into pinned memory: there is no second copy.
     memory_ = MessageBuffer(starts.back() + messages.back().room(), transport != Transport::host);
     for (std::size_t k = 0; k < messages.size(); ++k) messages[k].data = memory_.data() + starts[k];
   }
 
-  [[nodiscard]] InBuffer<T> buffer() const { return {reinterpret_cast<T*>(memory_.data())}; }
+  [[nodiscard]] InBuffer<T, D> buffer() const { return {reinterpret_cast<T*>(memory_.data())}; }
 
   std::vector<Message> messages;
-  Patches patches;
+  Patches<D> patches;
 
 private:
   MessageBuffer memory_;
 };
 
-template <class T>
-struct Exchange<T>::State {
-  State(const Decomposition& mesh, const Routes& routes, int ghost_depth, int field_count)
+template <class T, int D>
+struct Exchange<T, D>::State {
+  State(const DecompositionOf<D>& mesh, const RoutesOf<D>& routes, int ghost_depth, int field_count)
       : messenger(messenger_of(mesh)),
         depth(ghost_depth),
         fields(checked_field_count(field_count)),
@@ -136,11 +150,11 @@ struct Exchange<T>::State {
   void prepare(const Fields& from, const Fields& to) {
     require_fit(from, fields, source_cells, 0);
     require_fit(to, fields, target_cells, depth);
-    sources = InFields<T>(from);
-    targets = InFields<T>(to, {reinterpret_cast<T*>(sink.data())});
+    sources = InFields<T, D>(from);
+    targets = InFields<T, D>(to, {reinterpret_cast<T*>(sink.data())});
     own.copy("halo: own cells", sources, targets, main_stream);
-    for (const Box& ghosts : poisoned) {
-      for (const Field<T>& field : to) poison(field.slab(ghosts));
+    for (const BoxOf<D>& ghosts : poisoned) {
+      for (const Field<T, D>& field : to) poison(field.slab(ghosts));
     }
     traffic().halo_messages += std::ssize(round.sends);
     traffic().halo_bytes += outgoing.patches.values() * Index{sizeof(T)};
@@ -166,56 +180,61 @@ struct Exchange<T>::State {
   ExecutionSpace main_stream = run_stream();
   int depth;
   int fields;
-  Box source_cells;
-  Box target_cells;
-  Mailbox<T> outgoing;
-  Mailbox<T> incoming;
-  Patches own;
+  BoxOf<D> source_cells;
+  BoxOf<D> target_cells;
+  Mailbox<T, D> outgoing;
+  Mailbox<T, D> incoming;
+  Patches<D> own;
   MessageBuffer sink;
   /// Ghost cells, in global indices, that hold NaN until they are unpacked.
-  std::vector<Box> poisoned;
-  InFields<T> sources;
-  InFields<T> targets;
+  std::vector<BoxOf<D>> poisoned;
+  InFields<T, D> sources;
+  InFields<T, D> targets;
   Round round;
   Event link;
   RoundTimer timer{"halo"};
   bool is_under_way = false;
 };
 
-template <class T>
-Exchange<T>::Exchange(const Decomposition& decomposition, int depth, Corners corners,
-                      int field_count) {
-  const Routes routes = routes_of(decomposition, depth, corners);
+template <class T, int D>
+Exchange<T, D>::Exchange(const DecompositionOf<D>& decomposition, int depth, Corners corners,
+                         int field_count) {
+  const RoutesOf<D> routes = routes_of(decomposition, depth, corners);
   state_ = std::make_unique<State>(decomposition, routes, depth, field_count);
   state_->source_cells = state_->target_cells = decomposition.owned();
   if (!decomposition.options.poison_ghosts) return;
-  const Box owned = decomposition.owned();
-  for (const Transfer& receive : routes.receives) {
+  const Box3 owned = to_3d(decomposition.owned());
+  const ExtentOf<D> first_cell = from_3d<D>(Extent3{owned.x0, owned.y0, owned.z0});
+  for (const TransferOf<D>& receive : routes.receives) {
     if (!travels(receive, decomposition) || receive.is_discarded) continue;
-    state_->poisoned.push_back(receive.cells.shifted(owned.x0, owned.y0));
+    state_->poisoned.push_back(receive.cells.moved(first_cell));
   }
 }
 
-template <class T>
-Exchange<T>::Exchange(const Decomposition& from, const Decomposition& to, int field_count,
-                      int depth)
-    : state_(std::make_unique<State>(
-          to.options.loopback ? to : from,
-          redistribution_routes(from.partition, to.partition, from.comm.rank(), depth), depth,
-          field_count)) {
+template <class T, int D>
+Exchange<T, D>::Exchange(const DecompositionOf<D>& from, const DecompositionOf<D>& to,
+                         int field_count, int depth)
+    : Exchange(from, to,
+               redistribution_routes(from.partition, to.partition, from.comm.rank(), depth),
+               field_count, depth) {}
+
+template <class T, int D>
+Exchange<T, D>::Exchange(const DecompositionOf<D>& from, const DecompositionOf<D>& to,
+                         const RoutesOf<D>& routes, int field_count, int depth)
+    : state_(std::make_unique<State>(to.options.loopback ? to : from, routes, depth, field_count)) {
   state_->source_cells = from.owned();
   state_->target_cells = to.owned();
 }
 
-template <class T>
-Exchange<T>::Exchange(Exchange&& other) noexcept = default;
-template <class T>
-Exchange<T>& Exchange<T>::operator=(Exchange&& other) noexcept = default;
-template <class T>
-Exchange<T>::~Exchange() = default;
+template <class T, int D>
+Exchange<T, D>::Exchange(Exchange&& other) noexcept = default;
+template <class T, int D>
+Exchange<T, D>& Exchange<T, D>::operator=(Exchange&& other) noexcept = default;
+template <class T, int D>
+Exchange<T, D>::~Exchange() = default;
 
-template <class T>
-void Exchange<T>::operator()(const Fields& sources, const Fields& targets) {
+template <class T, int D>
+void Exchange<T, D>::operator()(const Fields& sources, const Fields& targets) {
   State& state = *state_;
   state.prepare(sources, targets);
   if (!state.has_messages()) return;
@@ -224,8 +243,8 @@ void Exchange<T>::operator()(const Fields& sources, const Fields& targets) {
   state.unpack(state.main_stream);
 }
 
-template <class T>
-void Exchange<T>::start(const Fields& sources, const Fields& targets) {
+template <class T, int D>
+void Exchange<T, D>::start(const Fields& sources, const Fields& targets) {
   State& state = *state_;
   state.prepare(sources, targets);
   if (!state.has_messages()) return;
@@ -240,13 +259,13 @@ void Exchange<T>::start(const Fields& sources, const Fields& targets) {
   state.is_under_way = true;
 }
 
-template <class T>
-void Exchange<T>::finish() {
+template <class T, int D>
+void Exchange<T, D>::finish() {
   finish([](const ExecutionSpace& /*stream*/) {});
 }
 
-template <class T>
-void Exchange<T>::finish(const std::function<void(const ExecutionSpace&)>& work) {
+template <class T, int D>
+void Exchange<T, D>::finish(const std::function<void(const ExecutionSpace&)>& work) {
   State& state = *state_;
   if (!std::exchange(state.is_under_way, false)) return work(state.main_stream);
   const ExecutionSpace& second = state.messenger->second_stream();
@@ -258,8 +277,8 @@ void Exchange<T>::finish(const std::function<void(const ExecutionSpace&)>& work)
   state.let_follow(state.main_stream, second);
 }
 
-template <class T>
-auto Exchange<T>::hand_over(const Fields& fields, Round& round) -> Parts {
+template <class T, int D>
+auto Exchange<T, D>::hand_over(const Fields& fields, Round& round) -> Parts {
   State& state = *state_;
   state.prepare(fields, fields);
   round.sends.insert(round.sends.end(), state.round.sends.begin(), state.round.sends.end());
@@ -269,7 +288,9 @@ auto Exchange<T>::hand_over(const Fields& fields, Round& round) -> Parts {
           state.incoming.patches.copier(state.incoming.buffer(), state.targets)};
 }
 
-template class Exchange<float>;
-template class Exchange<double>;
+template class Exchange<float, 2>;
+template class Exchange<double, 2>;
+template class Exchange<float, 3>;
+template class Exchange<double, 3>;
 
 }  // namespace miniapp::halo

@@ -15,17 +15,23 @@ struct Round;
 
 /// Moves cells of several fields along fixed routes, in one message a peer. Buffers are made
 /// once. All ranks must start their exchanges in the same order. T is float or double.
-template <class T>
+template <class T, int D = 2>
 class Exchange {
 public:
-  using Fields = std::vector<Field<T>>;
+  using Fields = std::vector<Field<T, D>>;
   static constexpr int most_fields = halo::most_fields;
 
   /// Fills ghost cells to the given depth.
-  Exchange(const Decomposition& decomposition, int depth, Corners corners, int field_count = 1);
+  Exchange(const DecompositionOf<D>& decomposition, int depth, Corners corners,
+           int field_count = 1);
   /// Moves owned cells from one decomposition to another, on the same ranks. It also fills the
   /// targets' ghost cells within the mesh, to the given depth.
-  Exchange(const Decomposition& from, const Decomposition& to, int field_count = 1, int depth = 0);
+  Exchange(const DecompositionOf<D>& from, const DecompositionOf<D>& to, int field_count = 1,
+           int depth = 0);
+  /// Moves cells between two decompositions along routes of one's own, which reach `depth` layers
+  /// into the targets' ghost cells.
+  Exchange(const DecompositionOf<D>& from, const DecompositionOf<D>& to, const RoutesOf<D>& routes,
+           int field_count, int depth = 0);
 
   Exchange(Exchange&& other) noexcept;
   Exchange& operator=(Exchange&& other) noexcept;
@@ -47,8 +53,8 @@ public:
 
   /// An exchange on a GPU, for `GlobalSums` to carry out in its own kernels and round.
   struct Parts {
-    Packing<T> packing;
-    Unpacking<T> unpacking;
+    Packing<T, D> packing;
+    Unpacking<T, D> unpacking;
   };
   /// Adds the messages to the round.
   Parts hand_over(const Fields& fields, Round& round);

@@ -15,17 +15,18 @@
 namespace miniapp::halo {
 
 /// A halo exchange that travels with the sums, and so shares their kernels and their latency.
-template <class T>
+template <class T, int D = 2>
 struct Rider {
-  Exchange<T>& exchange;
-  typename Exchange<T>::Fields fields;
+  Exchange<T, D>& exchange;
+  typename Exchange<T, D>::Fields fields;
 };
 
-class GlobalSums {
+template <int D>
+class GlobalSumsOf {
 public:
   /// Each call may add up to `most_sums` sums side by side. A partial sum that is wider than a
   /// ReproducibleSum counts as several.
-  GlobalSums(const Decomposition& mesh, int most_sums)
+  GlobalSumsOf(const DecompositionOf<D>& mesh, int most_sums)
       : mesh_(mesh),
         messenger_(messenger_of(mesh)),
         of_cells_(most_sums * widest_accumulator, true) {
@@ -52,7 +53,8 @@ public:
   }
 
   template <class Accumulator, class Consume, class T>
-  void add(const Partials<Accumulator>& partials, const Consume& consume, const Rider<T>& rider) {
+  void add(const Partials<Accumulator>& partials, const Consume& consume,
+           const Rider<T, D>& rider) {
     if (!mesh_.is_distributed()) {
       rider.exchange(rider.fields);
       return add(partials, consume);
@@ -145,7 +147,7 @@ private:
     return {reinterpret_cast<const Accumulator*>(all_.data()), sets, count};
   }
 
-  Decomposition mesh_;
+  DecompositionOf<D> mesh_;
   std::shared_ptr<Messenger> messenger_;
   ExecutionSpace stream_ = run_stream();
   MessageBuffer of_cells_;
@@ -154,5 +156,8 @@ private:
   Round round_;
   std::unique_ptr<RoundTimer> timer_ = std::make_unique<RoundTimer>("allreduce");
 };
+
+using GlobalSums = GlobalSumsOf<2>;
+using GlobalSums3 = GlobalSumsOf<3>;
 
 }  // namespace miniapp::halo

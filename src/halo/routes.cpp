@@ -2,49 +2,57 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace miniapp::halo {
 namespace {
 
 /// Ghost cells with a single owner, and the cells that they stand for, in global indices.
+template <int D>
 struct Piece {
   int owner;
-  Box ghosts;
-  Box originals;
+  BoxOf<D> ghosts;
+  BoxOf<D> originals;
 };
 
-std::vector<Box> ghost_regions(const Box& owned, int depth, Corners corners) {
+template <int D>
+std::vector<BoxOf<D>> ghost_regions(const BoxOf<D>& owned, int depth, Corners corners) {
   if (owned.empty() || depth == 0) return {};
-  const Box outer = owned.grown(depth);
-  const Box& across = corners == Corners::with ? outer : owned;
-  return {{across.x0, across.x1, outer.y0, owned.y0},
-          {outer.x0, owned.x0, owned.y0, owned.y1},
-          {owned.x1, outer.x1, owned.y0, owned.y1},
-          {across.x0, across.x1, owned.y1, outer.y1}};
-}
-
-/// The offsets of the copies of the mesh that [low, high) touches.
-std::vector<Index> periodic_images(Index low, Index high, Index period, bool periodic) {
-  if (!periodic) return {0};
-  std::vector<Index> offsets;
-  for (Index offset = round_down(low, period); offset < high; offset += period) {
-    offsets.push_back(offset);
+  if (corners == Corners::with) return shell_between(owned, owned.grown(depth));
+  std::vector<BoxOf<D>> faces;
+  for (int axis = D - 1; axis >= 0; --axis) {
+    faces.push_back(owned.with(axis, owned.low(axis) - depth, owned.low(axis)));
+    faces.push_back(owned.with(axis, owned.high(axis), owned.high(axis) + depth));
   }
-  return offsets;
+  return faces;
 }
 
-std::vector<Piece> ghost_pieces(const Partition& partition, Periodicity periodic, int rank,
-                                int depth, Corners corners) {
-  const Extent cells = partition.cells();
-  std::vector<Piece> pieces;
-  for (const Box& region : ghost_regions(partition.box(rank), depth, corners)) {
-    for (const Index dy : periodic_images(region.y0, region.y1, cells.y, periodic.y)) {
-      for (const Index dx : periodic_images(region.x0, region.x1, cells.x, periodic.x)) {
-        const Box wrapped = region.shifted(-dx, -dy);
-        for (const int owner : partition.owners(wrapped)) {
-          const Box originals = wrapped.clipped_to(partition.box(owner));
-          pieces.push_back({owner, originals.shifted(dx, dy), originals});
-        }
+/// The offsets of the copies of the mesh that a region touches.
+template <int D>
+std::vector<ExtentOf<D>> periodic_images(const BoxOf<D>& region, const ExtentOf<D>& cells,
+                                         PeriodicityOf<D> periodic) {
+  std::vector<ExtentOf<D>> images(1);
+  for (int axis = D - 1; axis >= 0; --axis) {
+    if (!periodic[axis]) continue;
+    for (ExtentOf<D> image : std::exchange(images, {})) {
+      image[axis] = round_down(region.low(axis), cells[axis]);
+      for (; image[axis] < region.high(axis); image[axis] += cells[axis]) images.push_back(image);
+    }
+  }
+  return images;
+}
+
+template <int D>
+std::vector<Piece<D>> ghost_pieces(const PartitionOf<D>& partition, PeriodicityOf<D> periodic,
+                                   int rank, int depth, Corners corners) {
+  const ExtentOf<D> cells = partition.cells();
+  std::vector<Piece<D>> pieces;
+  for (const BoxOf<D>& region : ghost_regions(partition.box(rank), depth, corners)) {
+    for (const ExtentOf<D>& offset : periodic_images(region, cells, periodic)) {
+      const BoxOf<D> wrapped = region.relative_to(box_of(cells).moved(offset));
+      for (const int owner : partition.owners(wrapped)) {
+        const BoxOf<D> originals = wrapped.clipped_to(partition.box(owner));
+        pieces.push_back({owner, originals.moved(offset), originals});
       }
     }
   }
@@ -53,40 +61,47 @@ std::vector<Piece> ghost_pieces(const Partition& partition, Periodicity periodic
 
 }  // namespace
 
-Routes halo_routes(const Partition& partition, Periodicity periodic, int rank, int depth,
-                   Corners corners) {
-  const Box mine = partition.box(rank);
-  Routes routes;
+template <int D>
+RoutesOf<D> halo_routes(const PartitionOf<D>& partition, PeriodicityOf<D> periodic, int rank,
+                        int depth, Corners corners) {
+  const BoxOf<D> mine = partition.box(rank);
+  RoutesOf<D> routes;
   std::set<int> peers;
-  for (const Piece& piece : ghost_pieces(partition, periodic, rank, depth, corners)) {
+  for (const Piece<D>& piece : ghost_pieces(partition, periodic, rank, depth, corners)) {
     routes.receives.push_back({piece.owner, piece.ghosts.relative_to(mine)});
     peers.insert(piece.owner);
   }
   std::stable_sort(routes.receives.begin(), routes.receives.end(),
-                   [](const Transfer& a, const Transfer& b) { return a.peer < b.peer; });
+                   [](const TransferOf<D>& a, const TransferOf<D>& b) { return a.peer < b.peer; });
   // Nearness is mutual: the ranks that need our cells are those whose cells we need.
   for (const int peer : peers) {
-    for (const Piece& piece : ghost_pieces(partition, periodic, peer, depth, corners)) {
+    for (const Piece<D>& piece : ghost_pieces(partition, periodic, peer, depth, corners)) {
       if (piece.owner == rank) routes.sends.push_back({peer, piece.originals.relative_to(mine)});
     }
   }
   return routes;
 }
 
-Routes loopback_routes(const Extent& cells, Periodicity periodic, int depth, Corners corners) {
-  Routes routes = halo_routes(Partition(cells, {1, 1}), {true, true}, 0, depth, corners);
-  for (Transfer& receive : routes.receives) {
-    const Box& ghosts = receive.cells;
-    receive.is_discarded = (!periodic.x && (ghosts.x0 < 0 || ghosts.x0 >= cells.x)) ||
-                           (!periodic.y && (ghosts.y0 < 0 || ghosts.y0 >= cells.y));
+template <int D>
+RoutesOf<D> loopback_routes(const ExtentOf<D>& cells, PeriodicityOf<D> periodic, int depth,
+                            Corners corners) {
+  RoutesOf<D> routes = halo_routes(PartitionOf<D>(cells, SplitOf<D>{}),
+                                   from_3d<D>(Periodicity3{true, true, true}), 0, depth, corners);
+  for (TransferOf<D>& receive : routes.receives) {
+    for (int axis = 0; axis < D; ++axis) {
+      const Index first = receive.cells.low(axis);
+      if (!periodic[axis] && (first < 0 || first >= cells[axis])) receive.is_discarded = true;
+    }
   }
   return routes;
 }
 
-Routes redistribution_routes(const Partition& from, const Partition& to, int rank, int depth) {
-  const Box source = from.box(rank);
-  const Box target = to.box(rank);
-  Routes routes;
+template <int D>
+RoutesOf<D> redistribution_routes(const PartitionOf<D>& from, const PartitionOf<D>& to, int rank,
+                                  int depth) {
+  const BoxOf<D> source = from.box(rank);
+  const BoxOf<D> target = to.box(rank);
+  RoutesOf<D> routes;
   for (const int peer : source.empty() ? std::vector<int>() : to.owners(source.grown(depth))) {
     routes.sends.push_back(
         {peer, to.box(peer).grown(depth).clipped_to(source).relative_to(source)});
@@ -97,5 +112,12 @@ Routes redistribution_routes(const Partition& from, const Partition& to, int ran
   }
   return routes;
 }
+
+template RoutesOf<2> halo_routes(const Partition&, Periodicity, int, int, Corners);
+template RoutesOf<2> loopback_routes(const Extent&, Periodicity, int, Corners);
+template RoutesOf<2> redistribution_routes(const Partition&, const Partition&, int, int);
+template RoutesOf<3> halo_routes(const Partition3&, Periodicity3, int, int, Corners);
+template RoutesOf<3> loopback_routes(const Extent3&, Periodicity3, int, Corners);
+template RoutesOf<3> redistribution_routes(const Partition3&, const Partition3&, int, int);
 
 }  // namespace miniapp::halo

@@ -8,19 +8,22 @@
 
 namespace miniapp::io {
 
-/// A slab's values where the host can reach them, with the same pitch. Only a GPU's are copied.
+/// A slab's values where the host can reach them, with the same pitches. Only a GPU's are copied.
 class HostCopy {
 public:
   explicit HostCopy(const Slab& slab) : slab_(slab) {
     if (slab.memory == Slab::Memory::host || slab.box.empty()) return;
-    staged_.resize(((slab.box.height() - 1) * slab.pitch + slab.box.width()) *
-                   slab.element_bytes());
+    const void* end = slab.address_of(slab.box.x1, slab.box.y1 - 1, slab.z1 - 1);
+    staged_.resize(static_cast<const std::byte*>(end) - static_cast<const std::byte*>(slab.first));
     device::copy_to_host(staged_.data(), slab.first, staged_.size());
   }
 
   [[nodiscard]] Slab slab() {
     if (staged_.empty()) return slab_;
-    return {slab_.box, staged_.data(), slab_.pitch, slab_.type, Slab::Memory::host};
+    Slab staged = slab_;
+    staged.first = staged_.data();
+    staged.memory = Slab::Memory::host;
+    return staged;
   }
 
   /// Hands changed values back to the device.

@@ -119,10 +119,15 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   if (summary.resumed_from) json["resumed_from"] = *summary.resumed_from;
   if (summary.stopped_by) json["stopped_by"] = *summary.stopped_by;
   if (summary.measured) add_measurements(json, summary, *summary.measured);
-  json["cells"] = {summary.cells.x, summary.cells.y};
-  json["periodic"] = {summary.periodic.x, summary.periodic.y};
+  const auto by_axis = [&](const auto& values) {
+    Json list = Json::array();
+    for (int axis = 0; axis < summary.dimensions; ++axis) list.push_back(values[axis]);
+    return list;
+  };
+  json["cells"] = by_axis(summary.cells);
+  json["periodic"] = by_axis(summary.periodic);
   json["halo"] = summary.halo;
-  json["parallel"] = {{"split", {summary.split.x, summary.split.y}},
+  json["parallel"] = {{"split", by_axis(summary.split)},
                       {"threads", summary.threads},
                       {"transport", name_of(summary.options.transport)},
                       {"loopback", summary.options.loopback},

@@ -53,10 +53,11 @@ struct Summary {
   std::string physics;
   std::string status = "running";
   std::string error{};
-  Extent cells;
-  Periodicity periodic;
+  int dimensions = 2;
+  Extent3 cells;
+  Periodicity3 periodic;
   int halo = 0;
-  Split split;
+  Split3 split;
   ParallelOptions options;
   std::vector<Placement> placements;
   int threads = 1;

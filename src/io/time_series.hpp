@@ -10,16 +10,33 @@
 
 namespace miniapp {
 
-template <class T>
-class Field;
 class SavedState;
 
 /// A cell in global indices. Its samples are the field's values times the gain.
-struct SamplePoint {
+template <int D>
+struct SamplePointOf;
+
+template <>
+struct SamplePointOf<2> {
   Index x = 0;
   Index y = 0;
   double gain = 1;
+
+  [[nodiscard]] constexpr Box cell() const { return {x, x + 1, y, y + 1}; }
 };
+
+template <>
+struct SamplePointOf<3> {
+  Index x = 0;
+  Index y = 0;
+  Index z = 0;
+  double gain = 1;
+
+  [[nodiscard]] constexpr Box3 cell() const { return {x, x + 1, y, y + 1, z, z + 1}; }
+};
+
+using SamplePoint = SamplePointOf<2>;
+using SamplePoint3 = SamplePointOf<3>;
 
 /// Writes the samples of this rank's points from inside a kernel. It borrows a series' memory.
 template <class T>
@@ -29,6 +46,7 @@ struct Recorder {
     int i;
     int j;
     T gain;
+    int k = 0;
   };
 
   /// A sample beyond the series' capacity is dropped.
@@ -36,7 +54,8 @@ struct Recorder {
     if (sample < capacity) series[sample * count + point] = points[point].gain * value;
   }
 
-  /// If a sample is due at `step`, takes it from the cells [x0, x1) of row j.
+  /// If a sample is due at `step`, takes it from the cells [x0, x1) of row j. In 3-D the rows
+  /// count through all owned planes.
   constexpr void record_row(Index step, int j, int x0, int x1, const T* row) const {
     if (count == 0 || row_starts[j] == row_starts[j + 1] || step % every != 0) return;
     for (int k = row_starts[j]; k < row_starts[j + 1]; ++k) {
@@ -55,13 +74,13 @@ struct Recorder {
 
 /// A field's values at fixed points over time, such as those of gauges or receivers. Each rank
 /// keeps its own points' samples on its device until they are asked for. T is float or double.
-template <class T>
+template <class T, int D = 2>
 class TimeSeries {
 public:
   /// All ranks pass the same points. There is room for `capacity` samples of each, which start at
   /// zero. `every` is the number of steps between two samples, for `Recorder::record_row`.
-  TimeSeries(const Decomposition& mesh, const std::vector<SamplePoint>& points, Index capacity,
-             Index every = 1);
+  TimeSeries(const DecompositionOf<D>& mesh, const std::vector<SamplePointOf<D>>& points,
+             Index capacity, Index every = 1);
   TimeSeries(const TimeSeries&) = delete;
   TimeSeries& operator=(const TimeSeries&) = delete;
   TimeSeries(TimeSeries&&) noexcept = default;
@@ -69,7 +88,7 @@ public:
   ~TimeSeries() = default;
 
   /// Takes one sample at every point, without waiting for the device.
-  void record(Index sample, const Field<T>& field) const;
+  void record(Index sample, const Field<T, D>& field) const;
   [[nodiscard]] const Recorder<T>& recorder() const { return recorder_; }
 
   /// The numbers of this rank's points, in rising rows.
@@ -109,7 +128,7 @@ private:
   void require_room(Index first, Index end) const;
 
   Communicator comm_;
-  Box subdomain_;
+  BoxOf<D> subdomain_;
   Index points_;
   /// For each rank, this holds the numbers of its points.
   std::vector<std::vector<Index>> owned_;

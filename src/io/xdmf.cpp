@@ -20,8 +20,33 @@ constexpr const char* xdmf_tail = R"(    </Grid>
 </Xdmf>
 )";
 
-bool lies_on_mesh(const Variable& variable) {
-  return variable.axes.size() == 2 && variable.axes[0].edge && variable.axes[1].edge;
+/// Variables that share their axes.
+using Mesh = std::vector<const Variable*>;
+
+/// The meshes among the variables. Where some are 3-D, the others are left out.
+std::vector<Mesh> meshes_of(const std::vector<Variable>& variables) {
+  const auto has_edges = [](const Axis& axis) { return static_cast<bool>(axis.edge); };
+  for (const std::size_t dimensions : {3, 2}) {
+    std::vector<Mesh> meshes;
+    for (const Variable& variable : variables) {
+      const std::vector<Axis>& axes = variable.axes;
+      if (axes.size() != dimensions || !std::ranges::all_of(axes, has_edges)) continue;
+      const auto known = std::ranges::find_if(meshes, [&](const Mesh& mesh) {
+        return std::ranges::equal(mesh.front()->axes, axes, {}, &Axis::name, &Axis::name);
+      });
+      (known == meshes.end() ? meshes.emplace_back() : *known).push_back(&variable);
+    }
+    if (!meshes.empty()) return meshes;
+  }
+  return {};
+}
+
+/// The sizes of the axes, each with `extra` added.
+std::string shape_text(const std::vector<Axis>& axes, Index extra) {
+  std::string text;
+  for (const Axis& axis : axes)
+    text += (text.empty() ? "" : " ") + std::to_string(axis.size + extra);
+  return text;
 }
 
 std::string data_item(const Frame& frame, const std::string& dataset, const std::string& shape,
@@ -32,30 +57,40 @@ std::string data_item(const Frame& frame, const std::string& dataset, const std:
       frame.file_name, dataset);
 }
 
-std::string grid(const Frame& frame, const std::vector<Variable>& variables, const Axis& y,
-                 const Axis& x) {
-  const auto edges = [&](const Axis& axis) {
-    return data_item(frame, edge_name(axis), std::to_string(axis.size + 1), Slab::Type::float64);
-  };
-  std::string text = fmt::format(R"(      <Grid Name="mesh" GridType="Uniform">
+std::string grid(const Frame& frame, const Mesh& mesh, const std::string& name) {
+  const std::vector<Axis>& axes = mesh.front()->axes;
+  std::string text = fmt::format(R"(      <Grid Name="{}" GridType="Uniform">
         <Time Value="{}"/>
-        <Topology TopologyType="2DRectMesh" Dimensions="{} {}"/>
-        <Geometry GeometryType="VXVY">
-          {}
-          {}
-        </Geometry>
+        <Topology TopologyType="{}DRectMesh" Dimensions="{}"/>
+        <Geometry GeometryType="{}">
 )",
-                                 frame.time, y.size + 1, x.size + 1, edges(x), edges(y));
-  for (const Variable& variable : variables) {
-    if (!lies_on_mesh(variable)) continue;
+                                 name, frame.time, axes.size(), shape_text(axes, 1),
+                                 axes.size() == 3 ? "VXVYVZ" : "VXVY");
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    text += fmt::format("          {}\n", data_item(frame, edge_name(*axis), shape_text({*axis}, 1),
+                                                    Slab::Type::float64));
+  }
+  text += "        </Geometry>\n";
+  for (const Variable* variable : mesh) {
     text += fmt::format(
         R"(        <Attribute Name="{}" AttributeType="Scalar" Center="Cell">
           {}
         </Attribute>
 )",
-        variable.name,
-        data_item(frame, variable.name, fmt::format("{} {}", y.size, x.size), variable.slab.type));
+        variable->name, data_item(frame, variable->name, shape_text(axes, 0), variable->slab.type));
   }
+  return text + "      </Grid>\n";
+}
+
+/// Several meshes become the blocks of a collection, each named after its first variable.
+std::string grids(const Frame& frame, const std::vector<Mesh>& meshes) {
+  if (meshes.size() == 1) return grid(frame, meshes.front(), "mesh");
+  std::string text = fmt::format(
+      R"(      <Grid Name="meshes" GridType="Collection" CollectionType="Spatial">
+        <Time Value="{}"/>
+)",
+      frame.time);
+  for (const Mesh& mesh : meshes) text += grid(frame, mesh, mesh.front()->name);
   return text + "      </Grid>\n";
 }
 
@@ -64,11 +99,11 @@ std::string grid(const Frame& frame, const std::vector<Variable>& variables, con
 XdmfSeries::XdmfSeries(const std::filesystem::path& path) : file_(path, xdmf_head, xdmf_tail) {}
 
 void XdmfSeries::add(const std::vector<Variable>& variables, const std::vector<Frame>& frames) {
-  const auto first = std::find_if(variables.begin(), variables.end(), lies_on_mesh);
-  if (first == variables.end() || frames.empty()) return;
-  std::string grids;
-  for (const Frame& frame : frames) grids += grid(frame, variables, first->axes[0], first->axes[1]);
-  file_.append(grids);
+  const std::vector<Mesh> meshes = meshes_of(variables);
+  if (meshes.empty() || frames.empty()) return;
+  std::string text;
+  for (const Frame& frame : frames) text += grids(frame, meshes);
+  file_.append(text);
 }
 
 bool is_xdmf_series(const std::filesystem::path& path) {

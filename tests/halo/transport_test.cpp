@@ -68,7 +68,7 @@ TEST(Transport, SurvivesMemoryThatMpiCannotReach) {
 TEST(Transport, NamesWhyARequestedOneCannotBeUsed) {
   EXPECT_THAT(
       [&] {
-        halo::connect("nccl", {}, shared_mesh({9, 9}));
+        halo::connect("nccl", {}, to_3d(shared_mesh({9, 9})));
       },
       testing::ThrowsMessage<InputError>(testing::HasSubstr("this build has no NCCL")));
 }

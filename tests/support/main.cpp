@@ -24,7 +24,7 @@ void connect_test_ranks(const miniapp::Devices& devices) {
   mesh.options.ranks_on_device = devices.placements.at(mesh.comm.rank()).ranks_on_device;
   const char* requested = std::getenv("MINIAPP_TEST_TRANSPORT");
   const halo::Connection connection =
-      halo::connect(requested != nullptr ? requested : "auto", {}, mesh);
+      halo::connect(requested != nullptr ? requested : "auto", {}, to_3d(mesh));
   if (mesh.comm.is_root()) fmt::print("transport: {}\n", name_of(connection.options.transport));
   test::connected_options() = connection.options;
   test::connected_options().loopback = false;

@@ -11,25 +11,31 @@ inline ParallelOptions& connected_options() {
 }
 
 /// A mesh shared among all ranks.
-inline Decomposition shared_mesh(const Extent& cells, Periodicity periodic = {},
-                                 bool reproducible = false) {
+template <int D = 2>
+DecompositionOf<D> shared_mesh(const ExtentOf<D>& cells, PeriodicityOf<D> periodic = {},
+                               bool reproducible = false) {
   const Communicator world = Communicator::world();
-  Decomposition mesh{world, Partition(cells, best_split(cells, world.size(), periodic)), periodic,
-                     connected_options()};
+  DecompositionOf<D> mesh{world, PartitionOf<D>(cells, best_split(cells, world.size(), periodic)),
+                          periodic, connected_options()};
   mesh.options.reproducible = reproducible;
   return mesh;
 }
 
 /// Turns loopback on if there is only one rank.
-inline Decomposition with_loopback(Decomposition mesh) {
+template <int D>
+DecompositionOf<D> with_loopback(DecompositionOf<D> mesh) {
   mesh.options.loopback = mesh.comm.size() == 1;
   return mesh;
 }
 
 /// A mesh of which this rank has all.
-inline Decomposition whole_mesh(const Extent& cells, Periodicity periodic = {},
-                                bool reproducible = false) {
-  return {Communicator::self(), Partition(cells, {1, 1}), periodic, {.reproducible = reproducible}};
+template <int D = 2>
+DecompositionOf<D> whole_mesh(const ExtentOf<D>& cells, PeriodicityOf<D> periodic = {},
+                              bool reproducible = false) {
+  return {Communicator::self(),
+          PartitionOf<D>(cells, SplitOf<D>{}),
+          periodic,
+          {.reproducible = reproducible}};
 }
 
 }  // namespace miniapp::test

@@ -1,26 +1,27 @@
 #include "miniapp/detail/app/output/gather.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "miniapp/detail/core/case/text.hpp"
 #include "miniapp/detail/core/plugin/check_axes.hpp"
 #include "miniapp/detail/io/hdf5/variable_file.hpp"
-#include "miniapp/detail/io/host_copy.hpp"
+#include "miniapp/detail/io/host_array.hpp"
 
 namespace miniapp::app {
 namespace {
 
 template <class T>
 void copy_rows(const Slab& slab, double* values) {
-  for (Index row = 0; row < slab.box.height(); ++row) {
-    values =
-        std::copy_n(static_cast<const T*>(slab.first) + row * slab.pitch, slab.box.width(), values);
-  }
+  for_each_row(slab.cells(), [&](Index y, Index z) {
+    const auto* row = static_cast<const T*>(slab.address_of(slab.box.x0, y, z));
+    values = std::copy_n(row, slab.box.width(), values);
+  });
 }
 
 /// This rank's values, with no gaps between the rows.
 std::vector<double> own_values(const Variable& variable) {
-  std::vector<double> values(variable.slab.box.cells());
+  std::vector<double> values(variable.slab.cells().cells());
   if (values.empty()) return values;
   if (variable.make_rows) {
     variable.make_rows(variable.slab.box, values.data());
@@ -50,18 +51,9 @@ GatheredVariable gather_variable(const std::vector<Variable>& variables, const s
                                  const Communicator& comm) {
   const Variable& variable = find_variable(variables, name);
   check_axes({variable}, {}, comm);
-  const std::vector<Box> boxes = comm.gather(std::vector{variable.slab.box});
-  const std::vector<double> pieces = comm.gather(own_values(variable));
-  GatheredVariable whole{io::shape_of(variable), {}};
-  if (comm.is_root()) whole.values.resize(box_of(whole.shape).cells());
-  const double* next = pieces.data();
-  for (const Box& box : boxes) {
-    if (box.empty()) continue;
-    for (Index y = box.y0; y < box.y1; ++y, next += box.width()) {
-      std::copy_n(next, box.width(), &whole.values[y * whole.shape.x + box.x0]);
-    }
-  }
-  return whole;
+  const Extent3 shape = io::shape_of(variable);
+  HostArray<double, 3> mine{variable.slab.cells(), own_values(variable)};
+  return {from_3d<2>(shape), gather(comm, std::move(mine), box_of(shape)).values, shape.z};
 }
 
 }  // namespace miniapp::app

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/mesh/axes_text.hpp"
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
 #include "miniapp/detail/io/build_info.hpp"
@@ -16,15 +17,15 @@ std::string row(std::string_view label, std::string_view text) {
 }
 
 std::string layout_rows(const Case& loaded, const Layout& layout) {
-  const Extent cells = layout.partition.cells();
-  const Extent largest = layout.partition.largest_box();
-  const Split split = layout.partition.split();
-  return join({fmt::format("miniapp {}: {}", io::build_info().version, loaded.plugin.name),
-               row("size", fmt::format("{} × {}", cells.x, cells.y)),
-               row("split", fmt::format("{} × {} ranks, each with at most {} × {}", split.x,
-                                        split.y, largest.x, largest.y)),
-               row("memory", fmt::format("{} a rank", format_bytes(layout.bytes_per_rank)))},
-              "\n");
+  const auto text = [&](const Extent3& sizes) { return axes_text(sizes, loaded.dimensions); };
+  const Split3 split = layout.partition.split();
+  return join(
+      {fmt::format("miniapp {}: {}", io::build_info().version, loaded.plugin.name),
+       row("size", text(layout.partition.cells())),
+       row("split", fmt::format("{} ranks, each with at most {}", text({split.x, split.y, split.z}),
+                                text(layout.partition.largest_box()))),
+       row("memory", fmt::format("{} a rank", format_bytes(layout.bytes_per_rank)))},
+      "\n");
 }
 
 std::string backend_text(const Devices& devices) {

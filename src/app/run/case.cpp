@@ -143,10 +143,12 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
     parameters = check();
   }
 
+  const bool is_3d = plugin.plan3 && (parameters.dimensions() == 3 || !plugin.plan);
   return {.plugin = plugin,
           .parameters = parameters,
           .reads_before_plan = files_read().size(),
-          .plan = plugin.plan(parameters, comm),
+          .dimensions = is_3d ? 3 : 2,
+          .plan = is_3d ? plugin.plan3(parameters, comm) : to_3d(plugin.plan(parameters, comm)),
           .output_folder = command.output.value_or("out" / first.stem()),
           .writes_fields = command.output || !translated || parameters.integer("output.every") > 0,
           .start = command.start};

@@ -14,7 +14,9 @@ struct Case {
   Parameters parameters;
   /// How many files had been read before `plan`, such as the case itself.
   std::size_t reads_before_plan = 0;
-  Plan plan;
+  int dimensions = 2;
+  /// That of a 2-D case has a single plane.
+  Plan3 plan;
   std::filesystem::path output_folder;
   /// False for an original program's form without --output or snapshots.
   bool writes_fields = true;

@@ -12,11 +12,14 @@
 namespace miniapp::app {
 namespace {
 
-std::unique_ptr<Simulation> create(const Case& loaded, const Decomposition& mesh) {
+std::unique_ptr<Simulation> create(const Case& loaded, const Decomposition3& mesh) {
   if (loaded.plan.create) return loaded.plan.create(mesh);
-  if (loaded.plugin.create) return loaded.plugin.create(loaded.parameters, mesh);
-  throw RunError(fmt::format("the plug-in '{}' sets neither Plugin::create nor Plan::create",
-                             loaded.plugin.name));
+  const Plugin& plugin = loaded.plugin;
+  const bool is_3d = loaded.dimensions == 3;
+  if (is_3d && plugin.create3) return plugin.create3(loaded.parameters, mesh);
+  if (!is_3d && plugin.create) return plugin.create(loaded.parameters, from_3d<2>(mesh));
+  throw RunError(fmt::format("the plug-in '{0}' sets neither Plugin::create{1} nor Plan{1}::create",
+                             plugin.name, is_3d ? "3" : ""));
 }
 
 }  // namespace
@@ -42,7 +45,7 @@ Execution::Execution(const CommandLine& command, RunOptions options)
 }
 
 /// Splits the mesh, starts the devices and connects the ranks, and notes all that in the summary.
-Decomposition Execution::place_on_ranks() {
+Decomposition3 Execution::place_on_ranks() {
   log::set_quiet(case_.parameters.flag("output.quiet"));
   const Layout layout = lay_out(case_, comm_.size());
   const Devices devices = start_devices(comm_);
@@ -51,6 +54,7 @@ Decomposition Execution::place_on_ranks() {
   require_memory(case_, layout, devices, comm_);
   print_banner(case_, layout, devices, connection);
   summary_ = {.physics = case_.plugin.name,
+              .dimensions = case_.dimensions,
               .cells = case_.plan.cells,
               .periodic = case_.plan.periodic,
               .halo = case_.plan.halo,

@@ -30,14 +30,14 @@ public:
   [[nodiscard]] const std::filesystem::path& folder() const { return case_.output_folder; }
 
 private:
-  Decomposition place_on_ranks();
+  Decomposition3 place_on_ranks();
   void set_up(std::unique_ptr<io::Checkpoint> checkpoint);
 
   Communicator comm_;
   RunOptions options_;
   Case case_;
   io::Summary summary_;
-  Decomposition mesh_;
+  Decomposition3 mesh_;
   Inputs inputs_;
   Output output_;
   std::unique_ptr<Simulation> simulation_;

@@ -1,6 +1,7 @@
 #include "miniapp/detail/app/run/layout.hpp"
 
 #include "miniapp/detail/core/case/text.hpp"
+#include "miniapp/detail/core/mesh/axes_text.hpp"
 #include "miniapp/detail/core/mesh/field_layout.hpp"
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/host_memory.hpp"
@@ -8,37 +9,53 @@
 namespace miniapp::app {
 namespace {
 
-Split split_of(const Case& loaded, int ranks) {
-  const Plan& plan = loaded.plan;
+template <int D>
+SplitOf<D> split_of(const Case& loaded, int ranks) {
+  const Plan3& plan = loaded.plan;
+  SplitOf<D> in_layers;
+  in_layers[D - 1] = ranks;
   if (!loaded.parameters.has("parallel.ranks")) {
-    return plan.split_rows_only ? Split{1, ranks} : best_split(plan.cells, ranks, plan.periodic);
+    if (plan.split_rows_only) return in_layers;
+    return best_split(from_3d<D>(plan.cells), ranks, from_3d<D>(plan.periodic));
   }
-  const Extent wanted = loaded.parameters.extent("parallel.ranks");
-  if (wanted.x * wanted.y != ranks) {
-    loaded.parameters.refuse(
-        "parallel.ranks", fmt::format("asks for {} × {} = {} ranks, but the job has {}", wanted.x,
-                                      wanted.y, wanted.x * wanted.y, ranks));
-  }
-  if (plan.split_rows_only && wanted.x != 1) {
+  const ExtentOf<D> wanted = loaded.parameters.extent<D>("parallel.ranks");
+  if (wanted.count() != ranks) {
     loaded.parameters.refuse("parallel.ranks",
-                             fmt::format("must be [1, {}] for {}", ranks, loaded.plugin.name));
+                             fmt::format("asks for {} = {} ranks, but the job has {}",
+                                         axes_text(to_3d(wanted), D), wanted.count(), ranks));
   }
-  return {static_cast<int>(wanted.x), static_cast<int>(wanted.y)};
+  SplitOf<D> split;
+  for (int axis = 0; axis < D; ++axis) split[axis] = static_cast<int>(wanted[axis]);
+  if (plan.split_rows_only && split != in_layers) {
+    loaded.parameters.refuse(
+        "parallel.ranks",
+        fmt::format("must be [{}, {}] for {}", D == 3 ? "1, 1" : "1", ranks, loaded.plugin.name));
+  }
+  return split;
+}
+
+/// The values in a field of doubles, with its ghost cells and padding.
+Index field_elements(const Case& loaded, const Extent3& owned) {
+  const int halo = loaded.plan.halo;
+  if (halo == 0) return owned.count();
+  return loaded.dimensions == 3 ? FieldLayout(owned, halo, sizeof(double)).elements
+                                : FieldLayout(from_3d<2>(owned), halo, sizeof(double)).elements;
 }
 
 }  // namespace
 
 Layout lay_out(const Case& loaded, int ranks) {
-  const Plan& plan = loaded.plan;
-  const Split split = split_of(loaded, ranks);
-  const Partition partition = plan.partition ? plan.partition(split) : Partition(plan.cells, split);
-  const Extent largest = partition.largest_box();
-  const Index stored = plan.halo > 0 ? FieldLayout(largest, plan.halo, sizeof(double)).elements
-                                     : largest.x * largest.y;
+  const Plan3& plan = loaded.plan;
+  const Split3 split =
+      loaded.dimensions == 3 ? split_of<3>(loaded, ranks) : to_3d(split_of<2>(loaded, ranks));
+  const Partition3 partition =
+      plan.partition ? plan.partition(split) : Partition3(plan.cells, split);
+  const Extent3 largest = partition.largest_box();
+  const Index stored = field_elements(loaded, largest);
   const double on_device = plan.bytes_per_rank + plan.optional_bytes_per_rank +
                            plan.bytes_per_cell * static_cast<double>(stored);
-  const double on_host = plan.host_bytes_per_rank +
-                         plan.host_bytes_per_cell * static_cast<double>(largest.x * largest.y);
+  const double on_host =
+      plan.host_bytes_per_rank + plan.host_bytes_per_cell * static_cast<double>(largest.count());
   if (device::is_gpu()) return {partition, on_device, plan.optional_bytes_per_rank, on_host};
   return {partition, on_device + on_host, plan.optional_bytes_per_rank};
 }

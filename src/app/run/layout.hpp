@@ -7,7 +7,7 @@ namespace miniapp::app {
 
 /// How a case lies on its ranks.
 struct Layout {
-  Partition partition;
+  Partition3 partition;
   /// Device memory on the rank with the largest subdomain. On a CPU, it includes the host's.
   double bytes_per_rank = 0;
   /// The part of it that the plug-in can do without.

@@ -7,8 +7,8 @@ namespace miniapp::app {
 
 Schema parallel_keys() {
   return {
-      Key::integer("parallel.ranks", "Ranks along x and y; by default, the split with least halo")
-          .list_of(2)
+      Key::integer("parallel.ranks", "Ranks along each axis; by default, the split with least halo")
+          .list_of(2, 3)
           .at_least(1)
           .at_most(1 << 24)
           .optional(),
@@ -28,7 +28,7 @@ Schema parallel_keys() {
   };
 }
 
-halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
+halo::Connection connect_ranks(const Case& loaded, const Partition3& partition,
                                const Devices& devices, const Communicator& comm) {
   const Parameters& parameters = loaded.parameters;
   const ParallelOptions options{

@@ -11,7 +11,7 @@ namespace miniapp::app {
 Schema parallel_keys();
 
 /// Collective, and needs a started Kokkos.
-halo::Connection connect_ranks(const Case& loaded, const Partition& partition,
+halo::Connection connect_ranks(const Case& loaded, const Partition3& partition,
                                const Devices& devices, const Communicator& comm);
 
 }  // namespace miniapp::app

@@ -107,10 +107,11 @@ private:
                        fmt::format("{} must be a list, {}", key.name,
                                    has_records ? "each item led by '- '" : "such as [1, 2]"));
     }
-    if (length != Key::any_length && length != std::ssize(written.children)) {
+    const auto count = std::ssize(written.children);
+    if (length != Key::any_length && (count < length || count > key.longest.value_or(length))) {
       throw InputError(written.origin,
                        fmt::format("{} takes {} values, not {} (a comma always separates values)",
-                                   key.name, length, written.children.size()));
+                                   key.name, key.lengths(), count));
     }
     Setting checked{.kind = Kind::list, .origin = written.origin};
     for (const Setting& item : written.children) {

@@ -49,6 +49,32 @@ Extent Parameters::extent(std::string_view key) const {
   return {pair.at(0), pair.at(1)};
 }
 
+template <int D>
+ExtentOf<D> Parameters::extent(std::string_view key) const {
+  const std::vector<Index> sizes = integers(key);
+  if (sizes.size() != D) {
+    refuse(key, fmt::format("takes {} values in a {}-D case, not {}", D, D, sizes.size()));
+  }
+  ExtentOf<D> extent;
+  double product = 1;
+  for (int axis = 0; axis < D; ++axis) {
+    extent[axis] = sizes[axis];
+    product *= static_cast<double>(sizes[axis]);
+  }
+  // Beyond this, a count of cells or of their bytes would overflow an Index.
+  if (product > 5e17)
+    refuse(key, fmt::format("comes to {:.3g} in all; at most 5e+17 fit", product));
+  return extent;
+}
+
+template Extent Parameters::extent<2>(std::string_view) const;
+template Extent3 Parameters::extent<3>(std::string_view) const;
+
+int Parameters::dimensions() const {
+  const Setting* cells = tree_.find("mesh.cells");
+  return cells != nullptr && cells->children.size() == 3 ? 3 : 2;
+}
+
 std::vector<Parameters> Parameters::records(std::string_view key) const {
   if (!has(key)) return {};
   return converted_items(at(key), [](const Setting& item) { return Parameters(item); });

@@ -30,6 +30,11 @@ public:
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   /// Reads a list of two integers.
   [[nodiscard]] Extent extent(std::string_view key) const;
+  /// Reads an integer for each of D axes, and refuses a list of another length.
+  template <int D>
+  [[nodiscard]] ExtentOf<D> extent(std::string_view key) const;
+  /// It is 3 if `mesh.cells` has three numbers, and otherwise 2.
+  [[nodiscard]] int dimensions() const;
   /// The result is empty if the case leaves the list out.
   [[nodiscard]] std::vector<Parameters> records(std::string_view key) const;
 

@@ -27,7 +27,7 @@ std::string values_taken(const Key& key) {
   if (key.length == Key::any_length) {
     text = fmt::format("list of {}", text);
   } else if (key.length) {
-    text = fmt::format("{} × {}", *key.length, text);
+    text = fmt::format("{} × {}", key.lengths(), text);
   }
   return key.range().empty() ? text : fmt::format("{}, {}", text, key.range());
 }
@@ -81,6 +81,13 @@ Key Key::records(std::string name, std::vector<Key> members, std::string help) {
 
 Key& Key::list_of(int count) {
   length = count;
+  longest.reset();
+  return *this;
+}
+
+Key& Key::list_of(int fewest, int most) {
+  length = fewest;
+  longest = most;
   return *this;
 }
 
@@ -126,6 +133,13 @@ std::string Key::range() const {
   }
   if (std::isfinite(highest)) bounds.push_back(fmt::format("at most {}", highest));
   return join(bounds, " and ");
+}
+
+std::string Key::lengths() const {
+  const int fewest = length.value_or(1);
+  const int most = longest.value_or(fewest);
+  if (most == fewest) return std::to_string(fewest);
+  return fmt::format("{} {} {}", fewest, most == fewest + 1 ? "or" : "to", most);
 }
 
 std::string describe(const Schema& schema) {

@@ -31,6 +31,8 @@ struct Key {
   static Key records(std::string name, std::vector<Key> members, std::string help);
 
   Key& list_of(int count = any_length);
+  /// A list with a choice of lengths, such as a number for each axis in 2-D or 3-D.
+  Key& list_of(int fewest, int most);
   Key& in(std::string unit_name);
   Key& at_least(double bound);
   Key& above(double bound);
@@ -58,6 +60,9 @@ struct Key {
   /// Returns a text such as "at least 1", which is empty for an unbounded key.
   [[nodiscard]] std::string range() const;
 
+  /// Returns a text such as "2" or "2 or 3", for a list whose length is bounded.
+  [[nodiscard]] std::string lengths() const;
+
   Type type;
   std::string name;
   std::string help;
@@ -72,6 +77,7 @@ struct Key {
   bool is_adjustable = false;
   std::optional<Setting> fallback{};
   bool takes_auto = false;
+  std::optional<int> longest{};  ///< It is set for a list that may be longer than `length`.
 };
 
 using Schema = std::vector<Key>;

@@ -76,9 +76,15 @@ Setting& Setting::set(std::string_view path, std::string value_text, const Origi
   return set(path, value(std::move(value_text), value_origin));
 }
 
-Setting& Setting::set(std::string_view path, const Extent& cells) {
-  return set(path, list({std::to_string(cells.x), std::to_string(cells.y)}, origin));
+template <int D>
+Setting& Setting::set(std::string_view path, const ExtentOf<D>& cells) {
+  std::vector<std::string> sizes(D);
+  for (int axis = 0; axis < D; ++axis) sizes[axis] = std::to_string(cells[axis]);
+  return set(path, list(sizes, origin));
 }
+
+template Setting& Setting::set(std::string_view, const Extent&);
+template Setting& Setting::set(std::string_view, const Extent3&);
 
 Setting& Setting::append(std::string_view path, const Origin& item_origin) {
   Setting& items = reach(path, item_origin);

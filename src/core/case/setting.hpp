@@ -28,8 +28,9 @@ struct Setting {
   /// Replaces what is at the path, making sections on the way as needed.
   Setting& set(std::string_view path, Setting setting);
   Setting& set(std::string_view path, std::string value_text, const Origin& value_origin);
-  /// A list of two integers, which the program has worked out.
-  Setting& set(std::string_view path, const Extent& cells);
+  /// A list of an integer for each axis, which the program has worked out.
+  template <int D = 2>
+  Setting& set(std::string_view path, const ExtentOf<D>& cells);
   /// Adds an empty section to the list at the path, and returns it.
   Setting& append(std::string_view path, const Origin& item_origin);
 

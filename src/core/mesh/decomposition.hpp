@@ -34,19 +34,36 @@ struct ParallelOptions {
 };
 
 /// A mesh shared among ranks, and how they work together on it. A run may have several.
-struct Decomposition {
+template <int D>
+struct DecompositionOf {
   Communicator comm;
-  Partition partition;
-  Periodicity periodic{};
+  PartitionOf<D> partition;
+  PeriodicityOf<D> periodic{};
   ParallelOptions options{};
 
-  [[nodiscard]] Extent cells() const { return partition.cells(); }
+  [[nodiscard]] ExtentOf<D> cells() const { return partition.cells(); }
   /// This rank's cells in global indices. Ranks that the mesh cannot use have none.
-  [[nodiscard]] Box owned() const { return partition.box(comm.rank()); }
-  /// The same cells in local indices, which start at (0, 0).
-  [[nodiscard]] Box local() const { return owned().relative_to(owned()); }
+  [[nodiscard]] BoxOf<D> owned() const { return partition.box(comm.rank()); }
+  /// The same cells in local indices, which start at zero.
+  [[nodiscard]] BoxOf<D> local() const { return owned().relative_to(owned()); }
   /// Whether halos and sums go through the transport.
   [[nodiscard]] bool is_distributed() const { return comm.size() > 1 || options.loopback; }
 };
+
+using Decomposition = DecompositionOf<2>;
+using Decomposition3 = DecompositionOf<3>;
+
+template <int D>
+Decomposition3 to_3d(const DecompositionOf<D>& mesh) {
+  return {mesh.comm, to_3d(mesh.partition), to_3d(mesh.periodic), mesh.options};
+}
+
+template <int D>
+DecompositionOf<D> from_3d(const Decomposition3& mesh) {
+  return {mesh.comm, from_3d<D>(mesh.partition), from_3d<D>(mesh.periodic), mesh.options};
+}
+
+template <class T, int D = 2>
+class Field;
 
 }  // namespace miniapp

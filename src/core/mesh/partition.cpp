@@ -19,29 +19,61 @@ int run_holding(const std::vector<Index>& cuts, Index cell) {
 
 Index seams(Index parts, bool periodic) { return periodic && parts > 1 ? parts : parts - 1; }
 
-}  // namespace
-
-Split best_split(const Extent& cells, int ranks, Periodicity periodic) {
-  const auto cost = [&](const Split& split) {
-    const Index busy_x = std::min<Index>(split.x, cells.x);
-    const Index busy_y = std::min<Index>(split.y, cells.y);
-    return std::pair(-busy_x * busy_y,
-                     seams(busy_x, periodic.x) * cells.y + seams(busy_y, periodic.y) * cells.x);
-  };
-  // Ties go to fewer cuts in x, which leaves longer rows.
-  Split best{1, ranks};
-  for (int x = 2; x <= ranks; ++x) {
-    if (ranks % x == 0 && cost({x, ranks / x}) < cost(best)) best = {x, ranks / x};
+/// All ways to write a number as a product over D axes, in rising order of x and then of y.
+template <int D>
+std::vector<ExtentOf<D>> factorisations(Index number) {
+  std::vector<Index> divisors;
+  for (Index divisor = 1; divisor * divisor <= number; ++divisor) {
+    if (number % divisor != 0) continue;
+    divisors.push_back(divisor);
+    if (divisor * divisor < number) divisors.push_back(number / divisor);
   }
-  return best;
+  std::ranges::sort(divisors);
+  std::vector<ExtentOf<D>> products;
+  for (const Index x : divisors) {
+    for (const Index y : divisors) {
+      if (number / x % y != 0) continue;
+      const Index z = number / x / y;
+      if (D == 3 || z == 1) products.push_back(from_3d<D>(Extent3{x, y, z}));
+    }
+  }
+  return products;
 }
 
-Extent enlarged(const Extent& cells, Index factor) {
-  Index along_x = 1;
-  for (Index divisor = 1; divisor * divisor <= factor; ++divisor) {
-    if (factor % divisor == 0) along_x = divisor;
-  }
-  return {cells.x * along_x, cells.y * (factor / along_x)};
+}  // namespace
+
+template <int D>
+SplitOf<D> best_split(const ExtentOf<D>& cells, int ranks, PeriodicityOf<D> periodic) {
+  const auto cost = [&](const ExtentOf<D>& parts) {
+    Index busy_ranks = 1;
+    double halo_cells = 0;
+    for (int axis = 0; axis < D; ++axis) {
+      const Index busy = std::min(parts[axis], cells[axis]);
+      ExtentOf<D> seam = cells;
+      seam[axis] = 1;
+      busy_ranks *= busy;
+      halo_cells +=
+          static_cast<double>(seams(busy, periodic[axis])) * static_cast<double>(seam.count());
+    }
+    return std::pair(-busy_ranks, halo_cells);
+  };
+  // Ties go to fewer cuts in x, which leaves longer rows, and then to fewer in y.
+  const ExtentOf<D> best = std::ranges::min(factorisations<D>(ranks), {}, cost);
+  SplitOf<D> split;
+  for (int axis = 0; axis < D; ++axis) split[axis] = static_cast<int>(best[axis]);
+  return split;
+}
+
+template <int D>
+ExtentOf<D> enlarged(const ExtentOf<D>& cells, Index factor) {
+  // The factors with the least sum are the most even, and the first such list rises from x.
+  const auto sum = [](const ExtentOf<D>& factors) {
+    const Extent3 all = to_3d(factors);
+    return all.x + all.y + all.z;
+  };
+  ExtentOf<D> grown = std::ranges::min(factorisations<D>(factor), {}, sum);
+  for (int axis = 0; axis < D; ++axis) grown[axis] *= cells[axis];
+  return grown;
 }
 
 std::vector<Index> even_cuts(Index cells, int parts) {
@@ -67,40 +99,77 @@ std::vector<Index> weighted_cuts(std::span<const double> costs, int parts) {
   return cuts;
 }
 
-Partition::Partition(const Extent& cells, const Split& split)
-    : Partition(even_cuts(cells.x, split.x), even_cuts(cells.y, split.y)) {}
-
-Partition::Partition(std::vector<Index> x_cuts, std::vector<Index> y_cuts)
-    : x_cuts_(std::move(x_cuts)), y_cuts_(std::move(y_cuts)) {}
-
-Split Partition::split() const {
-  return {static_cast<int>(x_cuts_.size()) - 1, static_cast<int>(y_cuts_.size()) - 1};
+template <int D>
+PartitionOf<D>::PartitionOf(const ExtentOf<D>& cells, const SplitOf<D>& split) {
+  for (int axis = 0; axis < D; ++axis) cuts_[axis] = even_cuts(cells[axis], split[axis]);
 }
 
-Box Partition::box(int rank) const {
-  const int column = rank % split().x;
-  const int row = rank / split().x;
-  if (row >= split().y) return {};
-  const Box box{x_cuts_[column], x_cuts_[column + 1], y_cuts_[row], y_cuts_[row + 1]};
-  return box.empty() ? Box{} : box;
+template <int D>
+PartitionOf<D> PartitionOf<D>::from_cuts(std::array<Cuts, D> cuts) {
+  PartitionOf partition(Uncut{});
+  partition.cuts_ = std::move(cuts);
+  return partition;
 }
 
-Extent Partition::largest_box() const { return {longest_run(x_cuts_), longest_run(y_cuts_)}; }
+template <int D>
+ExtentOf<D> PartitionOf<D>::cells() const {
+  ExtentOf<D> cells;
+  for (int axis = 0; axis < D; ++axis) cells[axis] = cuts_[axis].back();
+  return cells;
+}
 
-std::vector<int> Partition::owners(const Box& region) const {
-  const Box inside = region.clipped_to(box_of(cells()));
+template <int D>
+SplitOf<D> PartitionOf<D>::split() const {
+  SplitOf<D> split;
+  for (int axis = 0; axis < D; ++axis) split[axis] = static_cast<int>(cuts_[axis].size()) - 1;
+  return split;
+}
+
+template <int D>
+BoxOf<D> PartitionOf<D>::box(int rank) const {
+  const SplitOf<D> parts = split();
+  if (rank >= parts.count()) return {};
+  BoxOf<D> box;
+  for (int axis = 0; axis < D; ++axis) {
+    const int run = rank % parts[axis];
+    box = box.with(axis, cuts_[axis][run], cuts_[axis][run + 1]);
+    rank /= parts[axis];
+  }
+  return box.empty() ? BoxOf<D>{} : box;
+}
+
+template <int D>
+ExtentOf<D> PartitionOf<D>::largest_box() const {
+  ExtentOf<D> largest;
+  for (int axis = 0; axis < D; ++axis) largest[axis] = longest_run(cuts_[axis]);
+  return largest;
+}
+
+template <int D>
+std::vector<int> PartitionOf<D>::owners(const BoxOf<D>& region) const {
+  const BoxOf<D> inside = region.clipped_to(box_of(cells()));
   if (inside.empty()) return {};
-  const int first_column = run_holding(x_cuts_, inside.x0);
-  const int last_column = run_holding(x_cuts_, inside.x1 - 1);
-  const int last_row = run_holding(y_cuts_, inside.y1 - 1);
+  BoxOf<D> runs;
+  for (int axis = 0; axis < D; ++axis) {
+    runs = runs.with(axis, run_holding(cuts_[axis], inside.low(axis)),
+                     run_holding(cuts_[axis], inside.high(axis) - 1) + 1);
+  }
+  const SplitOf<D> parts = split();
   std::vector<int> ranks;
-  for (int row = run_holding(y_cuts_, inside.y0); row <= last_row; ++row) {
-    for (int column = first_column; column <= last_column; ++column) {
-      const int rank = row * split().x + column;
+  for_each_row(to_3d(runs), [&](Index y, Index z) {
+    for (Index x = runs.x0; x < runs.x1; ++x) {
+      const auto rank = static_cast<int>((z * parts.y + y) * parts.x + x);
       if (!box(rank).empty()) ranks.push_back(rank);
     }
-  }
+  });
   return ranks;
 }
+
+template Split best_split(const Extent&, int, Periodicity);
+template Split3 best_split(const Extent3&, int, Periodicity3);
+template Extent enlarged(const Extent&, Index);
+template Extent3 enlarged(const Extent3&, Index);
+template class PartitionOf<2>;
+template class PartitionOf<3>;
 
 }  // namespace miniapp

@@ -10,10 +10,11 @@ template <class Real>
 void fill_with_nan(const Slab& cells) {
   auto* first = static_cast<Real*>(cells.first);
   const Index pitch = cells.pitch;
+  const Index plane_pitch = cells.plane_pitch;
   const Real nan = std::numeric_limits<Real>::quiet_NaN();
   for_each_cell(
-      "poison", cells.box.relative_to(cells.box),
-      KOKKOS_LAMBDA(int i, int j) { first[j * pitch + i] = nan; });
+      "poison", box_of(cells.cells().extent()),
+      KOKKOS_LAMBDA(int i, int j, int k) { first[k * plane_pitch + j * pitch + i] = nan; });
 }
 
 void poison(const Slab& cells) {
@@ -24,17 +25,19 @@ void poison(const Slab& cells) {
   }
 }
 
-std::vector<Box> exchanged_ghosts(const Decomposition& decomposition, int halo) {
-  const Box owned = decomposition.owned();
+template <int D>
+std::vector<BoxOf<D>> exchanged_ghosts(const DecompositionOf<D>& decomposition, int halo) {
+  const BoxOf<D> owned = decomposition.owned();
   if (owned.empty()) return {};
-  const Box all = owned.grown(halo);
-  const Box inside = all.clipped_to(box_of(decomposition.cells()));
-  const Box& x = decomposition.periodic.x ? all : inside;
-  const Box& y = decomposition.periodic.y ? all : inside;
-  return {{x.x0, x.x1, y.y0, owned.y0},
-          {x.x0, owned.x0, owned.y0, owned.y1},
-          {owned.x1, x.x1, owned.y0, owned.y1},
-          {x.x0, x.x1, owned.y1, y.y1}};
+  const BoxOf<D> all = owned.grown(halo);
+  BoxOf<D> reached = all.clipped_to(box_of(decomposition.cells()));
+  for (int axis = 0; axis < D; ++axis) {
+    if (decomposition.periodic[axis]) reached = reached.with(axis, all.low(axis), all.high(axis));
+  }
+  return shell_between(owned, reached);
 }
+
+template std::vector<Box> exchanged_ghosts(const Decomposition&, int);
+template std::vector<Box3> exchanged_ghosts(const Decomposition3&, int);
 
 }  // namespace miniapp

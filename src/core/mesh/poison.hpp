@@ -11,6 +11,7 @@ namespace miniapp {
 void poison(const Slab& cells);
 
 /// The ghost cells that stand for cells of the mesh, in global indices.
-std::vector<Box> exchanged_ghosts(const Decomposition& decomposition, int halo);
+template <int D = 2>
+std::vector<BoxOf<D>> exchanged_ghosts(const DecompositionOf<D>& decomposition, int halo);
 
 }  // namespace miniapp

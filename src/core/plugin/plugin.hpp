@@ -16,18 +16,19 @@ namespace miniapp {
 class Simulation;
 
 /// What a case will need, known before anything large is allocated.
-struct Plan {
-  Extent cells;
-  Periodicity periodic{};
+template <int D>
+struct PlanOf {
+  ExtentOf<D> cells;
+  PeriodicityOf<D> periodic{};
   int halo = 0;
   double bytes_per_cell = 0;  ///< In device memory, for owned and ghost cells alike.
   double bytes_per_rank = 0;  ///< In device memory, whatever the subdomain's size.
-  /// Work without a mesh is split along y alone.
+  /// Work without a mesh is split along the last axis alone.
   bool split_rows_only = false;
   /// The fewest steps worth making between two looks at the clock.
   Index stride = 1;
   /// Where cells differ in cost: the cuts for a split, in place of even ones. Collective.
-  std::function<Partition(const Split&)> partition{};
+  std::function<PartitionOf<D>(const SplitOf<D>&)> partition{};
   /// For a dry run alone: makes the checks that `create` would, in little memory and without
   /// Kokkos, and returns lines to show. Collective.
   std::function<std::vector<std::string>()> rehearse{};
@@ -39,8 +40,13 @@ struct Plan {
   /// If set, it is used in place of `Plugin::create`. It can capture what `plan` has read, so that
   /// inputs are read once. It may be called again with other cuts, so it must leave what it has
   /// captured unchanged. Collective.
-  std::function<std::unique_ptr<Simulation>(const Decomposition&)> create{};
+  std::function<std::unique_ptr<Simulation>(const DecompositionOf<D>&)> create{};
 };
+
+using Plan = PlanOf<2>;
+using Plan3 = PlanOf<3>;
+
+Plan3 to_3d(const Plan& plan);
 
 /// What a checkpoint holds: the variables marked for it, as they were after one step.
 class SavedState {
@@ -50,6 +56,8 @@ public:
   [[nodiscard]] virtual Index step() const = 0;
   /// The global shape of a variable. A 1-D one is a single row.
   [[nodiscard]] virtual Extent shape(const std::string& name) const = 0;
+  /// The same with z, which is 1 unless the variable is 3-D.
+  [[nodiscard]] virtual Extent3 shape3(const std::string& name) const { return to_3d(shape(name)); }
   /// Fills the slab with its part of a variable. Collective; slabs may overlap or be empty.
   virtual void read(const std::string& name, const Slab& slab) const = 0;
 
@@ -108,12 +116,15 @@ struct Plugin {
   std::string summary;
   Schema schema;
   /// It also refuses what the schema cannot see. It is collective, and must not use Kokkos.
-  std::function<Plan(const Parameters&, const Communicator&)> plan;
+  std::function<Plan(const Parameters&, const Communicator&)> plan{};
   /// It may be left out if every plan has a `create` of its own.
   std::function<std::unique_ptr<Simulation>(const Parameters&, const Decomposition&)> create{};
   /// For weak scaling: sets the keys that make the case `factor` times as large.
   std::function<void(const Parameters&, Index factor, Setting& keys)> enlarge{};
   std::vector<OriginalForm> original_forms{};
+  /// They replace `plan` and `create` if `mesh.cells` has three numbers, or if there is no `plan`.
+  std::function<Plan3(const Parameters&, const Communicator&)> plan3{};
+  std::function<std::unique_ptr<Simulation>(const Parameters&, const Decomposition3&)> create3{};
 };
 
 /// Sorted by name.

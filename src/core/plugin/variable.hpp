@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <string>
@@ -18,7 +20,7 @@ struct Axis {
   std::string units;
   Index size = 0;
   std::function<double(Index)> centre;
-  /// The lower edge of cell 0 … size. Only variables on two axes with edges are meshes in XDMF.
+  /// The lower edge of cell 0 … size. Only variables on two or three such axes are in XDMF.
   std::function<double(Index)> edge{};
   Attributes attributes{};
 
@@ -36,16 +38,20 @@ struct Axis {
   }
 };
 
-/// The part of a global array that this rank holds. A 1-D array is a single row.
+/// The part of a global array that this rank holds. A 1-D array is a single row, and a 2-D one a
+/// single plane.
 struct Slab {
   enum class Type { float32, float64, int64 };
   enum class Memory { host, device };
 
-  Box box;  ///< In global indices. Empty on a rank that has nothing to write.
+  Box box;  ///< Of each plane, in global indices. Empty on a rank that has nothing to write.
   void* first = nullptr;
   Index pitch = 0;  ///< Elements from one row to the next.
   Type type = Type::float64;
   Memory memory = Memory::host;
+  Index z0 = 0;  ///< It holds the planes [z0, z1).
+  Index z1 = 1;
+  Index plane_pitch = 0;  ///< Elements from one plane to the next.
 
   template <class T>
   static Slab of(const Box& box, T* first, Index pitch, Memory memory = Memory::host) {
@@ -56,6 +62,16 @@ struct Slab {
     return {box, first, pitch, is_float ? Type::float32 : other, memory};
   }
 
+  template <class T>
+  static Slab of(const Box3& cells, T* first, Index pitch, Index plane_pitch,
+                 Memory memory = Memory::host) {
+    Slab slab = of(cells.depth() > 0 ? from_3d<2>(cells) : Box{}, first, pitch, memory);
+    slab.z0 = cells.z0;
+    slab.z1 = cells.z1;
+    slab.plane_pitch = plane_pitch;
+    return slab;
+  }
+
   /// A 1-D array of which every rank has a copy: only the root's is written.
   template <class T>
   static Slab replicated(std::vector<T>& values, bool is_root) {
@@ -64,6 +80,19 @@ struct Slab {
   }
 
   [[nodiscard]] std::size_t element_bytes() const { return type == Type::float32 ? 4 : 8; }
+  [[nodiscard]] Box3 cells() const { return to_3d(box).with(2, z0, z1); }
+  /// Where a cell lies, given in global indices.
+  [[nodiscard]] void* address_of(Index x, Index y, Index z) const {
+    const Index place = (z - z0) * plane_pitch + (y - box.y0) * pitch + x - box.x0;
+    return static_cast<std::byte*>(first) + place * static_cast<Index>(element_bytes());
+  }
+  /// Those of its cells that lie in the region.
+  [[nodiscard]] Slab clipped_to(const Box3& region) const {
+    const Box3 part = cells().clipped_to(region);
+    if (part.empty()) return {{}, nullptr, pitch, type, memory};
+    void* start = address_of(part.x0, part.y0, part.z0);
+    return {from_3d<2>(part), start, pitch, type, memory, part.z0, part.z1, plane_pitch};
+  }
 };
 
 /// An array that a plug-in offers for output. It borrows the plug-in's memory.
@@ -74,13 +103,21 @@ struct Variable {
   std::string name;
   std::string units;
   std::string description;
-  std::vector<Axis> axes;  ///< One or two, the slowest first: (y, x).
+  std::vector<Axis> axes;  ///< One to three, the slowest first: (z, y, x).
   Slab slab;
   unsigned uses = output;
   Attributes attributes{};
-  /// For a result of doubles that is too large to hold: `slab.first` is null, and this fills whole
-  /// rows of `slab.box`, about a megabyte at a time. It does not communicate.
+  /// For a 1-D or 2-D result of doubles that is too large to hold: `slab.first` is null, and this
+  /// fills whole rows of `slab.box`, about a megabyte at a time. It does not communicate.
   std::function<void(const Box& rows, double* values)> make_rows{};
+
+  /// The size of the whole array, as its axes give it. Axes that it lacks count as 1.
+  [[nodiscard]] Extent3 shape() const {
+    Extent3 sizes{1, 1, 1};
+    const auto count = static_cast<int>(axes.size());
+    for (int axis = 0; axis < std::min(count, 3); ++axis) sizes[axis] = axes[count - 1 - axis].size;
+    return sizes;
+  }
 };
 
 }  // namespace miniapp

@@ -46,15 +46,13 @@ const ExecutionSpace& Messenger::second_stream() {
   return second_stream_->space();
 }
 
-std::shared_ptr<Messenger> messenger_of(const Decomposition& decomposition) {
-  const ParallelOptions& options = decomposition.options;
+std::shared_ptr<Messenger> messenger_of(const Communicator& comm, const ParallelOptions& options) {
   if (options.messenger && options.messenger->transport() == options.transport &&
-      options.messenger->comm().handle() == decomposition.comm.handle()) {
+      options.messenger->comm().handle() == comm.handle()) {
     return options.messenger;
   }
-  return make_mpi_messenger(decomposition.comm, options.transport == Transport::device
-                                                    ? Transport::device
-                                                    : Transport::host);
+  return make_mpi_messenger(
+      comm, options.transport == Transport::device ? Transport::device : Transport::host);
 }
 
 MessageBuffer::MessageBuffer(std::size_t bytes, bool on_device) {

@@ -111,7 +111,12 @@ std::shared_ptr<Messenger> make_nccl_messenger(const Communicator& comm, bool gp
                                                int most_ranks_for_direct_sums = most_direct_ranks);
 
 /// The run's messenger or, for a decomposition on other ranks than the run's, one through MPI.
-std::shared_ptr<Messenger> messenger_of(const Decomposition& decomposition);
+std::shared_ptr<Messenger> messenger_of(const Communicator& comm, const ParallelOptions& options);
+
+template <int D = 2>
+std::shared_ptr<Messenger> messenger_of(const DecompositionOf<D>& decomposition) {
+  return messenger_of(decomposition.comm, decomposition.options);
+}
 
 /// Memory for messages, either on the device or pinned on the host, where kernels reach it too.
 class MessageBuffer {

@@ -9,14 +9,15 @@ namespace {
 
 /// A number that names a cell of a periodic mesh.
 struct CellLabel {
-  KOKKOS_FUNCTION double operator()(int i, int j) const {
+  KOKKOS_FUNCTION double operator()(int i, int j, int k) const {
     const Index x = (owned.x0 + i + cells.x) % cells.x;
     const Index y = (owned.y0 + j + cells.y) % cells.y;
-    return static_cast<double>(1 + y * cells.x + x);
+    const Index z = (owned.z0 + k + cells.z) % cells.z;
+    return static_cast<double>(1 + (z * cells.y + y) * cells.x + x);
   }
 
-  Box owned;
-  Extent cells;
+  Box3 owned;
+  Extent3 cells;
 };
 
 struct KeepTotal {
@@ -25,32 +26,33 @@ struct KeepTotal {
 };
 
 /// Exchanges a halo and a sum among the run's neighbours, which also makes their connections.
-bool delivers_intact(const Decomposition& run) {
-  // Messages of 32 KiB along the sides and 2 KiB at the corners take the protocols for both long
+bool delivers_intact(const Decomposition3& run) {
+  // Messages of 24 KiB at the faces and under 3 KiB at the edges take the protocols for both long
   // and short ones.
-  constexpr int side = 256;
-  constexpr int depth = 16;
-  const Split split = run.partition.split();
-  Decomposition mesh{run.comm,
-                     Partition(Extent{Index{side} * split.x, Index{side} * split.y}, split),
-                     {true, true},
-                     run.options};
+  constexpr Index side = 32;
+  constexpr int depth = 3;
+  const Split3 split = run.partition.split();
+  Decomposition3 mesh{run.comm,
+                      Partition3(Extent3{side * split.x, side * split.y, side * split.z}, split),
+                      {true, true, true},
+                      run.options};
   mesh.options.poison_ghosts = mesh.options.reproducible = false;
   const CellLabel label{mesh.owned(), mesh.cells()};
-  const Field<double> field("transport test", mesh, depth);
+  const Field<double, 3> field("transport test", mesh, depth);
   for_each_cell(
       "transport test: fill", mesh.local(),
-      KOKKOS_LAMBDA(int i, int j) { field(i, j) = label(i, j); });
+      KOKKOS_LAMBDA(int i, int j, int k) { field(i, j, k) = label(i, j, k); });
 
   const Kokkos::View<double*, MemorySpace> findings("transport test", 2);
-  Exchange<double> exchange(mesh, depth, Corners::with);
-  GlobalSums(mesh, 1).add_cells<1>(
-      "transport test: count", KOKKOS_LAMBDA(int /*i*/, int /*j*/) { return Terms<1>{1}; },
-      KeepTotal{findings.data()}, Rider<double>{exchange, {field}});
+  Exchange<double, 3> exchange(mesh, depth, Corners::with);
+  GlobalSums3(mesh, 1).add_cells<1>(
+      "transport test: count",
+      KOKKOS_LAMBDA(int /*i*/, int /*j*/, int /*k*/) { return Terms<1>{1}; },
+      KeepTotal{findings.data()}, Rider<double, 3>{exchange, {field}});
   for_each_cell(
-      "transport test: check", mesh.owned().empty() ? Box{} : mesh.local().grown(depth),
-      KOKKOS_LAMBDA(int i, int j) {
-        if (field(i, j) != label(i, j)) findings(1) = 1;
+      "transport test: check", mesh.owned().empty() ? Box3{} : mesh.local().grown(depth),
+      KOKKOS_LAMBDA(int i, int j, int k) {
+        if (field(i, j, k) != label(i, j, k)) findings(1) = 1;
       });
   const std::vector<double> found = to_host(findings);
   return !mesh.comm.any(found[0] != static_cast<double>(box_of(mesh.cells()).cells()) ||
@@ -62,7 +64,7 @@ struct Unusable : RunError {
   using RunError::RunError;
 };
 
-std::shared_ptr<Messenger> make_messenger(Transport transport, const Decomposition& mesh) try {
+std::shared_ptr<Messenger> make_messenger(Transport transport, const Decomposition3& mesh) try {
   const Communicator& comm = mesh.comm;
   if (transport == Transport::nccl) {
     return make_nccl_messenger(comm, comm.any(mesh.options.ranks_on_device > 1));
@@ -79,7 +81,7 @@ std::shared_ptr<Messenger> make_messenger(Transport transport, const Decompositi
 }
 
 /// A failure that only some ranks see leaves the others waiting, and so has to end the job.
-ParallelOptions open_transport(Transport transport, Decomposition mesh) {
+ParallelOptions open_transport(Transport transport, Decomposition3 mesh) {
   const auto advice = [=](std::string_view failure) {
     return fmt::format(
         "the start-up test of the transport {} {}; choose another with "
@@ -103,7 +105,7 @@ ParallelOptions open_transport(Transport transport, Decomposition mesh) {
 }
 
 /// Why `auto` does not even try a transport; empty if it does.
-std::string objection_to(Transport transport, const Decomposition& mesh) {
+std::string objection_to(Transport transport, const Decomposition3& mesh) {
   if (transport == Transport::nccl) {
     return mesh.comm.any(mesh.options.ranks_on_device > 1) ? "ranks share a GPU" : "";
   }
@@ -111,7 +113,7 @@ std::string objection_to(Transport transport, const Decomposition& mesh) {
   return mpi.aware ? "" : mpi.reason;
 }
 
-Connection connect_best(const Decomposition& mesh) {
+Connection connect_best(const Decomposition3& mesh) {
   if (!on_gpu) return {open_transport(Transport::host, mesh), "this build has no GPU back end"};
   if (!mesh.is_distributed()) {
     return {open_transport(Transport::host, mesh), "a lone rank sends no messages"};
@@ -135,7 +137,7 @@ Connection connect_best(const Decomposition& mesh) {
 
 }  // namespace
 
-Connection connect(const std::string& requested, const Origin& origin, const Decomposition& mesh) {
+Connection connect(const std::string& requested, const Origin& origin, const Decomposition3& mesh) {
   for (const Transport transport : {Transport::nccl, Transport::device, Transport::host}) {
     if (requested != name_of(transport)) continue;
     try {

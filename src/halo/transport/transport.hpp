@@ -31,6 +31,6 @@ struct Connection {
 
 /// `requested` is "auto" or a transport's name. A transport is used only once it has passed a test
 /// on the ranks of this mesh; a named one that fails is an InputError. Collective.
-Connection connect(const std::string& requested, const Origin& origin, const Decomposition& mesh);
+Connection connect(const std::string& requested, const Origin& origin, const Decomposition3& mesh);
 
 }  // namespace miniapp::halo

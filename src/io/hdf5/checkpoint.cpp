@@ -46,6 +46,10 @@ public:
   [[nodiscard]] const std::string& fingerprint() const override { return fingerprint_; }
 
   [[nodiscard]] Extent shape(const std::string& name) const override {
+    return from_3d<2>(shape3(name));
+  }
+
+  [[nodiscard]] Extent3 shape3(const std::string& name) const override {
     return h5::extent_of(dataset(name));
   }
 
@@ -53,7 +57,7 @@ public:
     device::fence();
     comm_.share_failure([&] {
       if (slab.box.empty()) return;
-      if (slab.box.clipped_to(box_of(shape(name))) != slab.box) {
+      if (slab.cells().clipped_to(box_of(shape3(name))) != slab.cells()) {
         throw InputError({path_.string()}, fmt::format("'{}' is too small for this case", name));
       }
       HostCopy copy(slab);
@@ -81,16 +85,23 @@ private:
   /// Adds this rank's band of rows to the checksum, reading a few megabytes at a time.
   void add_my_share(const std::string& name, Checksum& checksum) const {
     const Handle values = dataset(name);
-    const Extent cells = h5::extent_of(values);
+    const Extent3 cells = h5::extent_of(values);
     if (box_of(cells).empty()) return;
-    const Box band = Partition(cells, {1, comm_.size()}).box(comm_.rank());
-    const Index rows = std::min(ceil_divide(Index{1} << 19, cells.x), band.height());
-    std::vector<double> buffer(rows * cells.x);
-    for (Index y = band.y0; y < band.y1; y += rows) {
-      const Slab slab{Box{0, cells.x, y, y + rows}.clipped_to(band), buffer.data(), cells.x,
-                      h5::slab_type_of(values)};
+    // The rows count through all planes, and no read goes beyond the end of a plane.
+    const std::vector<Index> bands = even_cuts(cells.y * cells.z, comm_.size());
+    const Index end = bands[comm_.rank() + 1];
+    const Index most_rows = ceil_divide(Index{1} << 19, cells.x);
+    std::vector<double> buffer;
+    for (Index row = bands[comm_.rank()]; row < end;) {
+      const Index y = row % cells.y;
+      const Index z = row / cells.y;
+      const Index rows = std::min({most_rows, end - row, cells.y - y});
+      buffer.resize(rows * cells.x);
+      Slab slab = Slab::of(Box3{0, cells.x, y, y + rows, z, z + 1}, buffer.data(), cells.x, 0);
+      slab.type = h5::slab_type_of(values);
       h5::read(values, slab);
-      checksum.add(name, slab, cells.x);
+      checksum.add(name, slab, cells);
+      row += rows;
     }
   }
 
@@ -110,11 +121,11 @@ void write_checkpoint(const Communicator& comm, const std::filesystem::path& pat
   Checksum checksum = checksum_of_header(comm, header.step, fingerprint);
   for (const Variable& variable : variables) {
     // A gap or an overlap would otherwise show only on resuming, as a wrong checksum.
-    if (comm.sum(variable.slab.box.cells()) != box_of(shape_of(variable)).cells()) {
+    if (comm.sum(variable.slab.cells().cells()) != shape_of(variable).count()) {
       throw std::logic_error(
           fmt::format("the ranks' slabs of '{}' must hold each value once", variable.name));
     }
-    checksum.add(variable.name, HostCopy(variable.slab).slab(), shape_of(variable).x);
+    checksum.add(variable.name, HostCopy(variable.slab).slab(), shape_of(variable));
   }
   header.texts["fingerprint"] = fingerprint;
   header.texts["checksum"] = checksum.total(comm);

@@ -17,15 +17,16 @@ std::string hexadecimal(std::uint64_t sum) { return fmt::format("{:016x}", sum);
 
 }  // namespace
 
-void Checksum::add(std::string_view name, const Slab& slab, Index width) {
+void Checksum::add(std::string_view name, const Slab& slab, const Extent3& shape) {
   if (slab.box.empty()) return;
   const auto sum_of_row =
       slab.element_bytes() == 4 ? sum_of_words<std::uint32_t> : sum_of_words<std::uint64_t>;
   const std::uint64_t seed = sum_of_bytes(name);
-  const auto* row = static_cast<const std::byte*>(slab.first);
-  for (Index y = slab.box.y0; y < slab.box.y1; ++y, row += slab.pitch * slab.element_bytes()) {
-    sum_ += sum_of_row(row, seed + y * width + slab.box.x0, slab.box.width());
-  }
+  const Index x = slab.box.x0;
+  for_each_row(slab.cells(), [&](Index y, Index z) {
+    sum_ += sum_of_row(slab.address_of(x, y, z), seed + (z * shape.y + y) * shape.x + x,
+                       slab.box.width());
+  });
 }
 
 void Checksum::add(std::string_view name, std::string_view text) {

@@ -14,8 +14,8 @@ namespace miniapp::io {
 /// on how the values are shared among ranks. It detects accidents, not forgeries.
 class Checksum {
 public:
-  /// The slab is in host memory, and part of an array that is `width` wide.
-  void add(std::string_view name, const Slab& slab, Index width);
+  /// The slab is in host memory, and part of an array of that shape.
+  void add(std::string_view name, const Slab& slab, const Extent3& shape);
   void add(std::string_view name, std::string_view text);
 
   /// Of what all ranks have added, in hexadecimal. Collective.

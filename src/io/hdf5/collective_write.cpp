@@ -6,6 +6,7 @@
 #include <array>
 #include <exception>
 #include <optional>
+#include <utility>
 
 #include "miniapp/detail/core/runtime/error.hpp"
 #include "miniapp/detail/io/files/atomic_file.hpp"
@@ -27,29 +28,32 @@ struct Piece {
   std::byte* first = nullptr;
 };
 
-/// The part of a box that lies in those rows of the array which a stripe touches.
-Box rows_in_stripe(const StoredSlab& array, const Box& box, Index stripe) {
+/// The rows of the array that a stripe touches. They count through all planes.
+std::pair<Index, Index> rows_in_stripe(const StoredSlab& array, Index stripe) {
   const Index row_bytes = array.shape.x * static_cast<Index>(array.slab.element_bytes());
   const Index start = stripe * stripe_bytes - array.offset;
-  return box.clipped_to({0, array.shape.x, floor_divide(start, row_bytes),
-                         ceil_divide(start + stripe_bytes, row_bytes)});
+  return {floor_divide(start, row_bytes), ceil_divide(start + stripe_bytes, row_bytes)};
 }
 
-/// Calls visit(offset, bytes, row, skipped) for what lies within a stripe of each row of a box.
-/// `row` counts from the box's first, and `skipped` is the bytes of it before the stripe.
+/// Calls visit(offset, bytes, y, z, skipped) for what lies within a stripe of each row of a box.
+/// `skipped` is the bytes of the row before the stripe.
 template <class Visit>
-void for_each_row_part(const StoredSlab& array, const Box& box, Index stripe, const Visit& visit) {
-  const Box rows = rows_in_stripe(array, box, stripe);
-  if (rows.empty()) return;
+void for_each_row_part(const StoredSlab& array, const Box3& box, Index stripe, const Visit& visit) {
+  if (box.empty()) return;
+  const auto [first_row, end_row] = rows_in_stripe(array, stripe);
+  const Index height = array.shape.y;
   const auto element = static_cast<Index>(array.slab.element_bytes());
-  const Index row_bytes = array.shape.x * element;
   const Index start = stripe * stripe_bytes;
   const Index end = start + stripe_bytes;
-  for (Index y = rows.y0; y < rows.y1; ++y) {
-    const Index row_start = array.offset + y * row_bytes + box.x0 * element;
-    const Index from = std::max(row_start, start);
-    const Index to = std::min(row_start + box.width() * element, end);
-    if (from < to) visit(from, to - from, y - box.y0, from - row_start);
+  const Index end_plane = std::min(box.z1, ceil_divide(end_row, height));
+  for (Index z = std::max(box.z0, floor_divide(first_row, height)); z < end_plane; ++z) {
+    const Index end_y = std::min(box.y1, end_row - z * height);
+    for (Index y = std::max(box.y0, first_row - z * height); y < end_y; ++y) {
+      const Index row_start = array.offset + ((z * height + y) * array.shape.x + box.x0) * element;
+      const Index from = std::max(row_start, start);
+      const Index to = std::min(row_start + box.width() * element, end);
+      if (from < to) visit(from, to - from, y, z, from - row_start);
+    }
   }
 }
 
@@ -57,17 +61,19 @@ void for_each_row_part(const StoredSlab& array, const Box& box, Index stripe, co
 std::vector<Piece> own_pieces(const StoredSlab& array, Index stripe, std::vector<double>& made) {
   Slab slab = array.slab;
   if (array.make_rows) {
-    slab.box = rows_in_stripe(array, slab.box, stripe);
+    const auto [first_row, end_row] = rows_in_stripe(array, stripe);
+    slab.box = slab.box.clipped_to({0, array.shape.x, first_row, end_row});
     if (slab.box.empty()) return {};
     made.assign(slab.box.cells(), 0);
     array.make_rows(slab.box, made.data());
     slab = Slab::of(slab.box, made.data(), slab.box.width());
   }
   std::vector<Piece> pieces;
-  for_each_row_part(array, slab.box, stripe, [&](Index offset, Index bytes, Index row, Index skip) {
-    auto* first = static_cast<std::byte*>(slab.first) + row * slab.pitch * slab.element_bytes();
-    pieces.push_back({offset, bytes, first + skip});
-  });
+  const auto keep = [&](Index offset, Index bytes, Index y, Index z, Index skipped) {
+    auto* first = static_cast<std::byte*>(slab.address_of(slab.box.x0, y, z));
+    pieces.push_back({offset, bytes, first + skipped});
+  };
+  for_each_row_part(array, slab.cells(), stripe, keep);
   return pieces;
 }
 
@@ -116,9 +122,9 @@ public:
 
   /// The slab is in host memory.
   void write(const StoredSlab& array) {
-    const auto bytes = box_of(array.shape).cells() * static_cast<Index>(array.slab.element_bytes());
+    const auto bytes = array.shape.count() * static_cast<Index>(array.slab.element_bytes());
     if (bytes == 0) return;
-    const std::vector<Box> boxes = comm_.all_gather(std::vector{array.slab.box});
+    const std::vector<Box3> boxes = comm_.all_gather(std::vector{array.slab.cells()});
     const Index round_bytes = aggregators_ * stripe_bytes;
     const Index first = array.offset / round_bytes;
     const Index end = ceil_divide(array.offset + bytes, round_bytes);
@@ -160,16 +166,18 @@ private:
   }
 
   /// All ranks' pieces of a stripe, in the order of the file.
-  std::vector<Piece> collect(const StoredSlab& array, const std::vector<Box>& boxes, Index stripe) {
+  std::vector<Piece> collect(const StoredSlab& array, const std::vector<Box3>& boxes,
+                             Index stripe) {
     std::vector<Piece> pieces = own_pieces(array, stripe, made_);
     for (int rank = 0; rank < comm_.size(); ++rank) {
       if (rank == comm_.rank()) continue;
       const std::size_t earlier = pieces.size();
       Index total = 0;
-      for_each_row_part(array, boxes[rank], stripe, [&](Index offset, Index bytes, Index, Index) {
-        pieces.push_back({offset, bytes});
-        total += bytes;
-      });
+      for_each_row_part(array, boxes[rank], stripe,
+                        [&](Index offset, Index bytes, auto... /*place*/) {
+                          pieces.push_back({offset, bytes});
+                          total += bytes;
+                        });
       if (total == 0) continue;
       const std::span<std::byte> packed = received_.buffer(total);
       std::byte* next = packed.data();

@@ -11,7 +11,7 @@ namespace miniapp::io {
 /// This rank's part of a global array that lies in a file, row after row.
 struct StoredSlab {
   Slab slab;
-  Extent shape;      ///< Of the whole array.
+  Extent3 shape;     ///< Of the whole array.
   Index offset = 0;  ///< Of the array's first byte in the file.
   decltype(Variable::make_rows) make_rows{};
 };

@@ -38,29 +38,16 @@ Handle file_access() {
   return access;
 }
 
-/// A box of a 2-D space, or its columns in a 1-D one.
-void select(hid_t space, const Box& box) {
-  if (box.empty()) {
-    check(H5Sselect_none(space));
-    return;
-  }
-  const std::array start{static_cast<hsize_t>(box.y0), static_cast<hsize_t>(box.x0)};
-  const std::array count{static_cast<hsize_t>(box.height()), static_cast<hsize_t>(box.width())};
-  const std::size_t first = H5Sget_simple_extent_ndims(space) == 2 ? 0 : 1;
-  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start[first], nullptr, &count[first], nullptr));
-}
-
-Handle in_memory(const Slab& slab) {
-  Handle space =
-      space_of({static_cast<hsize_t>(slab.box.height()), static_cast<hsize_t>(slab.pitch)});
-  select(space, slab.box.relative_to(slab.box));
-  return space;
-}
-
-Handle in_file(hid_t dataset, const Slab& slab) {
-  Handle space(H5Dget_space(dataset));
-  select(space, slab.box);
-  return space;
+/// Selects a box of a space, leaving out the slow axes that the space lacks.
+void select(hid_t space, const Box3& box) {
+  const auto slowest_first = [](Index z, Index y, Index x) {
+    return std::array{static_cast<hsize_t>(z), static_cast<hsize_t>(y), static_cast<hsize_t>(x)};
+  };
+  const std::array start = slowest_first(box.z0, box.y0, box.x0);
+  const std::array count = slowest_first(box.depth(), box.height(), box.width());
+  const std::size_t first = 3 - check(H5Sget_simple_extent_ndims(space));
+  check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start.at(first), nullptr, &count.at(first),
+                            nullptr));
 }
 
 Handle open_scalar(hid_t object, const char* name) {
@@ -117,13 +104,13 @@ Handle space_of(const std::vector<hsize_t>& shape) {
   return Handle(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
 }
 
-Extent extent_of(hid_t dataset) {
+Extent3 extent_of(hid_t dataset) {
   const Handle space(H5Dget_space(dataset));
   const hid_t dimensions = check(H5Sget_simple_extent_ndims(space));
-  if (dimensions != 1 && dimensions != 2) throw RunError("a dataset is neither 1-D nor 2-D");
-  std::array<hsize_t, 2> shape{1, 1};
-  check(H5Sget_simple_extent_dims(space, &shape.at(2 - dimensions), nullptr));
-  return {static_cast<Index>(shape[1]), static_cast<Index>(shape[0])};
+  if (dimensions < 1 || dimensions > 3) throw RunError("a dataset is not 1-D, 2-D or 3-D");
+  std::array<hsize_t, 3> shape{1, 1, 1};
+  check(H5Sget_simple_extent_dims(space, &shape.at(3 - dimensions), nullptr));
+  return {static_cast<Index>(shape[2]), static_cast<Index>(shape[1]), static_cast<Index>(shape[0])};
 }
 
 Slab::Type slab_type_of(hid_t dataset) {
@@ -133,8 +120,16 @@ Slab::Type slab_type_of(hid_t dataset) {
 }
 
 void read(hid_t dataset, const Slab& slab) {
-  check(H5Dread(dataset, type_of(slab.type), in_memory(slab), in_file(dataset, slab), H5P_DEFAULT,
-                slab.first));
+  if (slab.box.empty()) return;
+  const Handle in_file(H5Dget_space(dataset));
+  const Handle in_memory =
+      space_of({static_cast<hsize_t>(slab.box.height()), static_cast<hsize_t>(slab.pitch)});
+  select(in_memory, to_3d(slab.box.relative_to(slab.box)));
+  for (Index z = slab.z0; z < slab.z1; ++z) {
+    select(in_file, slab.cells().with(2, z, z + 1));
+    check(H5Dread(dataset, type_of(slab.type), in_memory, in_file, H5P_DEFAULT,
+                  slab.address_of(slab.box.x0, slab.box.y0, z)));
+  }
 }
 
 void write_attributes(hid_t object, const Attributes& attributes) {

@@ -39,8 +39,8 @@ std::vector<std::string> member_names(hid_t group);
 hid_t type_of(Slab::Type type);
 Handle space_of(const std::vector<hsize_t>& shape);
 
-/// A 1-D dataset is a single row.
-Extent extent_of(hid_t dataset);
+/// A 1-D dataset is a single row, and a 2-D one a single plane.
+Extent3 extent_of(hid_t dataset);
 Slab::Type slab_type_of(hid_t dataset);
 /// The slab is in host memory.
 void read(hid_t dataset, const Slab& slab);

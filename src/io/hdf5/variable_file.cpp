@@ -100,9 +100,12 @@ void reserve_values(const std::filesystem::path& path) {
 
 /// Refuses a slab that reaches beyond its dataset, since its values would land in another.
 StoredSlab stored_at(Index offset, const Variable& variable) {
-  const Box& box = variable.slab.box;
+  const Box3 box = variable.slab.cells();
   if (!box.empty() && box.clipped_to(box_of(shape_of(variable))) != box) {
     throw std::logic_error(fmt::format("the slab of '{}' reaches beyond its axes", variable.name));
+  }
+  if (variable.make_rows && variable.axes.size() > 2) {
+    throw std::logic_error(fmt::format("'{}' is 3-D, and cannot use make_rows", variable.name));
   }
   return {variable.slab, shape_of(variable), offset, variable.make_rows};
 }
@@ -111,11 +114,11 @@ StoredSlab stored_at(Index offset, const Variable& variable) {
 
 std::string edge_name(const Axis& axis) { return axis.name + "_edge"; }
 
-Extent shape_of(const Variable& variable) {
-  if (variable.axes.size() != 1 && variable.axes.size() != 2) {
-    throw std::logic_error(fmt::format("'{}' must have one or two axes", variable.name));
+Extent3 shape_of(const Variable& variable) {
+  if (variable.axes.empty() || variable.axes.size() > 3) {
+    throw std::logic_error(fmt::format("'{}' must have one, two or three axes", variable.name));
   }
-  return {variable.axes.back().size, variable.axes.size() == 2 ? variable.axes.front().size : 1};
+  return variable.shape();
 }
 
 void write_variables(const Communicator& comm, const std::filesystem::path& path,

@@ -28,8 +28,8 @@ struct FileOptions {
 /// The dataset with the cell edges of an axis.
 std::string edge_name(const Axis& axis);
 
-/// The size of the whole array. A 1-D one is a single row.
-Extent shape_of(const Variable& variable);
+/// The size of the whole array. It refuses a variable without one to three axes.
+Extent3 shape_of(const Variable& variable);
 
 /// Writes an HDF5 file of global, contiguous datasets. A failure is a RunError, and leaves an
 /// earlier file whole. Collective: ranks with empty slabs take part too.

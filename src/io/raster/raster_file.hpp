@@ -8,11 +8,6 @@
 #include "miniapp/detail/io/host_array.hpp"
 #include "miniapp/detail/io/raster/window.hpp"
 
-namespace miniapp {
-template <class T>
-class Field;
-}
-
 namespace miniapp::io {
 
 /// An open raster file, and the nodes that are selected from it. Each rank opens it for itself. It
