@@ -8,6 +8,7 @@ add_subdirectory(sweep)
 add_subdirectory(io)
 add_subdirectory(io/raster)
 add_subdirectory(balance)
+add_subdirectory(io/volume)
 add_subdirectory(app)
 add_subdirectory(compare)
 

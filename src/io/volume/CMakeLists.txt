@@ -1,0 +1,6 @@
+set(sources hdf5_array.cpp volume_file.cpp)
+if(MINIAPP_NETCDF)
+  miniapp_add_layer(volume SOURCES ${sources} netcdf_array.cpp LIBRARIES PkgConfig::netcdf)
+else()
+  miniapp_add_layer(volume SOURCES ${sources} no_netcdf.cpp)
+endif()
