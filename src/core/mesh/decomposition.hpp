@@ -31,6 +31,8 @@ struct ParallelOptions {
   /// The ranks on this rank's GPU, counted by its UUID; in a CPU build, those on its node.
   int ranks_on_device = 1;
   std::shared_ptr<halo::Messenger> messenger{};
+  /// In loopback, the rank stands in for the middle one of so many, each with a mesh like its own.
+  Split3 loopback_split{};
 };
 
 /// A mesh shared among ranks, and how they work together on it. A run may have several.

@@ -104,6 +104,13 @@ Communicator Communicator::node() const {
   return owning(MpiHandle(node));
 }
 
+Communicator Communicator::split(int group) const {
+  if (size_ == 1) return *this;
+  MPI_Comm part{};
+  MPI_Comm_split(handle(), group, rank_, &part);
+  return owning(MpiHandle(part));
+}
+
 Communicator Communicator::duplicate() const {
   int has_started = 0;
   MPI_Initialized(&has_started);

@@ -45,6 +45,8 @@ public:
   static Communicator self();
   /// The ranks that share this rank's memory.
   [[nodiscard]] Communicator node() const;
+  /// The ranks that give the same number, which must not be negative, in their present order.
+  [[nodiscard]] Communicator split(int group) const;
   /// The same ranks, with messages that never match this one's. MPI must have started.
   [[nodiscard]] Communicator duplicate() const;
 

@@ -53,6 +53,10 @@ struct Traffic {
   Index halo_messages = 0;
   Index halo_bytes = 0;
   Index allreduces = 0;
+  double flops = 0;  ///< Modelled: those of the plain algorithm, without any that are repeated.
+  /// In loopback, what the middle rank of `parallel.loopback_split` would have sent.
+  Index stand_in_messages = 0;
+  Index stand_in_bytes = 0;
 };
 
 Traffic& traffic();
