@@ -23,6 +23,8 @@ struct Axis {
   /// The lower edge of cell 0 … size. Only variables on two or three such axes are in XDMF.
   std::function<double(Index)> edge{};
   Attributes attributes{};
+  /// None, or a name for each index, by which readers of the output can select it.
+  std::vector<std::string> labels{};
 
   /// Equal cells, the first starting at `first_edge`.
   static Axis uniform(const std::string& name, const std::string& units, Index size,
@@ -35,6 +37,13 @@ struct Axis {
   /// 0, 1, 2, …
   static Axis counting(const std::string& name, Index size) {
     return {name, "1", size, [](Index k) { return static_cast<double>(k); }};
+  }
+
+  /// Things with names, such as gauges.
+  static Axis labelled(const std::string& name, const std::vector<std::string>& labels) {
+    Axis axis = counting(name, static_cast<Index>(labels.size()));
+    axis.labels = labels;
+    return axis;
   }
 };
 
@@ -110,6 +119,9 @@ struct Variable {
   /// For a 1-D or 2-D result of doubles that is too large to hold: `slab.first` is null, and this
   /// fills whole rows of `slab.box`, about a megabyte at a time. It does not communicate.
   std::function<void(const Box& rows, double* values)> make_rows{};
+  /// The name of a variable with the same axes and cells. Where that is NaN, as a depth is on land,
+  /// this one has the fill value in netCDF files.
+  std::string mask{};
 
   /// The size of the whole array, as its axes give it. Axes that it lacks count as 1.
   [[nodiscard]] Extent3 shape() const {
