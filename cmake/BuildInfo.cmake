@@ -6,4 +6,5 @@ execute_process(COMMAND git describe --always --dirty --abbrev=12
 if(NOT COMMIT)
   set(COMMIT unknown)
 endif()
+string(STRIP "${FLAGS}" FLAGS)
 configure_file(${SOURCE_DIR}/src/io/build_info.cpp.in ${OUTPUT} @ONLY)

@@ -3,8 +3,8 @@ miniapp_add_layer(app
           output/output.cpp output/resume.cpp output/run_folder.cpp
           program/banner.cpp program/command_line.cpp program/main.cpp program/program.cpp
           program/progress.cpp
-          run/case.cpp run/execution.cpp run/layout.cpp run/parallel.cpp run/run.cpp
-          run/stepping.cpp run/stopping.cpp)
+          run/benchmark.cpp run/case.cpp run/execution.cpp run/layout.cpp run/measuring.cpp
+          run/parallel.cpp run/run.cpp run/stepping.cpp run/stopping.cpp)
 # Alone in its object, it is never linked into a program that has a main of its own.
 set_source_files_properties(program/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -49,6 +50,35 @@ RoutesOf<D> routes_of(const DecompositionOf<D>& mesh, int depth, Corners corners
   return mesh.options.loopback
              ? loopback_routes(mesh.cells(), mesh.periodic, depth, corners)
              : halo_routes(mesh.partition, mesh.periodic, mesh.comm.rank(), depth, corners);
+}
+
+/// The messages of one exchange, and the cells in them.
+struct Sent {
+  Index messages = 0;
+  Index cells = 0;
+};
+
+/// Counts what the rank would send for which a loopback run stands in.
+template <int D>
+Sent sent_by_middle_rank(const DecompositionOf<D>& mesh, int depth, Corners corners) {
+  SplitOf<D> split;
+  ExtentOf<D> cells = mesh.cells();
+  int middle = 0;
+  for (int axis = D - 1; axis >= 0; --axis) {
+    split[axis] = mesh.options.loopback_split[axis];
+    cells[axis] *= split[axis];
+    middle = middle * split[axis] + split[axis] / 2;
+  }
+  const RoutesOf<D> routes =
+      halo_routes(PartitionOf<D>(cells, split), mesh.periodic, middle, depth, corners);
+  std::set<int> peers;
+  Index sent_cells = 0;
+  for (const TransferOf<D>& send : routes.sends) {
+    if (send.peer == middle) continue;
+    peers.insert(send.peer);
+    sent_cells += send.cells.cells();
+  }
+  return {std::ssize(peers), sent_cells};
 }
 
 template <int D>
@@ -158,6 +188,8 @@ struct Exchange<T, D>::State {
     }
     traffic().halo_messages += std::ssize(round.sends);
     traffic().halo_bytes += outgoing.patches.values() * Index{sizeof(T)};
+    traffic().stand_in_messages += stood_in_for.messages;
+    traffic().stand_in_bytes += stood_in_for.cells * fields * Index{sizeof(T)};
   }
 
   void pack(const ExecutionSpace& stream) {
@@ -190,6 +222,7 @@ struct Exchange<T, D>::State {
   std::vector<BoxOf<D>> poisoned;
   InFields<T, D> sources;
   InFields<T, D> targets;
+  Sent stood_in_for;
   Round round;
   Event link;
   RoundTimer timer{"halo"};
@@ -202,6 +235,9 @@ Exchange<T, D>::Exchange(const DecompositionOf<D>& decomposition, int depth, Cor
   const RoutesOf<D> routes = routes_of(decomposition, depth, corners);
   state_ = std::make_unique<State>(decomposition, routes, depth, field_count);
   state_->source_cells = state_->target_cells = decomposition.owned();
+  if (decomposition.options.loopback) {
+    state_->stood_in_for = sent_by_middle_rank(decomposition, depth, corners);
+  }
   if (!decomposition.options.poison_ghosts) return;
   const Box3 owned = to_3d(decomposition.owned());
   const ExtentOf<D> first_cell = from_3d<D>(Extent3{owned.x0, owned.y0, owned.z0});

@@ -6,6 +6,8 @@ struct BuildInfo {
   const char* version;
   const char* commit;
   const char* compiler;
+  const char* build_type;
+  const char* flags;
 };
 
 BuildInfo build_info();

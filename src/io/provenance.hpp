@@ -13,7 +13,8 @@ Attributes versions();
 /// The id of the batch job that this process belongs to.
 std::optional<std::string> job_id();
 
-/// The versions, the date and the batch job's id, if there is one.
+/// The versions, the build, the processor, the date, the batch job's id if there is one, and the
+/// environment variables that bear on speed.
 Attributes provenance();
 
 }  // namespace miniapp::io

@@ -1,5 +1,6 @@
 #include "miniapp/detail/io/summary.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -29,12 +30,15 @@ double seconds_in_loop(const std::string& name) {
   return seconds;
 }
 
+double computing_seconds() {
+  // On a GPU, communication is estimated from samples, and could come to more than the loop.
+  return std::max(
+      read_timer("loop").seconds - seconds_in_loop("halo") - seconds_in_loop("allreduce"), 0.0);
+}
+
 Measurements::Phases phases_of_loop(const Communicator& comm) {
-  const double halo = seconds_in_loop("halo");
-  const double allreduce = seconds_in_loop("allreduce");
-  // On a GPU those two are estimated from samples, and could come to more than the loop.
-  const double compute = std::max(read_timer("loop").seconds - halo - allreduce, 0.0);
-  return {spread_of(comm, compute), spread_of(comm, halo), spread_of(comm, allreduce),
+  return {spread_of(comm, computing_seconds()), spread_of(comm, seconds_in_loop("halo")),
+          spread_of(comm, seconds_in_loop("allreduce")),
           spread_of(comm, seconds_in_loop("hidden"))};
 }
 
@@ -59,6 +63,30 @@ Json as_json(const Results& results) {
   return object;
 }
 
+Json as_json(const RankTimes& times, const std::vector<Placement>& placements) {
+  Json json{{"median_seconds", times.median.seconds}};
+  for (const auto& [rank, work] : times.slowest) {
+    json["slowest"].push_back(
+        {{"rank", rank}, {"host", placements.at(rank).host}, {"seconds", work.seconds}});
+  }
+  for (const RankTimes::Group& group : times.groups) {
+    Json row{{"first", group.first}, {"last", group.last}};
+    row.update(as_json(Spread{group.min, group.mean, group.max}));
+    json["groups"].push_back(row);
+  }
+  if (const auto straggler = times.straggler()) json["straggler"] = straggler->rank;
+  return json;
+}
+
+Json as_json(const Energy& energy) {
+  const auto or_null = [](const std::optional<double>& joules) {
+    return joules ? Json(*joules) : Json();
+  };
+  return {{"seconds", energy.seconds},
+          {"cpu_joules", or_null(energy.cpu_joules)},
+          {"gpu_joules", or_null(energy.gpu_joules)}};
+}
+
 void add_measurements(Json& json, const Summary& summary, const Measurements& measured) {
   const double loop = measured.seconds("loop").max;
   json["seconds"] = {{"total", measured.total_seconds},
@@ -70,15 +98,22 @@ void add_measurements(Json& json, const Summary& summary, const Measurements& me
                   {"halo", as_json(measured.loop.halo)},
                   {"allreduce", as_json(measured.loop.allreduce)},
                   {"hidden", as_json(measured.loop.hidden)}};
+  json["compute_by_rank"] = as_json(measured.rank_times, summary.placements);
+  if (summary.energy) json["energy"] = as_json(*summary.energy);
   for (const Measurements::Timer& timer : measured.timers) {
     (json["timers"][timer.name] = as_json(timer.seconds))["calls"] = timer.calls;
   }
   const Traffic& traffic = measured.traffic;
   json["traffic"] = {{"modelled_bytes", traffic.memory_bytes},
                      {"modelled_gb_per_s", loop > 0 ? traffic.memory_bytes / loop / 1e9 : 0},
+                     {"modelled_flops", traffic.flops},
                      {"halo_messages", traffic.halo_messages},
                      {"halo_bytes", traffic.halo_bytes},
                      {"allreduces", traffic.allreduces}};
+  if (summary.options.loopback_split.count() > 1) {
+    json["traffic"]["stand_in"] = {{"halo_messages", traffic.stand_in_messages},
+                                   {"halo_bytes", traffic.stand_in_bytes}};
+  }
   json["memory"] = {{"planned_bytes_per_rank", summary.planned_bytes_per_rank},
                     {"peak_host_bytes", as_json(measured.peak_host_bytes)}};
 }
@@ -88,6 +123,9 @@ void add_measurements(Json& json, const Summary& summary, const Measurements& me
 Measurements Measurements::gather(const Communicator& comm, double total_seconds) {
   Measurements measured{.total_seconds = total_seconds, .traffic = miniapp::traffic()};
   measured.loop = phases_of_loop(comm);
+  const std::vector<RankWork> ranks =
+      comm.gather(std::vector{RankWork{computing_seconds(), measured.traffic.memory_bytes}});
+  if (comm.is_root()) measured.rank_times = RankTimes::of(ranks);
   // Ranks need not all have used the same timers.
   std::string names = join(timer_names(), "\n");
   comm.broadcast(names);
@@ -96,6 +134,7 @@ Measurements Measurements::gather(const Communicator& comm, double total_seconds
     measured.timers.push_back({std::string(name), spread_of(comm, reading.seconds), reading.calls});
   }
   measured.traffic.memory_bytes = comm.sum(measured.traffic.memory_bytes);
+  measured.traffic.flops = comm.sum(measured.traffic.flops);
   measured.traffic.halo_messages = comm.sum(measured.traffic.halo_messages);
   measured.traffic.halo_bytes = comm.sum(measured.traffic.halo_bytes);
   measured.peak_host_bytes = spread_of(comm, peak_host_memory());
@@ -118,6 +157,10 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
   if (!summary.error.empty()) json["error"] = summary.error;
   if (summary.resumed_from) json["resumed_from"] = *summary.resumed_from;
   if (summary.stopped_by) json["stopped_by"] = *summary.stopped_by;
+  if (const auto& figure = summary.figure_of_merit) {
+    json["figure_of_merit"] = {
+        {"name", figure->name}, {"value", figure->value}, {"unit", figure->unit}};
+  }
   if (summary.measured) add_measurements(json, summary, *summary.measured);
   const auto by_axis = [&](const auto& values) {
     Json list = Json::array();
@@ -142,6 +185,8 @@ void write_summary(const std::filesystem::path& path, const Summary& summary) {
     json["devices"].push_back(row);
   }
   json["provenance"] = provenance();
+  json["provenance"].update(
+      {{"binding", summary.binding}, {"cores", std::to_string(summary.cores_on_node)}});
   write_text(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

@@ -9,6 +9,7 @@
 #include "miniapp/detail/core/plugin/results.hpp"
 #include "miniapp/detail/core/runtime/runtime.hpp"
 #include "miniapp/detail/core/runtime/timers.hpp"
+#include "miniapp/detail/io/measures/rank_times.hpp"
 
 namespace miniapp::io {
 
@@ -44,8 +45,22 @@ struct Measurements {
   double total_seconds = 0;
   std::vector<Timer> timers;
   Phases loop;
-  Traffic traffic;  ///< Summed over ranks, but for the all-reduces, which all make together.
+  RankTimes rank_times;  ///< Only the root has them.
+  Traffic traffic;       ///< Summed over ranks, but for the all-reduces, which all make together.
   Spread peak_host_bytes;
+};
+
+/// What the steps took. A figure is missing unless every node's or every GPU's could be read.
+struct Energy {
+  double seconds = 0;
+  std::optional<double> cpu_joules;
+  std::optional<double> gpu_joules;
+};
+
+struct FigureOfMerit {
+  std::string name;
+  double value = 0;  ///< More is better.
+  std::string unit;
 };
 
 /// The content of summary.json.
@@ -67,6 +82,11 @@ struct Summary {
   std::optional<std::string> stopped_by{};
   Results results{};
   std::optional<Measurements> measured{};
+  /// The CPUs that the ranks of the first node may use, and that node's cores.
+  std::string binding{};
+  int cores_on_node = 0;
+  std::optional<Energy> energy{};
+  std::optional<FigureOfMerit> figure_of_merit{};
 };
 
 /// On this rank alone.

@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 
 ENVIRONMENT = {
+    # The tests start more ranks than there are cores, and may have a checked build.
+    "MINIAPP_NO_SPEED_WARNINGS": "1",
     "OMP_NUM_THREADS": "2",
     "OMP_PROC_BIND": "false",
     "OMP_WAIT_POLICY": "passive",

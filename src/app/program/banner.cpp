@@ -58,6 +58,29 @@ void print_results(const Results::Record& values) {
   }
 }
 
+void print_straggler(const io::RankTimes& times, const std::vector<Placement>& placements) {
+  const auto straggler = times.straggler();
+  if (!straggler) return;
+  const auto& [rank, work] = *straggler;
+  std::string text = fmt::format("rank {} on {} computes {:.1f} times as long as the median", rank,
+                                 placements.at(rank).host, work.seconds / times.median.seconds);
+  // Then the partition is at fault, and not the hardware.
+  if (times.median.modelled_bytes > 0 && work.modelled_bytes > 1.1 * times.median.modelled_bytes) {
+    text += fmt::format(", with {:.1f} times the work",
+                        work.modelled_bytes / times.median.modelled_bytes);
+  }
+  log::info(row("slowest", text));
+}
+
+void print_energy(const io::Energy& energy) {
+  const auto text = [](const char* parts, const char* meter, const std::optional<double>& joules) {
+    return joules ? fmt::format("{} {:.1f} J", parts, *joules)
+                  : fmt::format("{} could not be read", meter);
+  };
+  const std::string gpus = device::is_gpu() ? "; " + text("GPUs", "NVML", energy.gpu_joules) : "";
+  log::info(row("energy", text("CPUs and memory", "RAPL", energy.cpu_joules) + gpus));
+}
+
 }  // namespace
 
 void print_dry_run(const Case& loaded, const Layout& layout) {
@@ -94,9 +117,15 @@ void print_closing_lines(const io::Summary& summary, const std::filesystem::path
     }
     log::info(row("communication", text));
   }
+  print_straggler(measured.rank_times, summary.placements);
+  if (summary.energy) print_energy(*summary.energy);
   if (!folder.empty()) log::info(row("files", folder.string()));
   if (summary.stopped_by) {
     log::info(row("stopped by", *summary.stopped_by + "; add --resume to go on"));
+  }
+  if (const auto& figure = summary.figure_of_merit) {
+    log::print(
+        fmt::format("figure of merit: {} {:.5g} {}", figure->name, figure->value, figure->unit));
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "miniapp/detail/app/run/benchmark.hpp"
+#include "miniapp/detail/app/run/measuring.hpp"
 #include "miniapp/detail/app/run/parallel.hpp"
 #include "miniapp/detail/core/case/files_read.hpp"
 #include "miniapp/detail/core/case/text.hpp"
@@ -113,8 +115,9 @@ const Plugin& find_plugin(const std::string& name, const Origin& origin) {
 Schema full_schema(const Plugin& plugin) {
   Schema schema{Key::choice("physics", {plugin.name}, "The plug-in that runs the case")};
   schema.insert(schema.end(), plugin.schema.begin(), plugin.schema.end());
-  for (Key& key : parallel_keys()) schema.push_back(key.adjustable());
-  for (Key& key : common_keys()) schema.push_back(key.adjustable());
+  for (const Schema& keys : {parallel_keys(), common_keys(), measure_keys(), benchmark_keys()}) {
+    for (Key key : keys) schema.push_back(key.adjustable());
+  }
   return schema;
 }
 
@@ -140,6 +143,7 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
   if (command.enlarge) {
     if (!plugin.enlarge) throw InputError({"--enlarge"}, plugin.name + " has no size to enlarge");
     plugin.enlarge(parameters, *command.enlarge, written);
+    enlarge_expectations(parameters, *command.enlarge, written);
     parameters = check();
   }
 

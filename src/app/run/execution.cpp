@@ -4,10 +4,12 @@
 
 #include "miniapp/detail/app/output/resume.hpp"
 #include "miniapp/detail/app/program/banner.hpp"
+#include "miniapp/detail/app/run/benchmark.hpp"
 #include "miniapp/detail/core/plugin/check_axes.hpp"
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
 #include "miniapp/detail/core/runtime/run_context.hpp"
+#include "miniapp/detail/io/measures/kernel_timers.hpp"
 
 namespace miniapp::app {
 namespace {
@@ -38,6 +40,7 @@ Execution::Execution(const CommandLine& command, RunOptions options)
     output_.begin(*simulation_);
     stepper_.emplace(*simulation_, case_.plan.stride,
                      StopRule(case_.parameters, options_, summary_.steps), output_, comm_);
+    if (case_.parameters.flag("measure.energy")) energy_.emplace(summary_.placements, comm_);
   } catch (const std::exception& error) {
     record_failure(error);
     throw;
@@ -63,6 +66,7 @@ Decomposition3 Execution::place_on_ranks() {
               .placements = devices.placements,
               .threads = device::concurrency(),
               .planned_bytes_per_rank = layout.bytes_per_rank};
+  inspect_machine(summary_, comm_);
   return {comm_, layout.partition, case_.plan.periodic, connection.options};
 }
 
@@ -84,24 +88,33 @@ void Execution::set_up(std::unique_ptr<io::Checkpoint> checkpoint) {
 Index Execution::advance(Index steps) {
   if (finished()) return 0;
   const Index first = summary_.steps;
+  std::optional<io::KernelTimers> kernel_timers;
+  if (case_.parameters.flag("measure.kernels")) kernel_timers.emplace();
   summary_.stopped_by = stepper_->advance(steps, summary_.steps);
   return summary_.steps - first;
 }
 
 void Execution::conclude() {
   if (summary_.measured) return;
+  if (energy_) summary_.energy = energy_->stop();
   if (!summary_.stopped_by) {
     const Timed timed("io");
     summary_.results = simulation_->conclude();
     output_.write_result(*simulation_);
   }
   summary_.error = summary_.results.failed_check;
+  if (summary_.error.empty() && !summary_.stopped_by) {
+    summary_.error = unmet_expectation(case_.parameters, summary_.results);
+  }
   comm_.broadcast(summary_.error);
   summary_.status = summary_.error.empty() ? "done" : "check_failed";
   if (summary_.stopped_by) summary_.status = "stopped";
   for (const auto& [owner, report] : this_run().timers.unreported) report();
   summary_.measured = io::Measurements::gather(comm_, options_.since_start.seconds());
-  comm_.on_root([&] { output_.write_summary(); });
+  comm_.on_root([&] {
+    summary_.figure_of_merit = figure_of_merit(case_.parameters, summary_);
+    output_.write_summary();
+  });
   print_closing_lines(summary_, output_.has_files() ? case_.output_folder : "");
 }
 

@@ -5,6 +5,7 @@
 
 #include "miniapp/detail/app/output/output.hpp"
 #include "miniapp/detail/app/run/layout.hpp"
+#include "miniapp/detail/app/run/measuring.hpp"
 #include "miniapp/detail/app/run/stepping.hpp"
 #include "miniapp/detail/io/hdf5/checkpoint.hpp"
 #include "miniapp/run.hpp"
@@ -42,6 +43,7 @@ private:
   Output output_;
   std::unique_ptr<Simulation> simulation_;
   std::optional<Stepper> stepper_;
+  std::optional<JobEnergy> energy_;
 };
 
 }  // namespace miniapp::app

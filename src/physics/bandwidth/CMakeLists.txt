@@ -1,1 +1,3 @@
-miniapp_add_plugin(bandwidth SOURCES bandwidth.cpp KERNELS gradients.cpp network.cpp vectors.cpp)
+miniapp_add_plugin(bandwidth
+  SOURCES bandwidth.cpp pairs.cpp timing.cpp
+  KERNELS arithmetic.cpp gradients.cpp network.cpp vectors.cpp)

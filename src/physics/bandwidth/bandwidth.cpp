@@ -1,6 +1,7 @@
 // Microbenchmarks of memory and network. They give the roofline for the other plug-ins.
 
 #include <algorithm>
+#include <functional>
 
 #include <miniapp/plugin.hpp>
 
@@ -12,6 +13,16 @@ namespace {
 /// A tile and its halo must fit the 32 KiB of scratch memory that every back end has. That is 4096
 /// doubles, of which a few are left for the back end's own use.
 constexpr Index most_tile_cells = 4000;
+
+/// The names of a probe's size and rate in the summary.
+struct Unit {
+  const char* size;
+  const char* rate;
+};
+constexpr Unit in_bytes{"bytes", "gb_per_s"};
+constexpr Unit in_operations{"operations", "gflop_per_s"};
+
+const char* verdict(Index wrong) { return wrong == 0 ? "ok" : "FAILED"; }
 
 bool wants(const Parameters& parameters, const std::string& probe) {
   const std::vector<std::string> probes = parameters.texts("probes");
@@ -30,8 +41,13 @@ public:
 
   Index advance(Index /*most*/) override {
     probe_memory();
+    if (wants(bench_.parameters, "flops")) {
+      record_arithmetic("flops, double (GFLOP/s)", multiply_adds<double>(bench_));
+      record_arithmetic("flops, single (GFLOP/s)", multiply_adds<float>(bench_));
+    }
     if (wants(bench_.parameters, "halo")) probe_network("halo", halo_exchange);
     if (wants(bench_.parameters, "allreduce")) probe_network("allreduce", all_reduce);
+    if (wants(bench_.parameters, "pairs")) probe_pairs();
     finished_ = true;
     return 1;
   }
@@ -44,7 +60,8 @@ public:
   void restore(const SavedState& /*saved*/) override {}
 
   Results conclude() override {
-    log::print(fmt::format("{:26} {:>12} {:>12} {:>10}  check", "probe", "bytes", "µs", "GB/s"));
+    log::print(fmt::format("{:26} {:>12} {:>12} {:>10} {:>7} {:>15}  check", "probe", "bytes", "µs",
+                           "GB/s", "spread", "between ranks"));
     for (const std::string& line : lines_) log::print(line);
     return results_;
   }
@@ -66,29 +83,74 @@ private:
   }
 
   void record_memory(const std::string& name, const Reading& reading) {
-    traffic().memory_bytes += reading.bytes * (bench_.parameters.integer("repeats") + 1);
-    const double bytes = bench_.ranks.comm.sum(reading.bytes);
+    traffic().memory_bytes += reading.amount * static_cast<double>(reading.timing.runs);
+    const double bytes = bench_.ranks.comm.sum(reading.amount);
     record("probes", name, static_cast<Index>(bytes), bytes, reading);
+  }
+
+  void record_arithmetic(const std::string& name, const Reading& reading) {
+    const double operations = bench_.ranks.comm.sum(reading.amount);
+    record("flops", name, static_cast<Index>(operations), operations, reading, in_operations);
   }
 
   void probe_network(const std::string& name, Reading (*probe)(const Bench&, Index)) {
     for (const Index bytes : bench_.parameters.integers("network.bytes")) {
       const Reading reading = probe(bench_, bytes / Index{sizeof(double)});
-      record(name, name, bytes, reading.bytes, reading);
+      record(name, name, bytes, reading.amount, reading);
     }
   }
 
-  void record(const std::string& table, const std::string& name, Index size, double bytes_moved,
-              const Reading& reading) {
-    const double gb_per_s = bytes_moved / reading.seconds / 1e9;
+  void probe_pairs() {
+    constexpr std::size_t most_lines = 8;
+    std::vector<Link> links = links_between_pairs(bench_);
+    std::ranges::sort(links, std::greater(), &Link::seconds);
+    std::vector<Results::Record>& rows = results_.tables["pairs"];
+    for (const Link& link : links) {
+      const double gb_per_s = static_cast<double>(link.bytes) / link.seconds / 1e9;
+      rows.push_back({{"first_rank", link.first_rank},
+                      {"second_rank", link.second_rank},
+                      {"round", link.round},
+                      {"bytes", link.bytes},
+                      {"latency_seconds", link.latency},
+                      {"greatest_latency_seconds", link.greatest_latency},
+                      {"gb_per_s", gb_per_s},
+                      {"wrong_values", link.wrong}});
+      const std::string name = fmt::format("ranks {} and {}", link.first_rank, link.second_rank);
+      require_right(name, link.wrong);
+      if (rows.size() > most_lines) continue;
+      lines_.push_back(fmt::format("{:26} {:12} {:12.2f} {:10.2f} {:7} {:15}  {}", name, link.bytes,
+                                   link.seconds * 1e6, gb_per_s, "", "", verdict(link.wrong)));
+    }
+  }
+
+  void record(const std::string& table, const std::string& name, Index size, double amount,
+              const Reading& reading, const Unit& unit = in_bytes) {
+    const Timing& timing = reading.timing;
+    const double rate = amount / timing.seconds / 1e9;
     const Index wrong = bench_.ranks.comm.sum(reading.wrong);
-    results_.tables[table].push_back({{"name", name},
-                                      {"bytes", size},
-                                      {"seconds", reading.seconds},
-                                      {"gb_per_s", gb_per_s},
-                                      {"wrong_values", wrong}});
-    lines_.push_back(fmt::format("{:26} {:12} {:12.2f} {:10.2f}  {}", name, size,
-                                 reading.seconds * 1e6, gb_per_s, wrong == 0 ? "ok" : "FAILED"));
+    const double fastest_rank = std::ranges::min(timing.by_rank);
+    Results::Record row{{"name", name},
+                        {unit.size, size},
+                        {"seconds", timing.seconds},
+                        {unit.rate, rate},
+                        {"fastest_sample_seconds", timing.fastest_sample},
+                        {"slowest_sample_seconds", timing.slowest_sample},
+                        {"fastest_rank_seconds", fastest_rank},
+                        {"wrong_values", wrong}};
+    if (bench_.parameters.flag("by_rank")) {
+      row.emplace_back("seconds_by_rank", timing.by_rank);
+      row.emplace_back("amount_by_rank", bench_.ranks.comm.gather(std::vector{reading.amount}));
+    }
+    results_.tables[table].push_back(row);
+    const auto percent = [&](double seconds) { return 100 * seconds / timing.seconds; };
+    lines_.push_back(fmt::format("{:26} {:12} {:12.2f} {:10.2f} {:5.0f} % {:13.0f} %  {}", name,
+                                 size, timing.seconds * 1e6, rate,
+                                 percent(timing.slowest_sample - timing.fastest_sample),
+                                 percent(timing.seconds - fastest_rank), verdict(wrong)));
+    require_right(name, wrong);
+  }
+
+  void require_right(const std::string& name, Index wrong) {
     if (wrong > 0) results_.failed_check = fmt::format("{}: {} values are wrong", name, wrong);
   }
 
@@ -108,6 +170,9 @@ void check_sizes(const Parameters& parameters) {
   if ((tile.x + 2) * (tile.y + 2) > most_tile_cells) {
     parameters.refuse("gradient.tile",
                       fmt::format("may have {} cells at most, with its halo", most_tile_cells));
+  }
+  if (wants(parameters, "pairs") && parameters.integers("network.bytes").empty()) {
+    parameters.refuse("network.bytes", "needs a size for the pairs");
   }
   for (const Index bytes : parameters.integers("network.bytes")) {
     if (bytes % 8 != 0) parameters.refuse("network.bytes", "must be multiples of 8");
@@ -135,11 +200,13 @@ const Registration registration({
     .name = "bandwidth",
     .summary = "Memory and network probes: copy, gradients, STREAM triad, halo, all-reduce",
     .schema =
-        {Key::choice("probes", {"copy", "gradient", "triad", "halo", "allreduce"},
+        {Key::choice("probes", {"copy", "gradient", "triad", "flops", "halo", "allreduce", "pairs"},
                      "The probes to run")
              .list_of()
              .by_default({"copy", "gradient", "triad", "halo", "allreduce"}),
          Key::integer("repeats", "Timed runs of each probe").at_least(1).by_default(100),
+         Key::flag("by_rank", "The summary lists every rank's time for each probe")
+             .by_default(false),
          Key::integer("launch.threads", "Threads of a team on a GPU; a CPU's teams have one")
              .at_least(1)
              .at_most(1024)
@@ -178,7 +245,8 @@ const Registration registration({
              .at_least(1)
              .at_most(6e10)
              .by_default(1 << 26),
-         Key::integer("network.bytes", "Sizes of a halo row and of an all-reduce")
+         Key::integer("network.bytes",
+                      "Sizes of a halo row and of an all-reduce; pairs send the largest")
              .list_of()
              .at_least(8)
              .at_most(1 << 30)

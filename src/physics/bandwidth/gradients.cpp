@@ -70,15 +70,15 @@ Reading measure_gradient(const Bench& bench) {
   const Gradient<From> gradient{cells, tile, f, df_dx, df_dy};
   Teams teams = make_teams(bench, ceil_divide(cells.x, tile.x) * ceil_divide(cells.y, tile.y));
   teams.set_scratch_size(0, Kokkos::PerTeam(gradient.scratch_bytes()));
-  const double seconds =
-      bench.seconds_for([&] { Kokkos::parallel_for("bandwidth: gradient", teams, gradient); });
+  const Timing timing =
+      bench.time([&] { Kokkos::parallel_for("bandwidth: gradient", teams, gradient); });
   const Index wrong = count_wrong(
       cells.x * cells.y, KOKKOS_LAMBDA(Index k) {
         const auto i = static_cast<int>(k % cells.x);
         const auto j = static_cast<int>(k / cells.x);
         return df_dx(i, j) != 2.0 * i + 3.0 * j + 1 || df_dy(i, j) != 3.0 * i + 4.0 * j + 1;
       });
-  return {3.0 * sizeof(double) * cells.x * cells.y, seconds, wrong};
+  return {3.0 * sizeof(double) * cells.x * cells.y, timing, wrong};
 }
 
 Reading direct_gradient(const Bench& bench) { return measure_gradient<Source::memory>(bench); }

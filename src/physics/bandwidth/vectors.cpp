@@ -18,9 +18,9 @@ Vector make_ramp(Index length, double first, double step) {
 /// Times body(k) for k in [first, end), with one team for each `block` of indices.
 template <class Body>
 struct Blocks {
-  [[nodiscard]] double seconds(const char* name, const Bench& bench) const {
+  [[nodiscard]] Timing time(const char* name, const Bench& bench) const {
     const Teams teams = make_teams(bench, ceil_divide(end - first, block));
-    return bench.seconds_for([&] { Kokkos::parallel_for(name, teams, *this); });
+    return bench.time([&] { Kokkos::parallel_for(name, teams, *this); });
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -41,9 +41,8 @@ struct Blocks {
 };
 
 template <class Body>
-double time_blocks(const char* name, const Bench& bench, Index first, Index end, const Body& body) {
-  return Blocks<Body>{first, end, bench.parameters.integer("launch.block"), body}.seconds(name,
-                                                                                          bench);
+Timing time_blocks(const char* name, const Bench& bench, Index first, Index end, const Body& body) {
+  return Blocks<Body>{first, end, bench.parameters.integer("launch.block"), body}.time(name, bench);
 }
 
 Reading copy(const Bench& bench) {
@@ -54,7 +53,7 @@ Reading copy(const Bench& bench) {
   const Index skip_to = std::clamp(bounds.y, skip_from, length);
   const Vector source = make_ramp(length, 1, 1);
   const Vector target = make_ramp(length, 0, 0);
-  const double seconds = time_blocks(
+  const Timing timing = time_blocks(
       "bandwidth: copy", bench, offset, length, KOKKOS_LAMBDA(Index k) {
         if (k < skip_from || k >= skip_to) target(k) = source(k);
       });
@@ -63,18 +62,18 @@ Reading copy(const Bench& bench) {
         const bool is_left_out = k < offset || (k > bounds.x && k < bounds.y);
         return target(k) != (is_left_out ? 0.0 : k + 1.0);
       });
-  return {2.0 * sizeof(double) * (length - offset - (skip_to - skip_from)), seconds, wrong};
+  return {2.0 * sizeof(double) * (length - offset - (skip_to - skip_from)), timing, wrong};
 }
 
 Reading triad(const Bench& bench, Index length) {
   const Vector a = make_ramp(length, 0, 0);
   const Vector b = make_ramp(length, 1, 1);
   const Vector c = make_ramp(length, 2, -1);
-  const double seconds = time_blocks(
+  const Timing timing = time_blocks(
       "bandwidth: triad", bench, 0, length, KOKKOS_LAMBDA(Index k) { a(k) = b(k) + 3 * c(k); });
   const Index wrong = count_wrong(
       length, KOKKOS_LAMBDA(Index k) { return a(k) != 7 - 2.0 * k; });
-  return {3.0 * sizeof(double) * length, seconds, wrong};
+  return {3.0 * sizeof(double) * length, timing, wrong};
 }
 
 }  // namespace miniapp::bandwidth

@@ -2,6 +2,7 @@
 // layered atmospheres. A step is one package of rays on each rank.
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <numeric>
 
@@ -50,6 +51,19 @@ Optics prepare_optics(const Parameters& parameters, const Scene& scene, const Jo
   comm.share_failure([&] { require_inputs_kept(parameters, scene.gases); });
   if (parameters.has("files.inputs")) write_input_files(parameters, scene, optics, comm);
   return optics;
+}
+
+/// The mean over all jobs and channels, without masked ones. It has the same bits on any ranks.
+double mean_of(const RowBlock& block, const Communicator& comm) {
+  ReproducibleSum sum;
+  Index count = 0;
+  for (const double value : block.values) {
+    if (std::isnan(value)) continue;
+    sum += value;
+    ++count;
+  }
+  comm.sum(std::span(&sum, 1));
+  return static_cast<double>(sum) / static_cast<double>(comm.sum(count));
 }
 
 class Radiance : public Simulation {
@@ -123,6 +137,8 @@ public:
                        {"channels", Index{scene_.channels()}},
                        {"tables", Index{lanes_.tables()}},
                        {"points", static_cast<Index>(all_points)},
+                       {"mean_radiance", mean_of(report_.job_results.radiance, comm_)},
+                       {"mean_transmittance", mean_of(report_.job_results.transmittance, comm_)},
                        {"state_elements", std::ssize(jobs_.state())},
                        {"lanes", Index{lanes_.plan().count}},
                        {"package_rays", Index{lanes_.plan().shape.rays}},
