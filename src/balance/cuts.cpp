@@ -71,6 +71,9 @@ Partition refined_partition(const CostMap& costs, const CutRules& rules, const S
     y = best_cuts(of_rows, cells.y, split.y, std::min(rules.least_side, cells.y / split.y));
     x = best_cuts(of_columns, cells.x, split.x, std::min(rules.least_side, cells.x / split.x));
   }
+  for (Cuts* cuts : {&x, &y}) {
+    for (Index& cut : *cuts) cut = round_down(cut + rules.multiple / 2, rules.multiple);
+  }
   return {x, y};
 }
 

@@ -19,6 +19,8 @@ struct CutRules {
   Index overlap = 0;
   /// If set, only the cuts are chosen, and not their number.
   std::optional<Split> split{};
+  /// Every cut is a multiple of this, as the mesh's sides and `least_side` must be.
+  Index multiple = 1;
 };
 
 /// Returns the cost of each rank's box.

@@ -113,6 +113,26 @@ RoutesOf<D> redistribution_routes(const PartitionOf<D>& from, const PartitionOf<
   return routes;
 }
 
+Routes offset_routes(const Partition& from, const Partition& to, int rank, const Extent& offset,
+                     const std::vector<Box>& regions, int depth) {
+  const auto source_of = [&](int sender) { return from.box(sender).shifted(-offset.x, -offset.y); };
+  const auto add = [&](std::vector<Transfer>& list, int peer, int sender, int receiver,
+                       const Box& mine) {
+    if (to.box(receiver).empty()) return;
+    const Box common = to.box(receiver).grown(depth).clipped_to(source_of(sender));
+    for (const Box& region : regions) {
+      const Box cells = region.clipped_to(common);
+      if (!cells.empty()) list.push_back({peer, cells.relative_to(mine)});
+    }
+  };
+  Routes routes;
+  for (int peer = 0; peer < std::max(from.split().count(), to.split().count()); ++peer) {
+    add(routes.sends, peer, rank, peer, source_of(rank));
+    add(routes.receives, peer, peer, rank, to.box(rank));
+  }
+  return routes;
+}
+
 template RoutesOf<2> halo_routes(const Partition&, Periodicity, int, int, Corners);
 template RoutesOf<2> loopback_routes(const Extent&, Periodicity, int, Corners);
 template RoutesOf<2> redistribution_routes(const Partition&, const Partition&, int, int);

@@ -46,4 +46,10 @@ template <int D = 2>
 RoutesOf<D> redistribution_routes(const PartitionOf<D>& from, const PartitionOf<D>& to, int rank,
                                   int depth = 0);
 
+/// Moves cells between two meshes that overlap: the target's cell (x, y) gets the source's cell
+/// (x + offset.x, y + offset.y). Only the `regions` are filled, which are in the target's global
+/// indices, and among ghost cells only to the given depth.
+Routes offset_routes(const Partition& from, const Partition& to, int rank, const Extent& offset,
+                     const std::vector<Box>& regions, int depth = 0);
+
 }  // namespace miniapp::halo

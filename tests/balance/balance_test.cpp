@@ -58,6 +58,16 @@ TEST(Cuts, GiveSmallMeshesToIdleRanks) {
   EXPECT_EQ(second.owners(box_of({20, 20})), (std::vector{3, 4}));
 }
 
+TEST(Cuts, FallOnMultiples) {
+  std::vector<double> loads(6);
+  const Partition cut =
+      balanced_partition(CostMap({7 * 23, 7 * 17}, 1), {.least_side = 14, .multiple = 7}, loads);
+  for (int rank = 0; rank < 6; ++rank) {
+    EXPECT_EQ(cut.box(rank).x1 % 7 + cut.box(rank).y1 % 7, 0);
+    EXPECT_LT(loads[rank], 1.15 * 7 * 23 * 7 * 17 / 6);
+  }
+}
+
 TEST(SavedInMemory, IsReadOnOtherCuts) {
   const Communicator comm = Communicator::world();
   const Extent cells{13, 7};

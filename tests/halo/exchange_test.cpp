@@ -115,5 +115,22 @@ TEST(Exchange, MovesCellsBetweenDecompositions) {
   }
 }
 
+TEST(Exchange, FillsRegionsOfAMeshThatLiesAtAnOffset) {
+  const Decomposition from = with_loopback(shared_mesh({37, 53}));
+  Decomposition to = from;
+  to.partition = Partition({20, 9}, Split{from.comm.size(), 1});
+  const std::vector<Box> regions{{-2, 22, -1, 1}, {18, 21, 3, 11}};
+  const Field<double> target("target", to, 2);
+  target.fill(untouched);
+  const halo::Routes routes =
+      halo::offset_routes(from.partition, to.partition, from.comm.rank(), {11, 23}, regions, 2);
+  halo::Exchange<double>(from, to, routes, 1, 2)(labelled_fields<double>(from, 1, 1), {target});
+  HostField<double> found(target, to);
+  visit_cells(to.owned().grown(2), [&](Index x, Index y) {
+    const bool is_filled = regions[0].contains(x, y) || regions[1].contains(x, y);
+    EXPECT_EQ(found(x, y), is_filled ? label(from, 0, x + 11, y + 23) : untouched);
+  });
+}
+
 }  // namespace
 }  // namespace miniapp::test
