@@ -19,13 +19,17 @@ std::string row(std::string_view label, std::string_view text) {
 std::string layout_rows(const Case& loaded, const Layout& layout) {
   const auto text = [&](const Extent3& sizes) { return axes_text(sizes, loaded.dimensions); };
   const Split3 split = layout.partition.split();
-  return join(
-      {fmt::format("miniapp {}: {}", io::build_info().version, loaded.plugin.name),
-       row("size", text(layout.partition.cells())),
-       row("split", fmt::format("{} ranks, each with at most {}", text({split.x, split.y, split.z}),
-                                text(layout.partition.largest_box()))),
-       row("memory", fmt::format("{} a rank", format_bytes(layout.bytes_per_rank)))},
-      "\n");
+  std::vector<std::string> rows{
+      fmt::format("miniapp {}: {}", io::build_info().version, loaded.plugin.name),
+      row("size", text(layout.partition.cells())),
+      row("split", fmt::format("{} ranks, each with at most {}", text({split.x, split.y, split.z}),
+                               text(layout.partition.largest_box())))};
+  for (const FurtherMesh& mesh : loaded.plan.further_meshes) {
+    rows.push_back(
+        row(mesh.name, fmt::format("{} × {}; {}", mesh.cells.x, mesh.cells.y, mesh.description)));
+  }
+  rows.push_back(row("memory", fmt::format("{} a rank", format_bytes(layout.bytes_per_rank))));
+  return join(rows, "\n");
 }
 
 std::string backend_text(const Devices& devices) {

@@ -52,8 +52,12 @@ Layout lay_out(const Case& loaded, int ranks) {
       plan.partition ? plan.partition(split) : Partition3(plan.cells, split);
   const Extent3 largest = partition.largest_box();
   const Index stored = field_elements(loaded, largest);
-  const double on_device = plan.bytes_per_rank + plan.optional_bytes_per_rank +
-                           plan.bytes_per_cell * static_cast<double>(stored);
+  double on_device = plan.bytes_per_rank + plan.optional_bytes_per_rank +
+                     plan.bytes_per_cell * static_cast<double>(stored);
+  for (const FurtherMesh& mesh : plan.further_meshes) {
+    const Extent share = Partition(mesh.cells, best_split(mesh.cells, ranks)).largest_box();
+    on_device += mesh.bytes_per_cell * static_cast<double>(field_elements(loaded, to_3d(share)));
+  }
   const double on_host =
       plan.host_bytes_per_rank + plan.host_bytes_per_cell * static_cast<double>(largest.count());
   if (device::is_gpu()) return {partition, on_device, plan.optional_bytes_per_rank, on_host};

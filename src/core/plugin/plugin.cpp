@@ -24,7 +24,8 @@ Plan3 to_3d(const Plan& plan) {
                .rehearse = plan.rehearse,
                .host_bytes_per_cell = plan.host_bytes_per_cell,
                .host_bytes_per_rank = plan.host_bytes_per_rank,
-               .optional_bytes_per_rank = plan.optional_bytes_per_rank};
+               .optional_bytes_per_rank = plan.optional_bytes_per_rank,
+               .further_meshes = plan.further_meshes};
   if (plan.partition) {
     lifted.partition = [cut = plan.partition](const Split3& split) {
       return to_3d(cut(from_3d<2>(split)));

@@ -15,6 +15,15 @@ namespace miniapp {
 
 class Simulation;
 
+/// A mesh besides a plan's own, such as a nested grid. The plug-in cuts it itself.
+struct FurtherMesh {
+  /// The banner shows both.
+  std::string name;
+  std::string description;
+  Extent cells;
+  double bytes_per_cell = 0;
+};
+
 /// What a case will need, known before anything large is allocated.
 template <int D>
 struct PlanOf {
@@ -41,6 +50,8 @@ struct PlanOf {
   /// inputs are read once. It may be called again with other cuts, so it must leave what it has
   /// captured unchanged. Collective.
   std::function<std::unique_ptr<Simulation>(const DecompositionOf<D>&)> create{};
+  /// Their memory is planned as if they were spread evenly over the ranks.
+  std::vector<FurtherMesh> further_meshes{};
 };
 
 using Plan = PlanOf<2>;
