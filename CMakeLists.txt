@@ -3,6 +3,7 @@ project(miniapp VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MINIAPP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MINIAPP_NETCDF "Read netCDF grids" ON)
+option(MINIAPP_GDAL "Read GeoTIFF and other grids with GDAL, if it is found" ON)
 option(MINIAPP_NCCL "In a GPU build, offer NCCL or RCCL as a transport if it is found" ON)
 option(MINIAPP_WERROR "Treat warnings as errors" OFF)
 option(MINIAPP_FUZZ "Link the fuzz targets; see the preset fuzz" OFF)

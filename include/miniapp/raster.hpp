@@ -4,4 +4,5 @@
 
 #include "miniapp/detail/io/raster/raster.hpp"
 #include "miniapp/detail/io/raster/raster_file.hpp"
+#include "miniapp/detail/io/raster/raster_series.hpp"
 #include "miniapp/detail/io/raster/window.hpp"

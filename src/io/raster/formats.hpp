@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "miniapp/detail/io/raster/raster.hpp"
+#include "miniapp/detail/io/raster/raster_series.hpp"
 
 namespace miniapp::io {
 
@@ -16,6 +16,30 @@ std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string
 std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name);
 std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& name,
                                      const std::string& variable);
+
+/// Returns null for a file that GDAL does not know, and in a build without GDAL.
+std::unique_ptr<Raster> open_with_gdal(const std::string& path);
+/// Tells, for a message, whether this build has GDAL.
+bool has_gdal();
+
+/// These return no frame for a file that has no time axis.
+std::vector<RasterFrame> parse_dtopo(std::string_view text, const std::string& name);
+std::vector<RasterFrame> parse_netcdf_frames(std::string_view bytes, const std::string& name,
+                                             const std::string& variable);
+
+inline bool is_netcdf(std::string_view bytes) {
+  return bytes.starts_with("CDF") || bytes.starts_with("\x89HDF");
+}
+
+/// Refuses a lattice that cannot be in degrees.
+void require_on_globe(const Lattice& lattice, const std::string& name);
+
+/// Takes 0.166666666667 for the ten minutes that it means, since a step's error adds up.
+inline double without_rounding(double degrees) {
+  constexpr double parts = 3600 * 100;
+  const double exact = std::round(degrees * parts) / parts;
+  return std::abs(exact - degrees) < 1e-9 ? exact : degrees;
+}
 
 /// Refuses a shape with fewer than two nodes on a side, or absurdly many.
 Extent checked_shape(double columns, double rows, const Origin& origin);

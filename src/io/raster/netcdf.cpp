@@ -48,13 +48,14 @@ double metres_upward(const NetcdfFile& file, const Array& array, const std::stri
 class NetcdfRaster : public Raster {
 public:
   NetcdfRaster(const NetcdfFile& file, Array array, const std::string& units,
-               const Lattice& lattice, const Order& order)
+               const Lattice& lattice, const Order& order, Index frame = 0)
       : Raster(file.name(), lattice, order),
         file_(file),
         array_(std::move(array)),
         encoding_(file, array_),
-        unit_(metres_upward(file, array_, units)) {
-    file_.cache_chunks(array_);
+        unit_(metres_upward(file, array_, units)),
+        frame_(frame) {
+    if (frame == 0) file_.cache_chunks(array_);
     // A file that is cut short is refused now, whichever part of it is wanted.
     const Extent shape = stored_shape();
     std::ignore = read_rows({shape.x - 1, shape.x, shape.y - 1, shape.y});
@@ -64,6 +65,7 @@ private:
   [[nodiscard]] std::vector<double> read_rows(const Box& part) const {
     std::vector<std::size_t> start(array_.dimensions.size(), 0);
     std::vector<std::size_t> count(array_.dimensions.size(), 1);
+    start.front() = frame_;
     start.back() = is_flat() ? part.y0 * stored_shape().x + part.x0 : part.x0;
     count.back() = part.width();
     if (!is_flat()) {
@@ -93,6 +95,8 @@ private:
   Array array_;
   NetcdfEncoding encoding_;
   double unit_;
+  /// The index along the first axis, if that is a time.
+  Index frame_;
 };
 
 std::vector<double> read_list(const NetcdfFile& file, const std::string& name, Index size) {
@@ -169,23 +173,39 @@ std::unique_ptr<Raster> parse_old_gmt(const NetcdfFile& file, const Array& heigh
       lattice_between(nodes, west, east, south, north), Raster::Order{.north_first = true});
 }
 
-/// Two axes with coordinates, after any that have a single entry, such as a time.
-bool is_grid(const NetcdfFile& file, const Array& array) {
+bool is_time(const NetcdfFile& file, const std::string& axis) {
+  const Array* array = file.find(axis);
+  const std::string name = lower_case(axis);
+  return array != nullptr &&
+         (name == "t" || name.starts_with("time") || file.text(*array, "axis") == "t" ||
+          file.text(*array, "units").find(" since ") != std::string::npos);
+}
+
+/// Two axes with coordinates, after any that have a single entry. The first may be a time.
+bool is_grid(const NetcdfFile& file, const Array& array, bool with_time) {
   const auto& axes = array.dimensions;
+  if (with_time && (axes.size() < 3 || axes[0].size < 2 || !is_time(file, axes[0].name)))
+    return false;
   return axes.size() >= 2 &&
-         std::all_of(axes.begin(), axes.end() - 2, [](const auto& a) { return a.size == 1; }) &&
+         std::all_of(axes.begin() + (with_time ? 1 : 0), axes.end() - 2,
+                     [](const auto& a) { return a.size == 1; }) &&
          std::all_of(axes.end() - 2, axes.end(),
                      [&](const auto& a) { return file.find(a.name) != nullptr; });
 }
 
-const Array& choose_grid(const NetcdfFile& file, const std::string& wanted) {
+std::vector<std::string> grids_in(const NetcdfFile& file, bool with_time) {
   std::vector<std::string> grids;
   for (const Array& array : file.arrays()) {
-    if (is_grid(file, array)) grids.push_back(array.name);
+    if (is_grid(file, array, with_time)) grids.push_back(array.name);
   }
+  return grids;
+}
+
+const Array& choose_grid(const NetcdfFile& file, const std::vector<std::string>& grids,
+                         const std::string& wanted) {
   if (grids.empty()) throw InputError({file.name()}, "holds no 2-D array with coordinates");
   if (wanted.empty() && grids.size() == 1) return *file.find(grids.front());
-  const std::vector<std::string> usual{"elevation", "z", "altitude", "topo"};
+  const std::vector<std::string> usual{"elevation", "z", "altitude", "topo", "uplift", "dz"};
   for (const std::string& name : wanted.empty() ? usual : std::vector{wanted}) {
     if (std::find(grids.begin(), grids.end(), name) != grids.end()) return *file.find(name);
   }
@@ -219,6 +239,21 @@ std::pair<double, double> even_coordinates(const NetcdfFile& file,
   return {values.front(), values.back()};
 }
 
+std::unique_ptr<Raster> raster_of(const NetcdfFile& file, const Array& heights, Index frame) {
+  const bool by_columns = is_longitude(file, heights.dimensions.end()[-2].name);
+  const auto& lon = heights.dimensions.end()[by_columns ? -2 : -1];
+  const auto& lat = heights.dimensions.end()[by_columns ? -1 : -2];
+  const Extent nodes = checked_shape(lon.size, lat.size, {file.name()});
+  require_geographic(file, heights, *file.find(lon.name), *file.find(lat.name));
+  const auto [lat0, lat1] = even_coordinates(file, lat, false);
+  // Metres that do not say so must reach the lattice's check as they are.
+  const auto [lon0, lon1] = even_coordinates(file, lon, /*wraps=*/std::abs(lat1) < 180);
+  const Lattice lattice = lattice_between(nodes, std::min(lon0, lon1), std::max(lon0, lon1),
+                                          std::min(lat0, lat1), std::max(lat0, lat1));
+  return std::make_unique<NetcdfRaster>(file, heights, unit_of(file, heights), lattice,
+                                        Raster::Order{lon0 > lon1, lat0 > lat1, by_columns}, frame);
+}
+
 }  // namespace
 
 std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& name,
@@ -228,19 +263,22 @@ std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& 
   if (flat != nullptr && flat->dimensions.size() == 1 && file.find("x_range") != nullptr) {
     return parse_old_gmt(file, *flat);
   }
-  const Array& heights = choose_grid(file, variable);
-  const bool by_columns = is_longitude(file, heights.dimensions.end()[-2].name);
-  const auto& lon = heights.dimensions.end()[by_columns ? -2 : -1];
-  const auto& lat = heights.dimensions.end()[by_columns ? -1 : -2];
-  const Extent nodes = checked_shape(lon.size, lat.size, {name});
-  require_geographic(file, heights, *file.find(lon.name), *file.find(lat.name));
-  const auto [lat0, lat1] = even_coordinates(file, lat, false);
-  // Metres that do not say so must reach the lattice's check as they are.
-  const auto [lon0, lon1] = even_coordinates(file, lon, /*wraps=*/std::abs(lat1) < 180);
-  const Lattice lattice = lattice_between(nodes, std::min(lon0, lon1), std::max(lon0, lon1),
-                                          std::min(lat0, lat1), std::max(lat0, lat1));
-  return std::make_unique<NetcdfRaster>(file, heights, unit_of(file, heights), lattice,
-                                        Raster::Order{lon0 > lon1, lat0 > lat1, by_columns});
+  return raster_of(file, choose_grid(file, grids_in(file, false), variable), 0);
+}
+
+std::vector<RasterFrame> parse_netcdf_frames(std::string_view bytes, const std::string& name,
+                                             const std::string& variable) {
+  const NetcdfFile file(bytes, name);
+  const std::vector<std::string> grids = grids_in(file, true);
+  if (grids.empty() || std::ranges::count(grids_in(file, false), variable) > 0) return {};
+  const Array& heights = choose_grid(file, grids, variable);
+  const NetcdfFile::Dimension& axis = heights.dimensions.front();
+  std::vector<RasterFrame> frames;
+  for (const double time : in_seconds(read_list(file, axis.name, axis.size),
+                                      file.text(*file.find(axis.name), "units"), {name})) {
+    frames.push_back({time, raster_of(file, heights, std::ssize(frames))});
+  }
+  return frames;
 }
 
 }  // namespace miniapp::io

@@ -7,4 +7,10 @@ std::unique_ptr<Raster> parse_netcdf(std::string_view /*bytes*/, const std::stri
   throw InputError({name}, "is netCDF, and this miniapp was built with MINIAPP_NETCDF off");
 }
 
+std::vector<RasterFrame> parse_netcdf_frames(std::string_view /*bytes*/,
+                                             const std::string& /*name*/,
+                                             const std::string& /*variable*/) {
+  return {};
+}
+
 }  // namespace miniapp::io

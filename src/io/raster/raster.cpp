@@ -4,11 +4,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
 #include "miniapp/detail/core/case/files_read.hpp"
+#include "miniapp/detail/core/case/text.hpp"
 #include "miniapp/detail/io/raster/formats.hpp"
 
 namespace miniapp::io {
@@ -18,6 +20,68 @@ namespace {
 bool is_url(const std::filesystem::path& path) {
   return path.string().find(":/") != std::string::npos;
 }
+
+void require_rising(const Lattice& lattice, const std::string& name) {
+  const bool is_finite = std::isfinite(lattice.east()) && std::isfinite(lattice.north());
+  if (is_finite && lattice.lon_step > 0 && lattice.lat_step > 0) return;
+  throw InputError(
+      {name},
+      fmt::format("a grid's x and y must rise, but run from {:g} to {:g} and from {:g} to {:g}",
+                  lattice.west, lattice.east(), lattice.south, lattice.north()));
+}
+
+/// Names the forms that are often given in place of a grid.
+void refuse_foreign_forms(std::string_view bytes, const std::string& name) {
+  constexpr std::string_view archive = "is compressed or an archive; unpack it first";
+  constexpr std::string_view wide = "is UTF-16 text; save it as UTF-8";
+  constexpr auto forms = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"\x1F\x8B\x08", archive},
+       {"PK\x03\x04", archive},
+       {"BZh", archive},
+       {"\xFD"
+        "7zXZ",
+        archive},
+       {"\xFF\xFE", wide},
+       {"\xFE\xFF", wide},
+       {"MATLAB ", "is a MATLAB file, which is not read"},
+       {"<VRTDataset",
+        "is a virtual raster, which is not read since it may name servers; convert it with "
+        "gdal_translate"},
+       {"<", "is XML or a web page, which is not read"},
+       {"version https://git-lfs",
+        "is only a pointer to a file in Git LFS; fetch the file itself"}});
+  for (const auto& [start, message] : forms) {
+    if (without_byte_order_mark(bytes).starts_with(start))
+      throw InputError({name}, std::string(message));
+  }
+}
+
+std::unique_ptr<Raster> parse_any(std::string_view bytes, const std::string& name,
+                                  const std::string& variable, Coordinates coordinates) {
+  if (is_netcdf(bytes)) {
+    require_geographic(coordinates, name);
+    return parse_netcdf(bytes, name, variable);
+  }
+  if (!variable.empty()) {
+    throw InputError({name}, fmt::format("is not netCDF, so it has no variable '{}'", variable));
+  }
+  if (bytes.starts_with("DSBB")) return parse_surfer6(bytes, name);
+  if (bytes.starts_with("DSRB")) return parse_surfer7(bytes, name);
+  // Raw heights may start with any bytes, so GDAL is asked before the signatures are.
+  if (std::unique_ptr<Raster> raster = is_binary(bytes) ? open_with_gdal(name) : nullptr) {
+    require_geographic(coordinates, name);
+    return raster;
+  }
+  refuse_foreign_forms(bytes, name);
+  if (!is_binary(bytes)) return parse_text_grid(bytes, name, coordinates);
+  throw InputError(
+      {name}, fmt::format("is no Surfer or netCDF grid, nor UTF-8 text, {}",
+                          has_gdal() ? "nor a grid that GDAL reads from a local file"
+                                     : "and this miniapp was built without GDAL, which "
+                                       "reads GeoTIFF; convert it with gdal_translate -of netCDF"));
+}
+
+}  // namespace
 
 void require_on_globe(const Lattice& lattice, const std::string& name) {
   constexpr double finest_step = 1e-8;
@@ -31,30 +95,13 @@ void require_on_globe(const Lattice& lattice, const std::string& name) {
                                        lattice.limits()));
 }
 
-void require_rising(const Lattice& lattice, const std::string& name) {
-  const bool is_finite = std::isfinite(lattice.east()) && std::isfinite(lattice.north());
-  if (is_finite && lattice.lon_step > 0 && lattice.lat_step > 0) return;
-  throw InputError(
-      {name},
-      fmt::format("a grid's x and y must rise, but run from {:g} to {:g} and from {:g} to {:g}",
-                  lattice.west, lattice.east(), lattice.south, lattice.north()));
+bool is_binary(std::string_view bytes) {
+  // Raw heights may hold no zero byte, but they hold others that UTF-8 never has.
+  const std::string_view start = bytes.substr(0, 4096);
+  const auto never_text =
+      std::ranges::count_if(start, [](unsigned char c) { return c >= 0xF0 || c < '\t'; });
+  return start.find('\0') != std::string_view::npos || 8 * never_text > std::ssize(start);
 }
-
-std::unique_ptr<Raster> parse_any(std::string_view bytes, const std::string& name,
-                                  const std::string& variable, Coordinates coordinates) {
-  if (bytes.starts_with("CDF") || bytes.starts_with("\x89HDF")) {
-    require_geographic(coordinates, name);
-    return parse_netcdf(bytes, name, variable);
-  }
-  if (!variable.empty()) {
-    throw InputError({name}, fmt::format("is not netCDF, so it has no variable '{}'", variable));
-  }
-  if (bytes.starts_with("DSBB")) return parse_surfer6(bytes, name);
-  if (bytes.starts_with("DSRB")) return parse_surfer7(bytes, name);
-  return parse_text_grid(bytes, name, coordinates);
-}
-
-}  // namespace
 
 void require_geographic(Coordinates coordinates, const std::string& name) {
   if (coordinates == Coordinates::geographic) return;

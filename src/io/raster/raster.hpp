@@ -1,6 +1,7 @@
 #pragma once
 
-// A raster is a grid of values in a file: Surfer 6 or 7, ESRI ASCII, XYZ or netCDF.
+// A raster is a grid of values in a file: Surfer 6 or 7, ESRI ASCII, GeoClaw's topography, XYZ,
+// netCDF, or a binary format that GDAL reads.
 
 #include <cmath>
 #include <filesystem>
@@ -79,10 +80,14 @@ private:
 };
 
 /// Tells the format by the content. The raster borrows the bytes; of a binary format, it touches
-/// only those that it is asked for. `variable` chooses among the arrays of a netCDF file.
+/// only those that it is asked for. `variable` chooses among the arrays of a netCDF file. GDAL
+/// needs the files beside a grid too, and so opens `name` as a path.
 std::unique_ptr<Raster> parse_raster(std::string_view bytes, const std::string& name,
                                      const std::string& variable = {},
                                      Coordinates coordinates = Coordinates::geographic);
+
+/// Tests whether a file's first bytes cannot be those of UTF-8 text.
+bool is_binary(std::string_view bytes);
 
 /// A local file's bytes, which are fetched as they are touched. A URL is refused.
 class MappedFile {

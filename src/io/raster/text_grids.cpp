@@ -5,68 +5,10 @@
 #include <cctype>
 #include <map>
 
-#include "miniapp/detail/io/raster/text_raster.hpp"
+#include "miniapp/detail/io/raster/words.hpp"
 
 namespace miniapp::io {
 namespace {
-
-/// Hands out a text's words, and counts its lines. From # to the end of a line is a comment.
-class Words {
-public:
-  Words(std::string_view text, const std::string& name) : rest_(text), origin_{name, 1} {}
-
-  /// Empty at the end.
-  std::string_view peek() {
-    while (!rest_.empty() && (is_blank(rest_.front()) || rest_.front() == '#')) {
-      if (rest_.front() == '#') {
-        take_line();
-        continue;
-      }
-      const bool ends_line =
-          rest_.front() == '\n' || (rest_.front() == '\r' && !rest_.starts_with("\r\n"));
-      rest_.remove_prefix(1);
-      if (ends_line && !rest_.empty()) ++origin_.line;
-    }
-    return {rest_.begin(), std::find_if(rest_.begin(), rest_.end(), is_blank)};
-  }
-
-  std::string_view take() { return take_front(peek().size()); }
-  std::string_view take_line() { return take_front(rest_.find_first_of("\r\n")); }
-  double number(std::string_view what) {
-    if (peek().empty()) throw InputError(origin_, fmt::format("is cut short before {}", what));
-    return require_real(take(), what, origin_);
-  }
-
-  [[nodiscard]] const Origin& origin() const { return origin_; }
-
-private:
-  static bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-  std::string_view take_front(std::size_t count) {
-    const std::string_view front = rest_.substr(0, count);
-    rest_.remove_prefix(front.size());
-    return front;
-  }
-
-  std::string_view rest_;
-  Origin origin_;
-};
-
-TextHeights read_heights(Words& words, const Extent& nodes, float missing = blank) {
-  const Index count = box_of(nodes).cells();
-  TextHeights heights;
-  heights.missing = missing;
-  for (auto word = words.take(); !word.empty(); word = words.take()) {
-    if (std::ssize(heights.values) == count) {
-      throw InputError(words.origin(),
-                       fmt::format("has more values than its header's {} × {}", nodes.x, nodes.y));
-    }
-    heights.add(word, words.origin());
-  }
-  if (std::ssize(heights.values) == count) return heights;
-  throw InputError(words.origin(), fmt::format("is cut short after {} of {} × {} values",
-                                               heights.values.size(), nodes.x, nodes.y));
-}
 
 std::unique_ptr<Raster> parse_surfer_text(Words& words) {
   words.take();
@@ -81,9 +23,9 @@ std::unique_ptr<Raster> parse_surfer_text(Words& words) {
 }
 
 const std::vector<std::string>& esri_keys() {
-  static const std::vector<std::string> keys{"ncols",     "nrows",       "xllcorner", "yllcorner",
-                                             "xllcenter", "yllcenter",   "cellsize",  "dx",
-                                             "dy",        "nodata_value"};
+  static const std::vector<std::string> keys{"ncols",     "nrows",        "xllcorner", "yllcorner",
+                                             "xllcenter", "yllcenter",    "cellsize",  "dx",
+                                             "dy",        "nodata_value", "xlower",    "ylower"};
   return keys;
 }
 
@@ -106,7 +48,9 @@ std::map<std::string, double> read_esri_header(Words& words) {
     // GDAL declares NaN as a marker too.
     const bool is_marker = key == "nodata_value" && parse_real(words.peek());
     const double value = is_marker ? *parse_real(words.take()) : words.number(key);
-    if (!header.emplace(key, value).second) {
+    // GeoClaw's name for the first node's coordinate is xlower.
+    if (!header.emplace(key.ends_with("lower") ? key[0] + std::string("llcenter") : key, value)
+             .second) {
       throw InputError(words.origin(), fmt::format("'{}' is given twice", key));
     }
   }
@@ -118,13 +62,6 @@ std::map<std::string, double> read_esri_header(Words& words) {
   constexpr double default_marker = -9999;
   header.emplace("nodata_value", default_marker);
   return header;
-}
-
-/// Takes 0.166666666667 for the ten minutes that it means, since a step's error adds up.
-double without_rounding(double degrees) {
-  constexpr double parts = 3600 * 100;
-  const double exact = std::round(degrees * parts) / parts;
-  return std::abs(exact - degrees) < 1e-9 ? exact : degrees;
 }
 
 std::unique_ptr<Raster> parse_esri(Words& words) {
@@ -169,22 +106,12 @@ bool has_header(Words words, Predicate is_start) {
 
 std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name,
                                         Coordinates coordinates) {
-  constexpr std::size_t bytes_looked_at = 4096;
-  if (text.substr(0, bytes_looked_at).find('\0') != std::string_view::npos) {
-    throw InputError({name},
-                     "is no Surfer or netCDF grid, nor UTF-8 text; convert a GeoTIFF or "
-                     "unpack an archive first, and save UTF-16 as UTF-8");
-  }
-  // A grid may fill much of the memory, so it is copied only if it has to be.
-  std::string plain;
-  text = without_byte_order_mark(text);
-  if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; })) {
-    plain = plain_punctuation(text);
-    text = plain;
-  }
+  std::string copy;
+  text = plain_text(text, copy);
   Words words(text, name);
   if (has_header(words, is_surfer_tag)) return parse_surfer_text(words);
   if (has_header(words, is_esri_key)) return parse_esri(words);
+  if (has_geoclaw_header(words)) return parse_topo(words);
   require_geographic(coordinates, name);
   return parse_xyz(text, name);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "miniapp/detail/core/case/text.hpp"
 
@@ -61,6 +62,33 @@ HeightUnit require_height_unit(std::string_view unit, std::string_view owner,
   throw InputError(origin, fmt::format("'{:.60}' has the unknown unit '{:.60}'; heights may be in "
                                        "m, km, dm, cm, mm, feet, US survey feet or fathoms",
                                        owner, unit));
+}
+
+std::vector<double> in_seconds(std::vector<double> times, std::string_view unit,
+                               const Origin& origin) {
+  static const std::map<std::string_view, double> lengths{{"", 1},
+                                                          {"s", 1},
+                                                          {"sec", 1},
+                                                          {"second", 1},
+                                                          {"ms", 1e-3},
+                                                          {"millisecond", 1e-3},
+                                                          {"microsecond", 1e-6},
+                                                          {"nanosecond", 1e-9},
+                                                          {"min", 60},
+                                                          {"minute", 60},
+                                                          {"h", 3600},
+                                                          {"hr", 3600},
+                                                          {"hour", 3600},
+                                                          {"d", 86400},
+                                                          {"day", 86400}};
+  std::string_view word = unit.substr(0, unit.find(' '));
+  if (word.size() > 2 && word.ends_with('s')) word.remove_suffix(1);
+  if (!lengths.contains(word)) {
+    throw InputError(origin, fmt::format("the time has the unknown unit '{:.60}'", unit));
+  }
+  const double first = unit.find(" since ") == std::string_view::npos ? 0 : times.front();
+  for (double& time : times) time = (time - first) * lengths.at(word);
+  return times;
 }
 
 bool is_in_degrees(std::string_view unit) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "miniapp/detail/core/runtime/error.hpp"
 
@@ -21,6 +22,11 @@ struct HeightUnit {
 std::optional<HeightUnit> parse_height_unit(std::string_view unit);
 /// An unknown unit is an InputError that names `owner`.
 HeightUnit require_height_unit(std::string_view unit, std::string_view owner, const Origin& origin);
+
+/// Converts times, which are in seconds if they have no unit. Dates, such as those in "hours since
+/// 2011-03-11", count from the first of them.
+std::vector<double> in_seconds(std::vector<double> times, std::string_view unit,
+                               const Origin& origin);
 
 bool is_in_degrees(std::string_view unit);
 /// The "m" of "elevation (m)" or "z [m]"; empty for a label without brackets.

@@ -206,8 +206,8 @@ std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name
   std::vector<Point> points = read_points(text, name, heights);
   if (points.empty()) {
     throw InputError({name},
-                     "is no Surfer, ESRI or netCDF grid, and has no line of longitude, latitude "
-                     "and height, as XYZ has");
+                     "is in no form that is read: it is no Surfer, ESRI or netCDF grid, nor "
+                     "GeoClaw's, and has no line of longitude, latitude and height, as XYZ has");
   }
   const Origin end{name, points.back().line};
   if (points.size() < 4) throw InputError(end, "has too few points for a grid");

@@ -7,5 +7,7 @@ miniapp_add_plugin(easywave
           ocean/coefficients.cpp ocean/energy_guard.cpp ocean/time_step.cpp
           relief/bathymetry.cpp relief/load_balance.cpp relief/relief.cpp
           source/fault.cpp source/fault_file.cpp source/rupture.cpp source/source.cpp
-          source/source_lattice.cpp
+          source/keys.cpp source/source_file.cpp source/source_lattice.cpp source/uplift_file.cpp
+          source/formats/fault_table.cpp source/formats/fsp.cpp source/formats/param.cpp
+          source/formats/subfault.cpp source/formats/unit_sources.cpp
   KERNELS legacy/disturbed_region.cpp ocean/active_blocks.cpp ocean/ocean.cpp source/uplift.cpp)

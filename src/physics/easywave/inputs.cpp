@@ -1,39 +1,13 @@
 #include "easywave/inputs.hpp"
+
 #include <algorithm>
-#include <utility>
+
+#include "easywave/keys.hpp"
 #include "easywave/lines.hpp"
+#include "easywave/source/keys.hpp"
 
 namespace miniapp::easywave {
 namespace {
-
-/// Returns the faults in the grid's own longitudes, or none if the source is an uplift grid.
-std::vector<Fault> read_faults(const Parameters& parameters, const io::Lattice& grid,
-                               const Communicator& comm) {
-  const bool adjust_top = parameters.flag("source.adjust_top");
-  std::vector<Fault> faults;
-  for (const Parameters& keys : parameters.records("source.faults")) {
-    faults.push_back(complete_fault(keys, adjust_top));
-  }
-  if (faults.empty() != parameters.has("source.file")) {
-    throw InputError(parameters.origin(), "give either source.file or source.faults");
-  }
-  if (faults.empty()) {
-    const std::string& name = parameters.text("source.file");
-    bool holds_faults = false;
-    comm.on_root([&] { holds_faults = is_fault_file(io::MappedFile(name).bytes()); });
-    if (!comm.any(holds_faults)) return {};
-    faults = parse_faults(read_text(comm, name, list_file_limit), name, adjust_top);
-  }
-  // All faults take the first one's convention of longitude, even if a global grid's seam lies
-  // between them.
-  const io::Lattice first{.nodes = {1, 1}, .west = grid.own_longitude(faults.front().lon)};
-  for (Fault& fault : faults) {
-    fault.lon = first.own_longitude(fault.lon);
-    if (fault.has_strike || faults.size() == 1) continue;
-    throw InputError(fault.origin, "each of several faults needs a strike");
-  }
-  return faults;
-}
 
 std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& comm) {
   if (!parameters.has("pois.file")) return {};
@@ -50,10 +24,15 @@ std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& com
 
 }  // namespace
 
-Inputs::Inputs(Parameters parameters, const Communicator& comm)
-    : parameters_(std::move(parameters)) {
+Inputs::Inputs(const Parameters& parameters, const Communicator& comm, const SourceFile* known)
+    : parameters_(with_thresholds_in_force(parameters)) {
   comm.share_failure([&] { grid_ = relief().lattice(); });
-  faults_ = read_faults(parameters_, grid_, comm);
+  const FaultModel model = read_fault_model(parameters_, comm, known);
+  faults_ = placed_on(grid_, model.faults);
+  comm.share_failure(
+      [&] { timings_ = faults_.empty() ? uplift_file().timings() : timings_of(faults_); });
+  if (!stands_in_for_easywave(parameters_) || model.stated_magnitude)
+    report_source(model, timings_);
   pois_ = read_pois(parameters_, comm);
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <miniapp/plugin.hpp>
-#include <miniapp/raster.hpp>
 #include <optional>
 #include <vector>
+
+#include <miniapp/plugin.hpp>
+#include <miniapp/raster.hpp>
+
 #include "easywave/gauges/pois.hpp"
 #include "easywave/relief/relief.hpp"
-#include "easywave/source/fault.hpp"
+#include "easywave/source/source_file.hpp"
 #include "easywave/source/uplift_file.hpp"
 
 namespace miniapp::easywave {
@@ -14,13 +16,16 @@ namespace miniapp::easywave {
 /// A case's input files. They are read once, and serve the plan, a dry run and the run itself.
 class Inputs {
 public:
-  /// Collective.
-  Inputs(Parameters parameters, const Communicator& comm);
+  /// `known` saves reading `source.file` again, if it is that file. Collective.
+  Inputs(const Parameters& parameters, const Communicator& comm, const SourceFile* known = nullptr);
 
+  /// These have the thresholds that are in force, which may be lower than the case's.
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] const io::Lattice& grid() const { return grid_; }
   /// The list is empty if the source is an uplift grid.
   [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
+  /// There is one for each fault, or for each frame of an uplift grid.
+  [[nodiscard]] const std::vector<Timing>& timings() const { return timings_; }
   /// The points have not been placed on the grid yet.
   [[nodiscard]] const std::vector<Poi>& pois() const { return pois_; }
 
@@ -36,6 +41,7 @@ private:
   std::optional<UpliftFile> uplift_file_;
   io::Lattice grid_;
   std::vector<Fault> faults_;
+  std::vector<Timing> timings_;
   std::vector<Poi> pois_;
 };
 

@@ -3,14 +3,15 @@
 #include <miniapp/plugin.hpp>
 
 #include "easywave/legacy/keys.hpp"
-#include "easywave/source/fault.hpp"
+#include "easywave/source/keys.hpp"
 
 namespace miniapp::easywave {
 namespace {
 
 Schema grid_keys() {
   return {
-      Key::path("grid.file", "Relief, upward positive: Surfer, netCDF, ESRI ASCII or XYZ"),
+      Key::path("grid.file",
+                "Relief, upward positive: netCDF, GeoTIFF, Surfer, ESRI, GeoClaw or XYZ"),
       Key::text("grid.variable", "The array to read, if a netCDF file has several").optional(),
       Key::real("grid.longitudes", "Crop from the first longitude eastward to the second")
           .list_of(2)
@@ -63,7 +64,7 @@ Schema model_keys() {
           .in("m")
           .at_least(0)
           .at_most(1)
-          .by_default(1e-5),
+          .by_default(usual_zero),
       Key::real("ssh.arrival",
                 "The height, up or down, that marks an arrival; if negative, a fraction of the "
                 "greatest uplift; 0 for no arrivals")
@@ -82,30 +83,6 @@ Schema model_keys() {
           .by_default(true)
           .adjustable(),
       sweep::depth_key(),
-  };
-}
-
-Schema source_keys() {
-  return {
-      Key::path("source.file", "Faults in easyWave's form, or a grid of uplift").optional(),
-      Key::real("source.nodata", "The no-data value of an uplift grid that does not declare one")
-          .optional(),
-      Key::records("source.faults", fault_keys(), "Faults, in place of a file").optional(),
-      Key::choice("source.sampling", {"cell", "node"},
-                  "Whether a node gets its cell's mean uplift, or that at the node. By default "
-                  "cell, or node with original.label")
-          .optional(),
-      Key::flag("source.adjust_top", "Lower a fault that sticks out until its top is 10 km down")
-          .by_default(false),
-      Key::real("source.cutoff_fraction", "Drop uplift below this part of the greatest; 0 for none")
-          .at_least(0)
-          .at_most(1)
-          .by_default(0.01),
-      Key::real("source.cutoff",
-                "Drop uplift below this height; the lower of the two cut-offs applies; 0 for none")
-          .in("m")
-          .at_least(0)
-          .by_default(0),
   };
 }
 

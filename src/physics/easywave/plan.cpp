@@ -35,7 +35,7 @@ double likely_step(const Parameters& parameters, const Relief& relief) {
 void add_source_and_series(Plan& plan, Inputs& inputs, const Timetable& timetable,
                            const Communicator& comm) {
   const Source::Size source = Source::size(inputs, comm);
-  const auto phases = static_cast<double>(Rupture(inputs.faults(), timetable).phases().size());
+  const auto phases = static_cast<double>(Rupture(inputs.timings(), timetable).phases().size());
   const double cells = static_cast<double>(box_of(plan.cells).cells()) / comm.size();
   const double series = Records::series_bytes(inputs, timetable);
   plan.bytes_per_rank = phases * sizeof(float) * std::min<double>(source.moved, cells);

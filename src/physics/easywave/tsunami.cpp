@@ -25,7 +25,7 @@ Earthquake earthquake_of(Groundwork& groundwork, const Bathymetry& bathymetry,
   Source& source = groundwork.source();
   source.detect_effect(bathymetry.depth, mesh.owned());
   source.check_effect();
-  const Rupture rupture(source.faults(), timetable);
+  const Rupture rupture(groundwork.inputs().timings(), timetable);
   if (rupture.phases().empty()) log::warn("the run ends before any fault starts to slip");
   return {rupture, source.uplifts(rupture, mesh.owned()), source.greatest()};
 }

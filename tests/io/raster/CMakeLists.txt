@@ -6,6 +6,7 @@ if(MINIAPP_NETCDF)
 endif()
 
 # The bytes of a netCDF file are parsed by its library, which is not instrumented.
-set(parsers no_netcdf.cpp raster.cpp surfer.cpp text_grids.cpp units.cpp window.cpp xyz.cpp)
+set(parsers geoclaw.cpp no_gdal.cpp no_netcdf.cpp raster.cpp surfer.cpp text_grids.cpp
+            units.cpp window.cpp xyz.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/io/raster/)
 miniapp_add_fuzzer(raster raster_fuzzer.cpp ${parsers})

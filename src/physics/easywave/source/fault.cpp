@@ -41,9 +41,9 @@ void require_possible_location(const Parameters& keys) {
 }
 
 /// Holds a derived size, slip or magnitude to the same limits as a given one.
-void require_possible_size(const Fault& fault, double rigidity) {
+void require_possible_size(const Fault& fault) {
   const auto [shorter, longer] = std::minmax(fault.length, fault.width);
-  const double magnitude = magnitude_of_moment(rigidity * fault.length * fault.width * fault.slip);
+  const double magnitude = magnitude_of({fault});
   constexpr double rounding = 0.01;
   if (shorter >= 1e-3 && longer <= longest_side_km * kilometre && fault.slip <= greatest_slip &&
       magnitude <= greatest_magnitude + rounding) {
@@ -115,7 +115,21 @@ void complete_depth(Fault& fault, const Parameters& keys, bool adjust_top) {
 
 }  // namespace
 
-double Fault::slipped(double time) const {
+double magnitude_of(const std::vector<Fault>& faults) {
+  double moment = 0;
+  for (const Fault& fault : faults)
+    moment += fault.rigidity * fault.length * fault.width * fault.slip;
+  return magnitude_of_moment(moment);
+}
+
+std::vector<Timing> timings_of(const std::vector<Fault>& faults) {
+  std::vector<Timing> timings;
+  timings.reserve(faults.size());
+  for (const Fault& fault : faults) timings.push_back({fault.start, fault.rise});
+  return timings;
+}
+
+double Timing::slipped(double time) const {
   if (rise == 0) return time >= start ? 1 : 0;
   return std::clamp((time - start) / rise, 0.0, 1.0);
 }
@@ -160,12 +174,12 @@ Schema fault_keys() {
       Key::real("start_time", "When the fault starts to slip")
           .in("s")
           .at_least(0)
-          .at_most(1e8)
+          .at_most(latest_motion)
           .by_default(0),
       Key::real("rise_time", "How long the fault slips, at a constant rate")
           .in("s")
           .at_least(0)
-          .at_most(1e8)
+          .at_most(latest_motion)
           .by_default(0),
   };
 }
@@ -181,9 +195,10 @@ Fault complete_fault(const Parameters& keys, bool adjust_top) {
               .start = keys.real("start_time"),
               .rise = keys.real("rise_time"),
               .has_strike = keys.has("strike"),
-              .origin = keys.origin()};
+              .origin = keys.origin(),
+              .rigidity = keys.real("rigidity")};
   complete_size(fault, keys);
-  require_possible_size(fault, keys.real("rigidity"));
+  require_possible_size(fault);
   complete_depth(fault, keys, adjust_top);
   return fault;
 }

@@ -8,6 +8,18 @@
 
 namespace miniapp::easywave {
 
+/// No motion starts later or takes longer than this, in seconds.
+inline constexpr double latest_motion = 1e8;
+
+/// When a part of the source moves, at a constant rate. Times are in seconds.
+struct Timing {
+  double start = 0;
+  double rise = 0;
+
+  /// Returns the fraction of the motion that has happened by `time`.
+  [[nodiscard]] double slipped(double time) const;
+};
+
 /// A rectangular fault with uniform slip. Lengths are in metres, angles in degrees and times in
 /// seconds.
 struct Fault {
@@ -29,10 +41,13 @@ struct Fault {
   /// A fault without a strike gets a round hump in place of Okada's uplift.
   bool has_strike = true;
   Origin origin{};
-
-  /// Returns the fraction of the slip that has happened by `time`.
-  [[nodiscard]] double slipped(double time) const;
+  /// The shear modulus, in Pa, enters only the magnitude.
+  double rigidity = 0;
 };
+
+/// Returns the moment magnitude of all the faults together.
+double magnitude_of(const std::vector<Fault>& faults);
+std::vector<Timing> timings_of(const std::vector<Fault>& faults);
 
 /// Returns a fault's keys, which are the same in a case and in a fault file.
 Schema fault_keys();

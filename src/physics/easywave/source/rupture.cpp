@@ -8,7 +8,7 @@ namespace miniapp::easywave {
 namespace {
 
 /// Returns the steps that receive some of the fault's slip.
-Rupture::Phase steps_of(const Fault& fault, const Timetable& timetable) {
+Rupture::Phase steps_of(const Timing& fault, const Timetable& timetable) {
   auto first = static_cast<Index>(fault.start / timetable.time_step) - 1;
   while (fault.slipped(timetable.seconds(first)) == 0) ++first;
   auto last = static_cast<Index>((fault.start + fault.rise) / timetable.time_step) - 1;
@@ -18,13 +18,11 @@ Rupture::Phase steps_of(const Fault& fault, const Timetable& timetable) {
 
 }  // namespace
 
-Rupture::Rupture(const std::vector<Fault>& faults, const Timetable& timetable) {
-  const std::vector<Fault> sudden(1);
-  const std::vector<Fault>& moving = faults.empty() ? sudden : faults;
+Rupture::Rupture(const std::vector<Timing>& timings, const Timetable& timetable) {
   // A fault's first and last steps take less slip than those between, so each is a phase of its
   // own.
   std::map<Index, int> faults_starting;
-  for (const Fault& fault : moving) {
+  for (const Timing& fault : timings) {
     const auto [first, end] = steps_of(fault, timetable);
     ++faults_starting[first];
     faults_starting.try_emplace(first + 1);
@@ -38,7 +36,7 @@ Rupture::Rupture(const std::vector<Fault>& faults, const Timetable& timetable) {
     slipping += starting;
     first = step;
   }
-  for (const Fault& fault : moving) {
+  for (const Timing& fault : timings) {
     const auto share = [&](Index step) {
       return fault.slipped(timetable.seconds(step)) - fault.slipped(timetable.seconds(step - 1));
     };

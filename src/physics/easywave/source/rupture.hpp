@@ -33,12 +33,12 @@ public:
     double in_last = 0;
   };
 
-  /// Without faults, the source is a grid, which moves all at once before step 0.
-  Rupture(const std::vector<Fault>& faults, const Timetable& timetable);
+  /// There is a timing for each fault, or for each frame of an uplift grid.
+  Rupture(const std::vector<Timing>& timings, const Timetable& timetable);
 
   /// Returns the phases that start within the run. A Slip may refer to later ones too.
   [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
-  /// Returns one Slip for each fault.
+  /// Returns one Slip for each timing.
   [[nodiscard]] const std::vector<Slip>& slips() const { return slips_; }
   /// Tests whether all faults slip at the same times.
   [[nodiscard]] bool is_uniform() const;

@@ -10,6 +10,7 @@
 #include "easywave/legacy/hump.hpp"
 #include "easywave/legacy/whole_degrees.hpp"
 #include "easywave/relief/cell_mean.hpp"
+#include "easywave/source/keys.hpp"
 
 namespace miniapp::easywave {
 namespace {
@@ -18,13 +19,24 @@ Sampling sampling_of(const Parameters& parameters, const std::vector<Fault>& fau
                      const io::Lattice& grid) {
   const bool cell_means = takes_cell_means(parameters);
   const auto surround = cell_means ? aligned_lattice : whole_degree_lattice;
-  return {surround(region_around(faults), grid, faults.front().origin), cell_means};
+  return {surround(region_around(faults), grid, faults.front().origin), cell_means,
+          is_superposable(parameters)};
 }
 
 double greatest_of(const std::vector<double>& uplift) {
   double greatest = 0;
   for (const double value : uplift) greatest = std::max(greatest, std::abs(value));
   return greatest;
+}
+
+std::vector<double> extremes_of(const std::vector<std::vector<double>>& frames) {
+  std::vector<double> extremes = frames.front();
+  for (const std::vector<double>& frame : frames) {
+    for (std::size_t k = 0; k < frame.size(); ++k) {
+      if (std::abs(frame[k]) > std::abs(extremes[k])) extremes[k] = frame[k];
+    }
+  }
+  return extremes;
 }
 
 /// Sets values below the cut-off to 0. Returns the bounding box of the rest, grown by one node.
@@ -57,8 +69,10 @@ Source::Size Source::size(Inputs& inputs, const Communicator& comm) {
   };
   if (faults.empty()) {
     io::Lattice lattice;
-    comm.share_failure([&] { lattice = inputs.uplift_file().lattice; });
-    return size_of(lattice, lattice, box_of(lattice.nodes));
+    comm.share_failure([&] { lattice = inputs.uplift_file().lattice(); });
+    Size size = size_of(lattice, lattice, box_of(lattice.nodes));
+    size.lattice *= std::ssize(inputs.timings());
+    return size;
   }
   // A coarse sample of the lattice shows which part of it survives the cut-off.
   const io::Lattice full = sampling_of(parameters, faults, grid).lattice;
@@ -80,6 +94,8 @@ Source::Source(Inputs& inputs, Communicator comm, Processor processor)
   if (faults_.empty()) {
     read_grid(inputs);
     if (takes_cell_means(parameters_)) average_over_cells();
+    total_ = frames_.size() > 1 ? extremes_of(frames_) : std::move(frames_.front());
+    if (frames_.size() == 1) frames_.clear();
   } else {
     sampling_ = sampling_of(parameters_, faults_, grid_);
     total_ = faults_.front().has_strike ? uplift_of(faults_, sampling_, comm_, processor)
@@ -90,18 +106,20 @@ Source::Source(Inputs& inputs, Communicator comm, Processor processor)
 }
 
 void Source::read_grid(Inputs& inputs) {
-  std::vector<float> band;
-  comm_.share_failure([&] {
-    const UpliftFile& file = inputs.uplift_file();
-    sampling_.lattice = file.lattice;
-    band = file.raster.window().read(
-        Partition(file.lattice.nodes, {1, comm_.size()}).box(comm_.rank()));
-  });
-  const std::vector<float> values = comm_.all_gather(band);
-  total_.assign(values.begin(), values.end());
-  const auto blanks = std::count(values.begin(), values.end(), io::blank);
+  Index blanks = 0;
+  for (std::size_t frame = 0; frame < inputs.timings().size(); ++frame) {
+    std::vector<float> band;
+    comm_.share_failure([&] {
+      const UpliftFile& file = inputs.uplift_file();
+      sampling_.lattice = file.lattice();
+      band = file.read(frame, Partition(file.lattice().nodes, {1, comm_.size()}).box(comm_.rank()));
+    });
+    std::vector<float> values = comm_.all_gather(band);
+    blanks += std::count(values.begin(), values.end(), io::blank);
+    std::replace(values.begin(), values.end(), io::blank, 0.0F);
+    frames_.emplace_back(values.begin(), values.end());
+  }
   if (blanks == 0) return;
-  std::replace(total_.begin(), total_.end(), double{io::blank}, 0.0);
   log::warn(origin().say(fmt::format("{} blank node(s) are taken as no uplift", blanks)));
 }
 
@@ -113,23 +131,25 @@ void Source::average_over_cells() {
   const int columns = std::max(pieces(grid_.lon_step / fine.lon_step), 1);
   const int rows = std::max(pieces(grid_.lat_step / fine.lat_step), 1);
   if (columns == 1 && rows == 1) return;
-  const auto uplift = [&](double lon, double lat) {
-    return bilinear({(fine.own_longitude(lon) - fine.west) / fine.lon_step, 0, fine.nodes.x},
-                    {(lat - fine.south) / fine.lat_step, 0, fine.nodes.y},
-                    [&](Index x, Index y) { return total(x, y); });
-  };
   const double west = grid_.own_longitude(fine.west);
   const Region region{west, west + fine.east() - fine.west, fine.south, fine.north()};
   const io::Lattice coarse = aligned_lattice(region, grid_, origin());
-  std::vector<double> means;
-  for (Index y = 0; y < coarse.nodes.y; ++y) {
-    for (Index x = 0; x < coarse.nodes.x; ++x) {
-      const GridCell cell{coarse.lon(x), coarse.lat(y), coarse.lon_step, coarse.lat_step};
-      means.push_back(mean_over(cell, columns, rows, uplift));
+  for (std::vector<double>& frame : frames_) {
+    const auto uplift = [&](double lon, double lat) {
+      return bilinear({(fine.own_longitude(lon) - fine.west) / fine.lon_step, 0, fine.nodes.x},
+                      {(lat - fine.south) / fine.lat_step, 0, fine.nodes.y},
+                      [&](Index x, Index y) { return frame[y * fine.nodes.x + x]; });
+    };
+    std::vector<double> means;
+    for (Index y = 0; y < coarse.nodes.y; ++y) {
+      for (Index x = 0; x < coarse.nodes.x; ++x) {
+        const GridCell cell{coarse.lon(x), coarse.lat(y), coarse.lon_step, coarse.lat_step};
+        means.push_back(mean_over(cell, columns, rows, uplift));
+      }
     }
+    frame = std::move(means);
   }
   sampling_ = {coarse, true};
-  total_ = std::move(means);
 }
 
 Origin Source::origin() const {
@@ -193,6 +213,7 @@ double Source::share_outside_grid() const {
 
 std::vector<Patch> Source::uplifts(const Rupture& rupture, const Box& nodes) const {
   const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
+  if (!frames_.empty()) return uplifts_of_frames(rupture, to_grid);
   std::vector<Patch> patches;
   if (rupture.is_uniform()) {
     for (Index phase = 0; phase < std::ssize(rupture.phases()); ++phase) {
@@ -203,6 +224,27 @@ std::vector<Patch> Source::uplifts(const Rupture& rupture, const Box& nodes) con
   }
   patches = uplift_by_phase(faults_, rupture, sampling_, total_, to_grid.sources());
   for (Patch& patch : patches) patch = to_grid(patch);
+  return patches;
+}
+
+/// Each frame's change from the one before it is shared among the phases, as a fault's uplift is.
+std::vector<Patch> Source::uplifts_of_frames(const Rupture& rupture,
+                                             const Interpolation& to_grid) const {
+  const Index phases = std::ssize(rupture.phases());
+  std::vector<Patch> patches(phases, Patch::zeros(to_grid.targets()));
+  for (std::size_t frame = 0; frame < frames_.size(); ++frame) {
+    const Patch change = to_grid([&](Index x, Index y) {
+      const Index node = y * sampling_.lattice.nodes.x + x;
+      return total_[node] == 0 ? 0
+                               : frames_[frame][node] - (frame > 0 ? frames_[frame - 1][node] : 0);
+    });
+    const Rupture::Slip& slip = rupture.slips().at(frame);
+    for (Index phase = slip.first; phase <= slip.last && phase < phases; ++phase) {
+      const auto share = static_cast<float>(slip.share(phase));
+      for (std::size_t k = 0; k < change.values.size(); ++k)
+        patches[phase].values[k] += share * change.values[k];
+    }
+  }
   return patches;
 }
 

@@ -22,6 +22,7 @@ class Source {
 public:
   /// The node counts that the memory estimate needs before the source is computed.
   struct Size {
+    /// The nodes of the lattice, in all its frames.
     Index lattice = 0;
     /// An estimate of how many of the grid's nodes move.
     Index moved = 0;
@@ -50,6 +51,8 @@ public:
 private:
   void read_grid(Inputs& inputs);
   void average_over_cells();
+  [[nodiscard]] std::vector<Patch> uplifts_of_frames(const Rupture& rupture,
+                                                     const Interpolation& to_grid) const;
   [[nodiscard]] double total(Index x, Index y) const {
     return total_[y * sampling_.lattice.nodes.x + x];
   }
@@ -61,7 +64,9 @@ private:
   io::Lattice grid_;
   std::vector<Fault> faults_;
   Sampling sampling_;
-  /// The final displacement, after all faults have slipped.
+  /// An uplift grid that changes in time has a displacement for each of its times.
+  std::vector<std::vector<double>> frames_;
+  /// The displacement after all faults have slipped, or the one farthest from 0 among the frames.
   std::vector<double> total_;
   /// The bounding box of the lattice's nodes that move, grown by one node within the lattice.
   Box moved_;

@@ -20,12 +20,12 @@ Index trim_to_inside(std::vector<AxisPosition>& nodes) {
 
 }  // namespace
 
-void require_few_nodes(double columns, double rows, const Origin& origin) {
+void require_few_nodes(double columns, double rows, const Origin& origin, std::size_t frames) {
   constexpr double most_nodes = 1 << 27;
-  if (columns * rows <= most_nodes) return;
+  if (columns * rows * static_cast<double>(frames) <= most_nodes) return;
   throw InputError(
-      origin, fmt::format("the source needs {:.0f} × {:.0f} nodes; the limit is {:.0f}", columns,
-                          rows, most_nodes));
+      origin, fmt::format("the source needs {:.0f} × {:.0f} nodes{}; the limit is {:.0f}", columns,
+                          rows, frames > 1 ? fmt::format(" at {} times", frames) : "", most_nodes));
 }
 
 Region region_around(const std::vector<Fault>& faults) {

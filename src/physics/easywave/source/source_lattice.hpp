@@ -12,8 +12,8 @@
 
 namespace miniapp::easywave {
 
-/// Refuses a source with too many nodes.
-void require_few_nodes(double columns, double rows, const Origin& origin);
+/// Refuses a source with too many nodes in all its frames.
+void require_few_nodes(double columns, double rows, const Origin& origin, std::size_t frames = 1);
 
 /// The limits of an area, in degrees.
 struct Region {
@@ -21,6 +21,10 @@ struct Region {
   double east;
   double south;
   double north;
+
+  [[nodiscard]] constexpr bool contains(double lon, double lat) const {
+    return lon >= west && lon <= east && lat >= south && lat <= north;
+  }
 };
 
 /// Returns a region that holds all the significant uplift of the faults.

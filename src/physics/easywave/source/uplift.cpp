@@ -4,9 +4,17 @@
 #include <miniapp/plugin.hpp>
 
 #include "easywave/source/okada.hpp"
+#include "easywave/source/source_lattice.hpp"
 
 namespace miniapp::easywave {
 namespace {
+
+struct PlacedFault : Okada {
+  PlacedFault() = default;
+  explicit PlacedFault(const Fault& fault) : Okada(fault), region(region_around({fault})) {}
+
+  Region region;
+};
 
 /// The half-space is linear, so the faults superpose: uplift(node) = Σ u_z(fault, node).
 struct FaultsAtNodes {
@@ -16,6 +24,7 @@ struct FaultsAtNodes {
     const Index row = node / lattice.nodes.x;
     const double lon = lattice.lon(static_cast<double>(node % lattice.nodes.x));
     const double lat = lattice.lat(static_cast<double>(row));
+    if (sampling.own_regions && !faults[fault].region.contains(lon, lat)) return 0;
     if (!sampling.cell_means) return faults[fault].uplift_at(lon, lat);
     return faults[fault].mean_uplift({lon, lat, lattice.lon_step, lattice.lat_step});
   }
@@ -26,13 +35,13 @@ struct FaultsAtNodes {
     return sum;
   }
 
-  const Okada* faults;
+  const PlacedFault* faults;
   Index count;
   Sampling sampling;
 };
 
-std::vector<double> totals_on_device(const std::vector<Okada>& faults, const Sampling& sampling,
-                                     Index first, Index count) {
+std::vector<double> totals_on_device(const std::vector<PlacedFault>& faults,
+                                     const Sampling& sampling, Index first, Index count) {
   const auto stored = to_device("easywave: faults", faults);
   const FaultsAtNodes field{stored.data(), std::ssize(faults), sampling};
   const Kokkos::View<double*, MemorySpace> totals("easywave: uplift", count);
@@ -67,7 +76,7 @@ std::vector<double> uplift_of(const std::vector<Fault>& faults, const Sampling& 
   const std::vector<Index> cuts = even_cuts(box_of(sampling.lattice.nodes).cells(), comm.size());
   const Index first = cuts[comm.rank()];
   const Index count = cuts[comm.rank() + 1] - first;
-  const std::vector<Okada> okadas(faults.begin(), faults.end());
+  const std::vector<PlacedFault> okadas(faults.begin(), faults.end());
   if (processor == Processor::device) {
     return comm.all_gather(totals_on_device(okadas, sampling, first, count));
   }
@@ -81,7 +90,7 @@ std::vector<Patch> uplift_by_phase(const std::vector<Fault>& faults, const Ruptu
                                    const Sampling& sampling, const std::vector<double>& total,
                                    const Box& nodes) {
   const auto okadas =
-      to_device("easywave: faults", std::vector<Okada>(faults.begin(), faults.end()));
+      to_device("easywave: faults", std::vector<PlacedFault>(faults.begin(), faults.end()));
   const auto slips = to_device("easywave: slips", rupture.slips());
   const Index phases = std::ssize(rupture.phases());
   const Index columns = sampling.lattice.nodes.x;

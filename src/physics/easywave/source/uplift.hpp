@@ -14,6 +14,8 @@ struct Sampling {
   io::Lattice lattice;
   /// If set, a node gets the mean over its cell rather than the value at its centre.
   bool cell_means = false;
+  /// If set, each fault lifts only the region that it would lift alone, so that sources add up.
+  bool own_regions = false;
 };
 
 /// Before Kokkos has started, only the host can compute.
