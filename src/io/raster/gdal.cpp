@@ -110,12 +110,12 @@ private:
   float missing_ = blank;
 };
 
-/// A file that declares no reference system is taken to be in degrees.
+/// A file that declares no reference system, or only a local one, is taken to be in degrees.
 void require_degrees(const Dataset& dataset, const std::array<double, 6>& transform,
                      const std::string& name) {
   OGRSpatialReferenceH system = GDAL(GDALGetSpatialRef)(dataset.get());
   const bool is_in_degrees =
-      system == nullptr ||
+      system == nullptr || GDAL(OSRIsLocal)(system) != 0 ||
       (GDAL(OSRIsGeographic)(system) != 0 && GDAL(OSRIsDerivedGeographic)(system) == 0 &&
        GDAL(OSRGetPrimeMeridian)(system, nullptr) == 0 &&
        std::abs(GDAL(OSRGetAngularUnits)(system, nullptr) * 180 / std::numbers::pi - 1) < 1e-6);

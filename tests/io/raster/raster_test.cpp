@@ -35,6 +35,11 @@ TEST(Raster, EveryFormGivesTheSameGrid) {
            "ncols 3\nnrows 2\nxllcorner 9.75\nyllcorner -1.25\ncellsize 0.5\n4 5 -6\n1 2 3\n",
            ("NROWS 2\nNCOLS 3\nXLLCENTER 10\nYLLCENTER -1\nDX .5\nDY .5\nNODATA_value nan\n"
             "4 5 -6 1 2 3"),
+           "3 ncols\n2 nrows\n10 xlower\n-1 ylower\n0.5 cellsize\n-9999 nodata_value\n4 5 -6\n1 2 "
+           "3",
+           ("3 mx\r\n2 my\r\n9.75 xllcorner\r\n-1.25 yllcorner\r\n.5 .5 cellsize\r\n99 nodata\r\n"
+            "4\r\n5\r\n-6\r\n1\r\n2\r\n3\r\n"),
+           "ncols 3\nnrows 2\nxlower 10\nylower -1\ncellsize 0.5\n4 5 -6\n1 2 3\n",
            "# note\n10 -.5 4\n10.5 -.5 5\n11 -.5 -6\n10 -1 1\n10.5 -1 2\n11 -1 3\n",
            ("Survey of 2011\nlon,lat,elevation (m)\n,,\n10,-.5,4,\n10.5,-.5,5,\n11,-.5,\u22126,\n"
             "10,-1,1,\n10.5,-1,2,\n11,-1,\u00A03,\n,,\n"),
@@ -115,6 +120,10 @@ TEST(Raster, MistakesAreNamedWithTheirLine) {
             "g:1: the column 'depth' is mostly positive"},
            {"0 0 1\n1 0\n", "g:2: expected 3 values"},
            {"n/a 0 1\n1 0 1\n", "g:1: a longitude must be"},
+           {"\x1F\x8B\x08", "unpack it first"},
+           {"<VRTDataset>", "is a virtual raster"},
+           {"2 mx\n2 my\n1 mt\n0 xlower\n", "is GeoClaw's dtopo"},
+           {"2 mx\n2 my\n0 xlower\n0 ylower\n1 cellsize\n9 nodata\n1 2 3", "cut short after 3"},
            {"Dear reader,\n", "is no Surfer, ESRI or netCDF grid"},
            {"0,5 0,5 1\n", "no decimal commas"}}) {
     const std::string bytes = text;
