@@ -34,6 +34,12 @@ expect_same(loopback 1 --set parallel.loopback=true)
 expect_same(poisoned_ghosts 4 --set parallel.poison_ghosts=true)
 
 file(READ ${FOLDER}/one_rank/summary.json summary)
+# It takes eight ranks to cut along three axes, and so to send the corners of a 3-D halo.
+string(JSON dimensions LENGTH "${summary}" cells)
+if(dimensions EQUAL 3)
+  expect_same(eight_ranks 8 --set parallel.overlap=true --set parallel.poison_ghosts=true)
+endif()
+
 string(JSON steps GET "${summary}" steps)
 if(steps LESS 2)
   message(FATAL_ERROR "resumed: the case must take two steps or more")

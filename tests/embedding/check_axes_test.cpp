@@ -16,7 +16,8 @@ Variable field(const std::string& name, const Extent& mesh, const std::vector<Ax
   return {name, "1", "", axes, Slab{.box = Partition(mesh, {1, world.size()}).box(world.rank())}};
 }
 
-std::string complaint(const std::vector<Variable>& variables, const Extent& mesh) try {
+template <int D = 2>
+std::string complaint(const std::vector<Variable>& variables, const ExtentOf<D>& mesh) try {
   check_axes(variables, mesh, Communicator::world());
   return "";
 } catch (const Error& error) {
@@ -35,7 +36,7 @@ TEST(Axes, ThatFitAreAccepted) { EXPECT_EQ(complaint_about({y(9), x(12)}), ""); 
 TEST(Axes, OfTheWrongNumberAreRefused) {
   EXPECT_THAT(complaint_about({}), AllOf(HasSubstr("'u'"), HasSubstr("it has 0")));
   EXPECT_THAT(complaint_about({x(12)}), HasSubstr("its slab has 9 rows"));
-  EXPECT_THAT(complaint_about({y(9), y(9), x(12)}), HasSubstr("it has 3"));
+  EXPECT_THAT(complaint_about({y(9), y(9), y(9), x(12)}), HasSubstr("it has 4"));
 }
 
 TEST(Axes, OfTheWrongSizeAreRefused) {
@@ -46,6 +47,18 @@ TEST(Axes, OfTheWrongSizeAreRefused) {
 TEST(Axes, ThatAreSwappedAreRefusedEvenOnASquareMesh) {
   EXPECT_THAT(complaint_about({x(12), y(9)}), HasSubstr("swapped"));
   EXPECT_THAT(complaint_about({x(9), y(9)}, {9, 9}), HasSubstr("swapped"));
+}
+
+TEST(Axes, OfAVolumeMustBeZThenYThenX) {
+  const auto about = [](const Extent3& mesh, const std::vector<Axis>& axes) {
+    const Slab slab = Slab::of<double>(box_of(mesh), nullptr, 0, 0);
+    return complaint({{"u", "1", "", axes, slab}}, mesh);
+  };
+  const auto z = [](Index size) { return Axis::counting("z", size); };
+  EXPECT_EQ(about({12, 9, 5}, {z(5), y(9), x(12)}), "");
+  EXPECT_THAT(about({12, 9, 5}, {y(9), x(12)}), HasSubstr("its slab has 5 planes"));
+  EXPECT_THAT(about({12, 9, 5}, {x(12), y(9), z(5)}), HasSubstr("planes 0 to 4"));
+  EXPECT_THAT(about({12, 9, 9}, {y(9), z(9), x(12)}), HasSubstr("swapped"));
 }
 
 TEST(Axes, WithoutCoordinatesAreRefused) {

@@ -1,9 +1,10 @@
 set(example ${PROJECT_SOURCE_DIR}/examples/plugin)
-miniapp_add_program(test-plugins KERNELS faulty.cpp ${example}/gray_scott.cpp)
+miniapp_add_program(test-plugins KERNELS drift.cpp faulty.cpp ${example}/gray_scott.cpp)
 set_target_properties(test-plugins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 miniapp_add_conformance_test(gray_scott.conformance test-plugins ${example}/spots.yaml
   --set mesh.cells=[37,29] --set steps=50)
+miniapp_add_conformance_test(drift.conformance_3d test-plugins drift.yaml)
 
 # The conformance test must notice each fault that it is there for.
 function(expect_caught fault run)

@@ -10,14 +10,22 @@ from PIL import Image
 from .curves import evenly
 from .files import Variable, read_file
 from .maps import colouring_for, figure_of, map_axes, moment, paint, values_to_show
+from .slices import Plane, draw_slices, values_in
 
 MOST_FRAMES = 150
 FRAMES_FOR_COLOURS = 8
 MILLISECONDS_A_FRAME = 120
 
 
-def animate(variable: Variable, snapshots: Sequence[Path], target: Path) -> None:
-    first, *others = _frames(variable, [snapshots[k] for k in evenly(len(snapshots), MOST_FRAMES)])
+def animate(
+    variable: Variable, snapshots: Sequence[Path], target: Path, planes: Sequence[Plane] = ()
+) -> None:
+    chosen = [snapshots[k] for k in evenly(len(snapshots), MOST_FRAMES)]
+    first, *others = (
+        _sliced_frames(variable, chosen, planes)
+        if variable.is_volume
+        else _frames(variable, chosen)
+    )
     first.save(target, save_all=True, append_images=others, duration=MILLISECONDS_A_FRAME, loop=0)
 
 
@@ -34,6 +42,23 @@ def _frames(variable: Variable, snapshots: Sequence[Path]) -> Iterator[Image.Ima
         image.set_data(values_to_show(file, variable.name))
         axes.set_title(f"{variable.description}\n{moment(file)}")
         yield _picture(figure_of(axes))
+
+
+def _sliced_frames(
+    volume: Variable, snapshots: Sequence[Path], planes: Sequence[Plane]
+) -> Iterator[Image.Image]:
+    samples = [
+        values_in(read_file(snapshots[k])[volume.name], planes)
+        for k in evenly(len(snapshots), FRAMES_FOR_COLOURS)
+    ]
+    colouring = colouring_for([values for sample in samples for values in sample])
+    figure, images = draw_slices(volume, planes, samples[0], colouring)
+    for path in snapshots:
+        file = read_file(path)
+        for image, values in zip(images, values_in(file[volume.name], planes), strict=True):
+            image.set_data(values)
+        figure.suptitle(f"{volume.description}\n{moment(file)}")
+        yield _picture(figure)
 
 
 def _picture(figure: Figure) -> Image.Image:

@@ -1,7 +1,7 @@
 """Reads results, snapshots and their coordinates."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,8 @@ class Variable:
     units: str
     axes: tuple[Axis, ...]
     attributes: dict[str, str]
+    cut: tuple[int, int] | None = None
+    """Of a layer of a volume: the dimension that it lacks, and its index there."""
 
     @property
     def label(self) -> str:
@@ -64,9 +66,20 @@ class Variable:
     def lies_on_mesh(self) -> bool:
         return len(self.axes) == 2 and all(axis.ends for axis in self.axes)
 
+    @property
+    def is_volume(self) -> bool:
+        return len(self.axes) == 3 and all(axis.ends for axis in self.axes)
+
+    def layer(self, dimension: int, index: int) -> "Variable":
+        axes = self.axes[:dimension] + self.axes[dimension + 1 :]
+        return replace(self, axes=axes, cut=(dimension, index))
+
     def read(self, *selection: slice | NDArray[np.intp]) -> Array:
+        indices: list[object] = [*selection, *[slice(None)] * (len(self.axes) - len(selection))]
+        if self.cut:
+            indices.insert(*self.cut)
         with _open(self.path) as file:
-            return np.asarray(file[self.name][selection], dtype=np.float64)
+            return np.asarray(file[self.name][tuple(indices)], dtype=np.float64)
 
     def read_thinned(self) -> Array:
         """No more cells than a picture can show, so that any size of mesh fits in memory."""
