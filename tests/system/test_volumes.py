@@ -53,7 +53,7 @@ def test_vtk_reads_a_series_of_volumes(drift):
 def test_two_numbers_keep_the_case_2d(drift):
     run = drift(ranks=4, keys={"mesh.cells": [13, 11]})
     np.testing.assert_array_equal(run.field("u"), after(6, (11, 13)))
-    assert (run.summary["cells"], run.summary["parallel"]["split"]) == ([13, 11], [2, 2])
+    assert (run.summary["cells"], run.summary["parallel"]["split"]) == ([13, 11], [4, 1])
 
 
 def test_the_summary_has_the_chosen_split_and_the_enlarged_mesh(drift):

@@ -17,7 +17,7 @@ double guess_checkpoint_seconds(Simulation& simulation, double time_limit,
   if (!comm.any(std::isfinite(time_limit))) return 0;
   double bytes = 0;
   for (const Variable& variable : variables_for(simulation, Variable::checkpoint)) {
-    bytes += static_cast<double>(variable.slab.box.cells() * variable.slab.element_bytes());
+    bytes += static_cast<double>(variable.slab.cells().cells() * variable.slab.element_bytes());
   }
   constexpr double slow_bytes_per_second = 100e6;
   return std::min(comm.sum(bytes) / slow_bytes_per_second, 0.1 * time_limit);

@@ -99,7 +99,7 @@ def _locate(volume: Variable, plane: Plane) -> tuple[int, int]:
     slack = 1e-9 * (high - low)
     if not low - slack <= plane.position <= high + slack:
         raise InputError(
-            f"{plane.axis} = {plane.position:g} is outside the mesh, which spans {low:g} to {high:g}"
+            f"{plane.axis} = {plane.position:g} is beyond the mesh, which spans {low:g} to {high:g}"
         )
     return names.index(plane.axis), int(np.abs(axis.centres - plane.position).argmin())
 
