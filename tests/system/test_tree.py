@@ -10,6 +10,7 @@ MAY_INCLUDE = {
     "core": set(),
     "halo": {"core"},
     "sweep": {"core", "halo"},
+    "solve": {"core", "halo", "sweep"},
     "io": {"core"},
     "balance": {"core", "io"},
     "compare": {"core", "io"},

@@ -1,0 +1,278 @@
+#pragma once
+
+// Flexible CG for any matrix that has `row(i, j, k).times(cross)`.
+
+#include "miniapp/detail/solve/cg/convergence_monitor.hpp"
+#include "miniapp/detail/solve/cg/flexible_cg.hpp"
+#include "miniapp/detail/solve/operators/march.hpp"
+#include "miniapp/detail/solve/operators/weights.hpp"
+
+namespace miniapp::solve::flexible {
+
+template <class Real>
+inline constexpr bool is_mixed = std::is_same_v<Real, float>;
+
+/// Holds the scalars for one step along a new search direction.
+struct Step {
+  double alpha = 0;
+  double beta = 0;
+  /// The preconditioner is given r / unit, which stays near 1 as the solve converges.
+  double unit = 1;
+  double inverse_unit = 1;
+};
+
+/// CG's scalars, which stay in device memory.
+struct CgState {
+  ConvergenceMonitor monitor;
+  Step step{};
+  double p_dot_ap = 0;
+  bool has_direction = false;
+};
+
+/// Finds the step from ⟨r, z⟩, ⟨z, A z⟩ and ⟨p, A z⟩, with p the old direction:
+///
+///     β = −⟨p, A z⟩ / ⟨p, A p⟩,    α = ⟨r, z⟩ / (⟨z, A z⟩ + β ⟨p, A z⟩)
+struct ChooseStep {
+  KOKKOS_FUNCTION void operator()(const Terms<3>& products) const {
+    const auto [r_dot_z, z_dot_az, p_dot_az] = products;
+    CgState& cg = *state;
+    if (cg.monitor.has_ended) return;
+    // The new direction is conjugate to the last, even if the preconditioner varies a little.
+    const double beta = cg.has_direction ? -p_dot_az / cg.p_dot_ap : 0;
+    if (tests_error && cg.has_direction) {
+      cg.monitor.test(math::sqrt(math::fabs(r_dot_z) * cg.step.unit), {cg.step.alpha, beta});
+    }
+    cg.has_direction = true;
+    cg.p_dot_ap = z_dot_az + beta * p_dot_az;
+    const double unit = rescales ? cg.monitor.error : 1;
+    cg.step = {r_dot_z == 0 ? 0 : r_dot_z / cg.p_dot_ap, beta, unit, 1 / unit};
+  }
+
+  CgState* state;
+  bool tests_error;
+  bool rescales;
+};
+
+/// Tests convergence, given the squared norm of the scaled residual.
+struct TestResidual {
+  KOKKOS_FUNCTION void operator()(const Terms<1>& square) const {
+    state->monitor.test(state->step.unit * math::sqrt(square[0]));
+  }
+
+  CgState* state;
+};
+
+/// Gives a cell's terms of ⟨r, z⟩, ⟨z, A z⟩ and ⟨p, A z⟩.
+template <class Real, int D, class Matrix>
+struct Products {
+  KOKKOS_FORCEINLINE_FUNCTION Summands<3> operator()(int i, int j, int k) const {
+    const double az = a.row(i, j, k).times(cross_at<double, D>(z, i, j, k));
+    return {{r(i, j, k) * z(i, j, k), az * z(i, j, k), az * p(i, j, k)}};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(int /*i*/, int /*j*/, int /*k*/,
+                                         const Summands<3>& /*nothing*/) const {}
+
+  Matrix a;
+  Field<double, D> r;
+  Field<Real, D> z;
+  Field<Real, D> p;
+};
+
+/// The residual has been scaled to about 1, so a float's range is enough whatever the units and the
+/// tolerance. Values below 10⁻²⁰ count for nothing, and are flushed before they turn subnormal.
+KOKKOS_FORCEINLINE_FUNCTION float to_single(double scaled_residual) {
+  return math::fabs(scaled_residual) < 1e-20 ? 0.0F : static_cast<float>(scaled_residual);
+}
+
+/// Returns what a preconditioner in single precision takes: r, or D⁻¹r if D has a unit.
+template <class Row>
+KOKKOS_FORCEINLINE_FUNCTION float input_of(const Row& row, double scaled_residual,
+                                           double inverse_unit_of_diagonal) {
+  const float r = to_single(scaled_residual);
+  if (inverse_unit_of_diagonal == 0) return r;
+  return r * inverse_or_zero(static_cast<float>(inverse_unit_of_diagonal * row.diagonal()));
+}
+
+template <int D, class Matrix>
+struct FirstInput {
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j, int k) const {
+    return input_of(a.row(i, j, k), scale * r(i, j, k), inverse_unit_of_diagonal);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, float value) const {
+    single(i, j, k) = value;
+  }
+
+  Matrix a;
+  double scale;
+  double inverse_unit_of_diagonal;
+  Field<double, D> r;
+  Field<float, D> single;
+};
+
+/// Takes one step of CG, and gives a cell's term of ‖r′‖²:
+///
+///     p′ = z + β p,    u′ = u + α p′,    r′ = r − α A p′
+template <class Real, int D, class Matrix>
+struct TakeStep {
+  struct Next {
+    Real p;
+    double u;
+    double r;
+    float single;
+    Terms<1> terms;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Next operator()(int i, int j, int k) const {
+    // A GPU runs ahead of the host, and may be given steps after the solve has ended.
+    const Step step = on_gpu ? state->step : known_step;
+    const bool has_ended = on_gpu && state->monitor.has_ended;
+    const auto beta = static_cast<Real>(step.beta);
+    const auto next_p = cross_at<double, D>(
+        [&](int x, int y, int layer) { return multiply_add(beta, p(x, y, layer), z(x, y, layer)); },
+        i, j, k);
+    const double old_u = u(i, j, k);
+    const double old_r = r(i, j, k);
+    const auto row = a.row(i, j, k);
+    const double next_r = multiply_add(-step.alpha, row.times(next_p), old_r);
+    const double scaled = step.inverse_unit * next_r;
+    const double next_u = multiply_add(step.alpha, next_p.centre, old_u);
+    return {has_ended ? 0 : static_cast<Real>(next_p.centre),
+            has_ended ? old_u : next_u,
+            has_ended ? old_r : next_r,
+            input_of(row, scaled, inverse_unit_of_diagonal),
+            {scaled * scaled}};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, const Next& next) const {
+    new_p(i, j, k) = next.p;
+    u(i, j, k) = next.u;
+    r(i, j, k) = next.r;
+    if constexpr (is_mixed<Real>) single(i, j, k) = next.single;
+  }
+
+  /// A plain loop serves in 2-D, where the rows behind a cell are still in cache.
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j) const {
+    store(i, j, 0, (*this)(i, j, 0));
+  }
+
+  Matrix a;
+  Field<Real, D> z;
+  Field<Real, D> p;
+  Field<Real, D> new_p;
+  Field<double, D> u;
+  Field<double, D> r;
+  Field<float, D> single;
+  double inverse_unit_of_diagonal;
+  const CgState* state;
+  /// A CPU takes the step by value, so that the compiler can keep it in registers.
+  Step known_step;
+};
+
+template <class Real, int D, class Matrix>
+class Cg : public Iteration {
+public:
+  /// It keeps references to u and r, so their owner may put other fields in their place.
+  Cg(const DecompositionOf<D>& mesh, const Matrix& matrix, const Field<double, D>& u,
+     const Field<double, D>& r, PreconditionerPointer<Real, D> preconditioner, ErrorMeasure measure)
+      : mesh_(mesh),
+        matrix_(matrix),
+        u_(u),
+        r_(r),
+        measures_residual_(measure == ErrorMeasure::residual),
+        preconditioner_(std::move(preconditioner)),
+        p_("direction", mesh, D == 2 ? r.halo() : 1),
+        residual_exchange_(mesh, preconditioner_->ghost_depth(), halo::Corners::with),
+        direction_exchange_(mesh, 1, halo::Corners::without),
+        sums_(mesh, 3) {
+    if (is_mixed<Real>) single_r_ = Field<float, D>("single-precision residual", mesh, r.halo());
+  }
+
+  void run(const StoppingCriterion& criterion, Convergence& solve) override {
+    const Index first_pass = solve.passes;
+    const double unit = is_mixed<Real> ? solve.error() : 1;
+    state_.store({ConvergenceMonitor(criterion, solve), {.unit = unit}});
+    if constexpr (is_mixed<Real>) {
+      count_bytes_per_cell(mesh_, matrix_bytes + 12);
+      march("solve: residual to single", mesh_.local(),
+            FirstInput<D, Matrix>{matrix_, 1 / unit, inverse_unit_of_diagonal(), r_, single_r_});
+    }
+    residual_exchange_({residual()});
+    if (!measures_residual_) choose_step();
+    for (bool has_ended = false; !has_ended;) {
+      for (int k = tests_to_launch(criterion, solve, first_pass); k > 0; --k) iterate();
+      has_ended = state_.collect_tests(solve, !measures_residual_);
+    }
+    const Index applications = solve.passes - first_pass + (measures_residual_ ? 0 : 1);
+    solve.inner_steps += applications * preconditioner_->inner_steps();
+  }
+
+private:
+  static constexpr double matrix_bytes = sizeof(double) * arrays_of<Matrix>;
+
+  [[nodiscard]] const Field<Real, D>& residual() const {
+    if constexpr (is_mixed<Real>) {
+      return single_r_;
+    } else {
+      return r_;
+    }
+  }
+
+  /// Makes one iteration, which ends with a convergence test. Where it can, a halo exchange shares
+  /// its wait with a global sum.
+  void iterate() {
+    if (measures_residual_) {
+      choose_step();
+      sums_.template add<1>("solve: cg step", begin_step(), TestResidual{state_.on_device()},
+                            halo::Rider<Real, D>{residual_exchange_, {residual()}});
+    } else {
+      if constexpr (D == 2) {
+        for_each_cell("solve: cg step", mesh_.local(), begin_step());
+      } else {
+        march("solve: cg step", mesh_.local(), begin_step());
+      }
+      residual_exchange_({residual()});
+      choose_step();
+    }
+  }
+
+  void choose_step() {
+    z_ = preconditioner_->apply(residual());
+    count_bytes_per_cell(mesh_, matrix_bytes + 8 + 2 * sizeof(Real));
+    sums_.template add<3>("solve: products", Products<Real, D, Matrix>{matrix_, r_, z_, p_.current},
+                          ChooseStep{state_.on_device(), !measures_residual_, is_mixed<Real>},
+                          halo::Rider<Real, D>{direction_exchange_, {p_.current}});
+  }
+
+  /// Returns the kernel that takes the step, and makes its new direction the current one.
+  TakeStep<Real, D, Matrix> begin_step() {
+    count_bytes_per_cell(mesh_, matrix_bytes + (is_mixed<Real> ? 48 : 56));
+    p_.swap();
+    const CgState* state = state_.on_device();
+    return {matrix_,   z_,
+            p_.spare,  p_.current,
+            u_,        r_,
+            single_r_, inverse_unit_of_diagonal(),
+            state,     on_gpu ? Step{} : state->step};
+  }
+
+  [[nodiscard]] double inverse_unit_of_diagonal() const {
+    const double unit = preconditioner_->unit_of_diagonal();
+    return unit == 0 ? 0 : 1 / unit;
+  }
+
+  DecompositionOf<D> mesh_;
+  Matrix matrix_;
+  const Field<double, D>& u_;
+  const Field<double, D>& r_;
+  bool measures_residual_;
+  std::unique_ptr<Preconditioner<Real, D>> preconditioner_;
+  DoubleBuffer<Real, D> p_;
+  Field<Real, D> z_;
+  Field<float, D> single_r_;
+  halo::Exchange<Real, D> residual_exchange_;
+  halo::Exchange<Real, D> direction_exchange_;
+  MarchingSums<D> sums_;
+  DeviceState<CgState> state_;
+};
+
+}  // namespace miniapp::solve::flexible

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "miniapp/detail/core/mesh/field.hpp"
+
+namespace miniapp::solve {
+
+/// A number for each cell: a constant, or a field.
+template <class Real, int D>
+struct Coefficient {
+  Coefficient(Real value = 0) : constant(value) {}
+  Coefficient(const Field<Real, D>& values) : field(values) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_constant() const {
+    return field.origin() == nullptr;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int i, int j, int k) const {
+    const Real value = constant;
+    return is_constant() ? value : field(i, j, k);
+  }
+
+  Real constant = 0;
+  Field<Real, D> field;
+};
+
+}  // namespace miniapp::solve
