@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "miniapp/detail/sweep/gpu/fringe.hpp"
 #include "miniapp/detail/sweep/hooks.hpp"
 
 namespace miniapp::sweep {
@@ -49,6 +50,19 @@ struct DeclarationRules {
     }
     return true;
   }
+  static constexpr bool stays_in_its_plane(const Stage& stage) {
+    return std::all_of(stage.reach.begin(), stage.reach.end(), [](const Stencil& stencil) {
+      return stencil.widths().below + stencil.widths().above == 0;
+    });
+  }
+  static constexpr bool writes_every_evolving_field() {
+    unsigned written = 0;
+    for (const Stage& stage : Kernel::stages) written |= stage.written;
+    for (int f = 0; f < std::min(Is::fields, most_fields); ++f) {
+      if (Is::is(f, Role::evolving) && (written >> f & 1U) == 0) return false;
+    }
+    return true;
+  }
   static constexpr bool every_stage(bool (*rule)(const Stage&)) {
     return std::all_of(Kernel::stages.begin(), Kernel::stages.end(), rule);
   }
@@ -64,6 +78,11 @@ struct DeclarationRules {
                   "a kernel holds numbers and pointers, but no field, view or container");
     static_assert(Is::fields <= most_fields, "a kernel has at most 12 fields");
     static_assert(Is::reductions <= most_reductions, "a kernel has at most 32 sums and maxima");
+    static_assert(Is::dimensions == 2 || Is::dimensions == 3, "dimensions is 2 or 3");
+    static_assert(Is::dimensions == 3 || every_stage(stays_in_its_plane),
+                  "a stage reads neighbours in z, which needs dimensions = 3");
+    static_assert(Is::dimensions == 2 || writes_every_evolving_field(),
+                  "no stage writes an evolving field: make it constant");
     static_assert(has_scratch_last(), "scratch fields come last in roles");
     static_assert(every_stage(names_only_its_fields), "a stage names a field that has no role");
     static_assert(every_stage(names_only_its_sums), "adds_to takes a number below sums");
@@ -94,6 +113,9 @@ constexpr bool hook_rules_hold() {
                 "the signature is Tile trimmed(const Tile&) const");
   static_assert(CanWatch<Kernel> || !NamesWatch<Kernel>,
                 "the signature is void watch(Index, int, int, int, const Real*) const");
+  static_assert(
+      Is::dimensions == 2 || !(NamesRow<Kernel> || CanTrimTiles<Kernel> || CanWatch<Kernel>),
+      "row, trimmed and watch are for 2-D kernels");
   static_assert(CanStop<Kernel> || !MisspellsAfterSweep<Kernel>,
                 "a member looks like a misspelt after_sweep");
   static_assert(HasSweepConstants<Kernel> || !MisspellsOfSweep<Kernel>,
@@ -139,7 +161,17 @@ constexpr bool tuning_rules_hold() {
           (tuning.cpu_depth == 1 && tuning.gpu_depth == 1),
       "after_sweep with an accumulator needs depths of 1, since a stopped pass is replayed");
 
-  if constexpr (Is::fields <= most_fields) {
+  if constexpr (Is::fields <= most_fields && Is::dimensions == 3) {
+    static_assert(tuning.gpu_rows >= 1 && tuning.gpu_rows <= 16, "gpu_rows is 1 to 16");
+    static_assert(tuning.cpu_plane_cells >= 1, "cpu_plane_cells is at least 1");
+    constexpr int depth = std::clamp(int{tuning.gpu_depth}, 1, int{most_depth});
+    constexpr Extent owned =
+        owned_by_block(tuning, Schedule<Kernel, depth>(depth).halo, block_lanes);
+    static_assert(owned.x > 0 && owned.y > 0,
+                  "the halo fills a whole thread block: lower gpu_depth or raise gpu_rows");
+    static_assert(SharedRows<Kernel, 1>().bytes_of_block() <= least_shared_bytes,
+                  "one sweep needs more than 64 KiB of shared memory: lower gpu_warps");
+  } else if constexpr (Is::fields <= most_fields) {
     constexpr int depth = std::clamp(int{tuning.gpu_depth}, 1, int{most_depth});
     constexpr Schedule<Kernel, depth> schedule(depth);
     constexpr int columns = std::max(lane_columns<Kernel>, 1);

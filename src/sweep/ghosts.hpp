@@ -14,10 +14,11 @@ template <class Kernel>
 class GhostFetcher {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
+  static constexpr int D = Is::dimensions;
   static_assert(most_fields <= halo::Exchange<Real>::most_fields);
 
 public:
-  GhostFetcher(const Decomposition& mesh, int depth, int width, bool in_place)
+  GhostFetcher(const DecompositionOf<D>& mesh, int depth, int width, bool in_place)
       : for_all_(mesh, width, corners_of(depth, width), Is::count(Role::evolving)) {
     int count = 0;
     for (int f = 0; f < Is::fields; ++f) count += goes_stale_in_place(f) ? 1 : 0;
@@ -26,9 +27,9 @@ public:
 
   /// The exchange that is due next, with its fields. field_at(f) gives field f.
   template <class FieldAt>
-  halo::Rider<Real> next(const FieldAt& field_at) {
+  halo::Rider<Real, D> next(const FieldAt& field_at) {
     const bool stale_only = std::exchange(series_has_begun_, true) && for_stale_;
-    halo::Rider<Real> due{stale_only ? *for_stale_ : for_all_, {}};
+    halo::Rider<Real, D> due{stale_only ? *for_stale_ : for_all_, {}};
     for (int f = 0; f < Is::fields; ++f) {
       if (stale_only ? goes_stale_in_place(f) : Is::is(f, Role::evolving)) {
         due.fields.push_back(field_at(f));
@@ -58,8 +59,8 @@ private:
     return Is::is(field, Role::evolving) && written_later;
   }
 
-  halo::Exchange<Real> for_all_;
-  std::optional<halo::Exchange<Real>> for_stale_;
+  halo::Exchange<Real, D> for_all_;
+  std::optional<halo::Exchange<Real, D>> for_stale_;
   bool series_has_begun_ = false;
 };
 

@@ -15,6 +15,7 @@
 //       KOKKOS_FUNCTION void update(StageTag<0>, Cell& cell) const { cell.set(heat, ...); }
 //     };
 //
+// A kernel for a 3-D mesh also declares `static constexpr int dimensions = 3`.
 // A kernel is a plain value: it holds numbers and pointers to device memory, but no views.
 // docs/sweeps.md is the reference, and contract.hpp holds a kernel to it.
 
@@ -92,6 +93,7 @@ struct Tuning {
   /// A GPU thread holds this many 16-byte pieces of a row.
   int gpu_vectors = 1;
   /// Warps on a multiprocessor: 4, 8, … 32. More hide more latency, with fewer registers each.
+  /// In 3-D they are one thread block, and lie side by side in y.
   int gpu_warps = 16;
   /// Rows that a GPU thread has on their way into its registers: 1 or 3.
   int gpu_rows_ahead = 1;
@@ -110,6 +112,10 @@ struct Tuning {
   /// With `parallel.reproducible`, a GPU has registers for only two sweeps a pass. This keeps the
   /// full depth, but rounds each term to between 2⁻⁴⁰ and 2⁻⁴⁸ of the largest.
   bool gpu_fixed_point_sums = false;
+  /// In 3-D, a GPU thread holds two columns of so many rows of each plane.
+  int gpu_rows = 2;
+  /// In 3-D, a tile on a CPU has about so many cells of each plane.
+  int cpu_plane_cells = 16384;
 };
 
 }  // namespace miniapp::sweep

@@ -23,9 +23,11 @@ template <class Kernel, class Engine>
 class Launcher {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
+  static constexpr int D = Is::dimensions;
+  using Mesh = DecompositionOf<D>;
 
 public:
-  using Operands = std::initializer_list<Operand<Real>>;
+  using Operands = std::initializer_list<Operand<Real, D>>;
 
   /// The ghost cells that one pass reads.
   static int reach(int depth) {
@@ -37,7 +39,7 @@ public:
                     Engine::margin_multiple);
   }
 
-  Launcher(const char* name, const Decomposition& mesh, int depth, int tile_rows)
+  Launcher(const char* name, const Mesh& mesh, int depth, int tile_rows)
       : name_(name),
         mesh_(mesh),
         margin_(mesh.is_distributed() ? margin(depth) : 0),
@@ -53,13 +55,13 @@ public:
   [[nodiscard]] int filled_ghosts() const { return filled_; }
 
   void begin_series(Operands fields, int filled_ghosts) {
-    check_operands<Real>(name_, Kernel::roles, fields, mesh_.owned(), halo_);
+    check_operands<Real, D>(name_, Kernel::roles, fields, mesh_.owned(), halo_);
     ghosts_.begin_series();
     filled_ = filled_ghosts;
   }
 
   /// The next pass's exchange, for the caller to carry out.
-  halo::Rider<Real> take_exchange(Operands fields) {
+  halo::Rider<Real, D> take_exchange(Operands fields) {
     filled_ = halo_;
     return ghosts_.next([&](int f) { return *fields.begin()[f].field; });
   }
@@ -73,23 +75,24 @@ public:
         std::min((needs_exchange ? halo_ : filled_) - reaches_[pass.depth], margin_);
     const Tiles& tiles = tiles_for(pass.depth, round_up(left_filled, Engine::margin_multiple),
                                    needs_exchange && overlaps());
-    const Work<Partial> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
-                             reinterpret_cast<Partial*>(tiles.partials.data())};
+    const Work<Partial, D> work{tiles.all.data(), static_cast<int>(tiles.all.size()),
+                                reinterpret_cast<Partial*>(tiles.partials.data())};
     const int sums = pass.depth * Is::reductions;
     const auto run_tiles = [&](int from, int to, const ExecutionSpace& stream) {
       if (from == to) return;
       engine_.run(name_, pass,
-                  Work<Partial>{work.tiles + from, to - from, work.partials + from * sums}, stream);
+                  Work<Partial, D>{work.tiles + from, to - from, work.partials + from * sums},
+                  stream);
     };
     if (needs_exchange && overlaps()) {
-      const halo::Rider<Real> due = take_exchange(fields);
+      const halo::Rider<Real, D> due = take_exchange(fields);
       due.exchange.start(due.fields);
       run_tiles(0, tiles.early, stream_);
       due.exchange.finish(
           [&](const ExecutionSpace& stream) { run_tiles(tiles.early, work.count, stream); });
     } else {
       if (needs_exchange) {
-        const halo::Rider<Real> due = take_exchange(fields);
+        const halo::Rider<Real, D> due = take_exchange(fields);
         due.exchange(due.fields);
       }
       if (!works_in_place()) run_tiles(0, work.count, stream_);
@@ -116,7 +119,7 @@ public:
 private:
   struct Tiles {
     int early;
-    Kokkos::View<Tile*, MemorySpace> all;
+    Kokkos::View<TileOf<D>*, MemorySpace> all;
     /// It has room for any kind of partial result.
     Kokkos::View<ReproducibleSum*, MemorySpace> partials;
   };
@@ -129,21 +132,20 @@ private:
   /// Overlap needs the second buffers, since the strips along the border come last.
   [[nodiscard]] bool works_in_place() const { return Engine::works_in_place && !overlaps(); }
 
-  [[nodiscard]] Decomposition exchanged() const {
-    Decomposition mesh = mesh_;
+  [[nodiscard]] Mesh exchanged() const {
+    Mesh mesh = mesh_;
     if (wraps_rows()) mesh.periodic.y = false;
     return mesh;
   }
 
   void describe(Pass<Kernel>& pass, Operands fields) const {
-    const Box owned = mesh_.owned();
-    pass.frame = {boundary_of(mesh_), static_cast<int>(owned.x0), static_cast<int>(owned.y0),
-                  static_cast<int>(owned.width()), static_cast<int>(owned.height())};
+    pass.frame = frame_of(mesh_);
+    pass.plane_pitch = fields.begin()->field->plane_pitch();
     pass.pitch = static_cast<int>(fields.begin()->field->pitch());
     for (int k = 0; k < pass.depth; ++k) {
       pass.of_sweeps[k] = sweep_constants(pass.kernel, pass.first_sweep + k);
     }
-    pass.period = wraps_rows() ? static_cast<int>(owned.height()) : 0;
+    pass.period = wraps_rows() ? static_cast<int>(mesh_.owned().height()) : 0;
     for (int f = 0; f < std::ssize(fields); ++f) {
       const auto [field, buffers] = fields.begin()[f];
       pass.inputs[f] = field->origin();
@@ -151,21 +153,33 @@ private:
     }
   }
 
+  [[nodiscard]] TilingOf<D> tiling_for(int depth, [[maybe_unused]] int ghost_layers,
+                                       int border) const {
+    if constexpr (D == 3) {
+      return tile_subdomain(mesh_, border,
+                            [&](const Box3& region) { return engine_.cut(region, depth); });
+    } else {
+      return tile_subdomain(mesh_, {ghost_layers, Engine::margin_multiple}, border,
+                            [&](const Box& region) { return cut_of(region, depth); });
+    }
+  }
+
+  [[nodiscard]] Cut cut_of(const Box& region, int depth) const {
+    if constexpr (Engine::works_in_place) {
+      if (works_in_place()) return engine_.cut_in_place(region);
+    }
+    Cut cut = engine_.cut(region, depth);
+    if (tile_rows_ > 0) {
+      cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
+    }
+    return cut;
+  }
+
   const Tiles& tiles_for(int depth, int ghost_layers, bool interior_first) {
     const auto [entry, is_new] = tiles_.try_emplace({depth, ghost_layers, interior_first});
     if (!is_new) return entry->second;
-    const auto cut_of = [&](const Box& region) {
-      if constexpr (Engine::works_in_place) {
-        if (works_in_place()) return engine_.cut_in_place(region);
-      }
-      Cut cut = engine_.cut(region, depth);
-      if (tile_rows_ > 0) {
-        cut.bands = std::max(cut.bands, ceil_divide<Index>(region.height(), tile_rows_));
-      }
-      return cut;
-    };
-    const Tiling tiling = tile_subdomain(mesh_, {ghost_layers, Engine::margin_multiple},
-                                         interior_first ? reaches_[depth] : 0, cut_of);
+    const TilingOf<D> tiling =
+        tiling_for(depth, ghost_layers, interior_first ? reaches_[depth] : 0);
     return entry->second = {tiling.early, to_device("sweep: tiles", tiling.tiles),
                             Kokkos::View<ReproducibleSum*, MemorySpace>(
                                 "sweep: partials", tiling.tiles.size() * depth * Is::reductions *
@@ -173,13 +187,13 @@ private:
   }
 
   void swap_buffers(Operands fields) const {
-    for (const Operand<Real>& operand : fields) {
+    for (const Operand<Real, D>& operand : fields) {
       if (operand.buffers != nullptr && !works_in_place()) operand.buffers->swap();
     }
   }
 
   const char* name_;
-  Decomposition mesh_;
+  Mesh mesh_;
   int margin_;
   int halo_;
   int tile_rows_;

@@ -6,23 +6,13 @@
 #include <utility>
 
 #include "miniapp/detail/sweep/cell.hpp"
+#include "miniapp/detail/sweep/cell3.hpp"
 #include "miniapp/detail/sweep/fixed_point_sum.hpp"
 #include "miniapp/detail/sweep/hooks.hpp"
 #include "miniapp/detail/sweep/tiles.hpp"
+#include "miniapp/detail/sweep/unrolled.hpp"
 
 namespace miniapp::sweep {
-
-template <class Body, int... Numbers>
-KOKKOS_FORCEINLINE_FUNCTION void unrolled(const Body& body,
-                                          std::integer_sequence<int, Numbers...> /*numbers*/) {
-  (body.template operator()<Numbers>(), ...);
-}
-
-/// Calls body<0>() … body<Count − 1>(), so that each call may index registers by its number.
-template <int Count, class Body>
-KOKKOS_FORCEINLINE_FUNCTION void unrolled(const Body& body) {
-  unrolled(body, std::make_integer_sequence<int, Count>());
-}
 
 template <class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION bool uses_accumulator(const Kernel& kernel,
@@ -34,9 +24,9 @@ KOKKOS_FORCEINLINE_FUNCTION bool uses_accumulator(const Kernel& kernel,
   }
 }
 
-template <class Kernel>
-KOKKOS_FORCEINLINE_FUNCTION Tile trimmed_tile([[maybe_unused]] const Kernel& kernel,
-                                              const Tile& tile) {
+template <class Kernel, class AnyTile>
+KOKKOS_FORCEINLINE_FUNCTION AnyTile trimmed_tile([[maybe_unused]] const Kernel& kernel,
+                                                 const AnyTile& tile) {
   if constexpr (CanTrimTiles<Kernel>) {
     return kernel.trimmed(tile);
   } else {
@@ -56,16 +46,6 @@ KOKKOS_FORCEINLINE_FUNCTION int accesses_of(const Kernel& kernel) {
   });
   return accesses;
 }
-
-/// Where a subdomain lies in the mesh.
-struct Frame {
-  Tile boundary;
-  int global_x0 = 0;
-  int global_y0 = 0;
-  /// The extent of the owned cells.
-  int width = 0;
-  int height = 0;
-};
 
 struct NoConstants {};
 
@@ -111,7 +91,8 @@ struct Pass {
   int pitch = 0;
   /// If not 0, the mesh has so many rows, and its own stand in for the ghost rows.
   int period = 0;
-  Frame frame{};
+  Index plane_pitch = 0;
+  FrameOf<Traits<Kernel>::dimensions> frame{};
   int depth = 0;
   Index first_sweep = 0;
   /// Fixed-point sums multiply their terms by these.
@@ -120,9 +101,9 @@ struct Pass {
 };
 
 /// The tiles of one launch. Each leaves depth × reductions partial results.
-template <class Partial>
+template <class Partial, int D = 2>
 struct Work {
-  const Tile* tiles;
+  const TileOf<D>* tiles;
   int count;
   Partial* partials;
 };
@@ -131,6 +112,12 @@ template <class Kernel, bool Checked = checks_cells>
 using CellOf =
     Cell<typename Kernel::Real, Traits<Kernel>::fields, Traits<Kernel>::reductions,
          RowConstantsOf<Kernel>, SweepConstantsOf<Kernel>, Traits<Kernel>::radius, Checked>;
+
+/// The cell that a stage sees, in either dimension.
+template <class Kernel, int StageNumber, bool Checked = checks_cells>
+using CellIn = std::conditional_t<Traits<Kernel>::dimensions == 3,
+                                  Cell3<Kernel, StageNumber, SweepConstantsOf<Kernel>, Checked>,
+                                  CellOf<Kernel, Checked>>;
 
 template <class Kernel>
 constexpr auto permissions_of(const Stage& stage) {

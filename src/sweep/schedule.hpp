@@ -1,8 +1,8 @@
 #pragma once
 
-// A pass marches through a tile row by row. Each level, which is one stage of one sweep, lags
-// behind the levels before it by as many rows as it needs, and overlaps the neighbouring tiles by
-// as many cells as the levels after it need.
+// A pass marches through a tile row by row, or in 3-D plane by plane. Each level, which is one
+// stage of one sweep, lags behind the levels before it by as many of those as it needs, and
+// overlaps the neighbouring tiles by as many cells as the levels after it need.
 
 #include <algorithm>
 #include <array>
@@ -27,6 +27,20 @@ constexpr int maxima_of() {
 }
 
 template <class Kernel>
+concept HasDimensions = requires {
+  std::integral_constant<int, Kernel::dimensions>();
+};
+
+template <class Kernel>
+constexpr int dimensions_of() {
+  if constexpr (HasDimensions<Kernel>) {
+    return Kernel::dimensions;
+  } else {
+    return 2;
+  }
+}
+
+template <class Kernel>
 constexpr int radius_of() {
   int radius = 0;
   for (const Stage& stage : Kernel::stages) {
@@ -38,6 +52,7 @@ constexpr int radius_of() {
 /// Answers questions about a kernel's declarations.
 template <class Kernel>
 struct Traits {
+  static constexpr int dimensions = dimensions_of<Kernel>();
   static constexpr int fields = Kernel::roles.size();
   static constexpr int stages = Kernel::stages.size();
   static constexpr int sums = Kernel::sums;
@@ -54,8 +69,16 @@ struct Traits {
   static constexpr Widths reach(int stage, int field) {
     return Kernel::stages[stage].reach[field].widths();
   }
-  static constexpr bool reads(int stage, int field, int dx, int dy) {
-    return (dx == 0 && dy == 0) || Kernel::stages[stage].reach[field].contains(dx, dy);
+  /// The rows, or in 3-D the planes, that the stage needs ahead of its own and behind it.
+  static constexpr int ahead(int stage, int field) {
+    return dimensions == 3 ? Kernel::stages[stage].reach[field].lead() : reach(stage, field).north;
+  }
+  static constexpr int behind(int stage, int field) {
+    return dimensions == 3 ? reach(stage, field).below : reach(stage, field).south;
+  }
+  static constexpr bool reads(int stage, int field, int dx, int dy, int dz = 0) {
+    return (dx == 0 && dy == 0 && dz == 0) ||
+           Kernel::stages[stage].reach[field].contains(dx, dy, dz);
   }
   static constexpr bool writes(int stage, int field) {
     return (Kernel::stages[stage].written >> field & 1U) != 0;
@@ -78,7 +101,7 @@ struct Version {
   int number = 0;   ///< The pass's input is number 0.
   int writer = -1;  ///< The level that makes it.
   int lag = 0;      ///< The lag of that level.
-  int buffer = 0;   ///< Which of two holds it on a CPU.
+  int buffer = 0;   ///< Which of two holds it on a CPU, in 2-D.
 };
 
 template <class Kernel, int MostDepth>
@@ -113,7 +136,7 @@ private:
     for (int level = 0; level < level_count; ++level) {
       const int stage = level % Is::stages;
       for (int f = 0; f < Is::fields; ++f) {
-        lag = std::max(lag, outputs[f].lag + Is::reach(stage, f).north);
+        lag = std::max(lag, outputs[f].lag + Is::ahead(stage, f));
         if (Is::writes(stage, f)) lag = std::max(lag, free_from[f][1 - outputs[f].buffer]);
       }
       levels[level].lag = lag;
@@ -121,7 +144,7 @@ private:
       for (int f = 0; f < Is::fields; ++f) {
         const Version old = outputs[f];
         int& free = free_from[f][old.buffer];
-        if (old.number > 0) free = std::max(free, lag + Is::reach(stage, f).south);
+        if (old.number > 0) free = std::max(free, lag + Is::behind(stage, f));
         if (!Is::writes(stage, f)) continue;
         const bool in_place = Kernel::stages[stage].reach[f].empty() && free <= lag;
         outputs[f] = {old.number + 1, level, lag, in_place ? old.buffer : 1 - old.buffer};

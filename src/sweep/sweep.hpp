@@ -9,6 +9,7 @@
 #include "miniapp/detail/sweep/verdict.hpp"
 #ifdef MINIAPP_GPU
 #include "miniapp/detail/sweep/gpu/engine.hpp"
+#include "miniapp/detail/sweep/gpu/engine3.hpp"
 #else
 #include "miniapp/detail/sweep/cpu/engine.hpp"
 #endif
@@ -17,7 +18,8 @@ namespace miniapp::sweep {
 
 #ifdef MINIAPP_GPU
 template <class Kernel>
-using DefaultEngine = GpuEngine<Kernel>;
+using DefaultEngine =
+    std::conditional_t<dimensions_of<Kernel>() == 3, GpuEngine3<Kernel>, GpuEngine<Kernel>>;
 #else
 template <class Kernel>
 using DefaultEngine = CpuEngine<Kernel>;
@@ -58,8 +60,9 @@ public:
   /// How many cells away a change can be felt after one pass.
   static int reach(int wanted_depth) { return Passes::reach(depth(wanted_depth)); }
 
-  /// `tile_rows` limits the tiles' height, for a kernel that skips tiles.
-  Sweep(const char* name, const Decomposition& decomposition, int wanted_depth, int tile_rows = 0)
+  /// `tile_rows` limits the tiles' height, for a 2-D kernel that skips tiles.
+  Sweep(const char* name, const DecompositionOf<Is::dimensions>& decomposition, int wanted_depth,
+        int tile_rows = 0)
       : comm_(decomposition.comm),
         is_reproducible_(Is::sums > 0 && decomposition.options.reproducible),
         depth_(depth_within(depth(wanted_depth))),
@@ -251,7 +254,7 @@ private:
   bool is_reproducible_;
   int depth_;
   Passes passes_;
-  halo::GlobalSums global_sums_;
+  halo::GlobalSumsOf<Is::dimensions> global_sums_;
   Kokkos::View<char*, MemorySpace> state_;
   std::array<int, Is::reductions> exponents_{};
   const bool* halted_ = nullptr;

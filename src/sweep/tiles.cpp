@@ -1,10 +1,19 @@
 #include "miniapp/detail/sweep/tiles.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace miniapp::sweep {
 namespace {
+
+template <int D>
+BoxOf<D> mesh_box(const DecompositionOf<D>& decomposition) {
+  constexpr Index far = Index{1} << 30;
+  BoxOf<D> box = box_of(decomposition.cells()).relative_to(decomposition.owned());
+  for (int axis = 0; axis < D; ++axis) {
+    if (decomposition.periodic[axis]) box = box.with(axis, -far, far);
+  }
+  return box;
+}
 
 /// The cells that are at least `halo` away from any ghost cell that is exchanged.
 Box interior_of(const Decomposition& decomposition, Index halo) {
@@ -31,14 +40,6 @@ void add_grid(const Box& region, Index columns, Index bands, std::vector<Tile>& 
   }
 }
 
-/// The four boxes around `inner`, which lies within `outer`.
-std::array<Box, 4> frame_of(const Box& outer, const Box& inner) {
-  return {{{outer.x0, outer.x1, outer.y0, inner.y0},
-           {outer.x0, inner.x0, inner.y0, inner.y1},
-           {inner.x1, outer.x1, inner.y0, inner.y1},
-           {outer.x0, outer.x1, inner.y1, outer.y1}}};
-}
-
 /// The boundary tiles come first, so that they do not finish last.
 std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& boundary, const Cut& cut) {
   const Index multiple = cut.column_multiple;
@@ -57,7 +58,7 @@ std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& boundary, 
   const auto add = [&](const Box& part, Index columns) {
     add_grid(part, columns, ceil_divide(part.height() * cut.bands, region.height()), tiles);
   };
-  for (const Box& side : frame_of(region, inner)) add(side, cut.boundary_columns);
+  for (const Box& side : shell_between(inner, region)) add(side, cut.boundary_columns);
   add(inner, cut.columns);
   return tiles;
 }
@@ -113,16 +114,66 @@ Tiling tile_subdomain(const Decomposition& decomposition, Margin margin, int bor
   }
   add(inner);
   tiling.early = static_cast<int>(tiling.tiles.size());
-  for (const Box& side : frame_of(all, inner)) add(side);
+  for (const Box& side : shell_between(inner, all)) add(side);
   return tiling;
 }
 
-Tile boundary_of(const Decomposition& decomposition) {
-  constexpr Index far = Index{1} << 30;
-  Box boundary = box_of(decomposition.cells()).relative_to(decomposition.owned());
-  if (decomposition.periodic.x) boundary = {-far, far, boundary.y0, boundary.y1};
-  if (decomposition.periodic.y) boundary = {boundary.x0, boundary.x1, -far, far};
-  return tile_of(boundary);
+/// The tiles are the same with and without overlap, since thin ones along six sides would be mostly
+/// halo. Only the layers may be more, so that some lie clear of the exchanges in z.
+TilingOf<3> tile_subdomain(const Decomposition3& decomposition, int border,
+                           const std::function<Cut3(const Box3&)>& cut_of) {
+  const Box3 region = decomposition.local();
+  if (region.empty()) return {};
+  const Box3 boundary = decomposition.options.loopback ? region.grown(1) : mesh_box(decomposition);
+  Box3 clear = region;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (boundary.low(axis) < region.low(axis)) clear.low(axis) += border;
+    if (boundary.high(axis) > region.high(axis)) clear.high(axis) -= border;
+  }
+  const Cut3 cut = cut_of(region);
+  // Two more layers repeat less than a fifth of so many planes.
+  const bool is_worth_three =
+      clear.depth() < region.depth() && region.depth() >= Index{20} * border;
+  const auto cuts = [](Index cells, Index parts) {
+    return even_cuts(cells, static_cast<int>(std::clamp<Index>(parts, 1, cells)));
+  };
+  const std::vector<Index> rows = cuts(region.height(), cut.bands);
+  const std::vector<Index> planes =
+      cuts(region.depth(), std::max<Index>(cut.layers, is_worth_three ? 3 : 1));
+
+  TilingOf<3> tiling;
+  std::vector<Tile3> late;
+  for (std::size_t layer = 1; layer < planes.size(); ++layer) {
+    for (std::size_t band = 1; band < rows.size(); ++band) {
+      for (Index x = 0; x < region.x1; x += cut.columns) {
+        const Box3 box{x,
+                       std::min(x + cut.columns, region.x1),
+                       rows[band - 1],
+                       rows[band],
+                       planes[layer - 1],
+                       planes[layer]};
+        (box.clipped_to(clear) == box ? tiling.tiles : late).push_back(tile3_of(box));
+      }
+    }
+  }
+  if (border > 0) tiling.early = static_cast<int>(tiling.tiles.size());
+  tiling.tiles.insert(tiling.tiles.end(), late.begin(), late.end());
+  return tiling;
+}
+
+Tile boundary_of(const Decomposition& decomposition) { return tile_of(mesh_box(decomposition)); }
+
+Tile3 boundary_of(const Decomposition3& decomposition) { return tile3_of(mesh_box(decomposition)); }
+
+Frame frame_of(const Decomposition& decomposition) {
+  const Tile owned = tile_of(decomposition.owned());
+  const Tile local = tile_of(box_of(decomposition.owned().extent()));
+  return {boundary_of(decomposition), owned.x0, owned.y0, local.x1, local.y1};
+}
+
+Frame3 frame_of(const Decomposition3& decomposition) {
+  const Tile3 owned = tile3_of(decomposition.owned());
+  return {boundary_of(decomposition), owned.x0, owned.y0, owned.z0};
 }
 
 }  // namespace miniapp::sweep

@@ -1,6 +1,7 @@
 miniapp_add_tests(sweep RANKS 1 2 3 6 7
   SOURCES schedule_test.cpp tiles_test.cpp
-  KERNELS checked_cell_test.cpp fixed_point_sum_test.cpp sweep_test.cpp wide_stencils_test.cpp)
+  KERNELS checked_cell_test.cpp fixed_point_sum_test.cpp sweep_test.cpp three_dimensions_test.cpp
+          wide_stencils_test.cpp)
 
 # The rules are the same on every back end, and a GPU's compiler has no cheap syntax check.
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)

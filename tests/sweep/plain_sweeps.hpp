@@ -8,7 +8,14 @@
 
 namespace miniapp::test {
 
-/// What a kernel means: each stage over the whole mesh, one after the other.
+inline bool is_in_mesh(const Extent3& cells, const PeriodicityOf<3>& periodic, const Extent3& at) {
+  return (periodic.x || (at.x >= 0 && at.x < cells.x)) &&
+         (periodic.y || (at.y >= 0 && at.y < cells.y)) &&
+         (periodic.z || (at.z >= 0 && at.z < cells.z));
+}
+
+/// What a kernel means: each stage over the whole mesh, one after the other. A 2-D mesh is one
+/// plane.
 template <class Kernel>
 class PlainSweeps {
   using Is = sweep::Traits<Kernel>;
@@ -17,83 +24,96 @@ class PlainSweeps {
   using Sums = std::array<long double, Is::reductions>;
 
 public:
-  /// start(field, x, y) also gives the values past the boundary.
+  /// start(field, {x, y, z}) also gives the values past the boundary.
   template <class Start>
-  PlainSweeps(const Extent& cells, Periodicity periodic, const Start& start)
+  PlainSweeps(const Extent3& cells, const PeriodicityOf<3>& periodic, const Start& start)
       : cells_(cells),
         periodic_(periodic),
-        values_(Is::fields * box_of(cells).grown(Is::radius).cells()) {
+        held_(to_3d(box_of(from_3d<Is::dimensions>(cells)).grown(Is::radius))),
+        values_(Is::fields * held_.cells()) {
     for (int f = 0; f < Is::fields - Is::count(sweep::Role::scratch); ++f) {
-      visit_cells(box_of(cells).grown(Is::radius),
-                  [&](Index x, Index y) { values_[index(f, x, y)] = start(f, x, y); });
+      visit_cells3(held_, [&](Index x, Index y, Index z) {
+        values_[index(f, {x, y, z})] = start(f, {x, y, z});
+      });
     }
   }
 
   Sums run(const Kernel& kernel, Index sweep) {
-    return run_stages(kernel, sweep, std::make_integer_sequence<int, Is::stages>());
-  }
-
-  Real operator()(int field, Index x, Index y) const { return values_[index(field, x, y)]; }
-
-private:
-  static Index wrapped(Index i, Index cells, bool periodic) {
-    return periodic ? i - round_down(i, cells) : i;
-  }
-
-  [[nodiscard]] Index index(int field, Index x, Index y) const {
-    return ((y + Is::radius) * (cells_.x + 2 * Is::radius) + x + Is::radius) * Is::fields + field;
-  }
-
-  template <int... Stages>
-  auto run_stages(const Kernel& kernel, Index sweep,
-                  std::integer_sequence<int, Stages...> /*all*/) {
     Sums sums{};
     for (int s = Is::sums; s < Is::reductions; ++s) sums[s] = -HUGE_VAL;
-    (run_stage<Stages>(kernel, sweep, sums), ...);
+    sweep::unrolled<Is::stages>([&]<int Number>() { run_stage<Number>(kernel, sweep, sums); });
     return sums;
+  }
+
+  Real operator()(int field, const Extent3& at) const { return values_[index(field, at)]; }
+
+private:
+  /// It shares no code with the engines' cells.
+  struct Cell {
+    Real operator()(int field, int dx = 0, int dy = 0, int dz = 0) const {
+      return plain(field, {x + dx, y + dy, z + dz});
+    }
+    [[nodiscard]] Real west(int field) const { return (*this)(field, -1, 0, 0); }
+    [[nodiscard]] Real east(int field) const { return (*this)(field, 1, 0, 0); }
+    [[nodiscard]] Real south(int field) const { return (*this)(field, 0, -1, 0); }
+    [[nodiscard]] Real north(int field) const { return (*this)(field, 0, 1, 0); }
+    [[nodiscard]] Real below(int field) const { return (*this)(field, 0, 0, -1); }
+    [[nodiscard]] Real above(int field) const { return (*this)(field, 0, 0, 1); }
+    void set(int field, Real value) { results[field] = value; }
+    void add(int sum, Real a, Real b = 1) { sums[sum] += a * b; }
+    void maximise(int maximum, Real value) {
+      sums[maximum] = std::max<long double>(sums[maximum], value);
+    }
+
+    const PlainSweeps& plain;
+    Sums& sums;
+    int x;
+    int y;
+    int z;
+    Index sweep;
+    bool has_west = is_in_mesh(plain.cells_, plain.periodic_, {x - 1, y, z});
+    bool has_east = is_in_mesh(plain.cells_, plain.periodic_, {x + 1, y, z});
+    bool has_south = is_in_mesh(plain.cells_, plain.periodic_, {x, y - 1, z});
+    bool has_north = is_in_mesh(plain.cells_, plain.periodic_, {x, y + 1, z});
+    bool has_below = is_in_mesh(plain.cells_, plain.periodic_, {x, y, z - 1});
+    bool has_above = is_in_mesh(plain.cells_, plain.periodic_, {x, y, z + 1});
+    sweep::RowConstantsOf<Kernel> row{};
+    sweep::SweepConstantsOf<Kernel> of_sweep{};
+    std::array<Real, Is::fields> results{};
+  };
+
+  [[nodiscard]] Index index(int field, Extent3 at) const {
+    if (periodic_.x) at.x -= round_down(at.x, cells_.x);
+    if (periodic_.y) at.y -= round_down(at.y, cells_.y);
+    if (periodic_.z) at.z -= round_down(at.z, cells_.z);
+    const Index row = (at.z - held_.z0) * held_.height() + at.y - held_.y0;
+    return (row * held_.width() + at.x - held_.x0) * Is::fields + field;
   }
 
   template <int StageNumber>
   void run_stage(const Kernel& kernel, Index sweep, Sums& sums) {
     std::vector<Real> next = values_;
-    visit_cells(box_of(cells_), [&](Index x, Index y) {
-      sweep::CellOf<Kernel, false> cell{.x = static_cast<int>(x),
-                                        .y = static_cast<int>(y),
-                                        .sweep = sweep,
-                                        .has_west = periodic_.x || x > 0,
-                                        .has_east = periodic_.x || x + 1 < cells_.x,
-                                        .has_south = periodic_.y || y > 0,
-                                        .has_north = periodic_.y || y + 1 < cells_.y};
+    visit_cells3(box_of(cells_), [&](Index x, Index y, Index z) {
+      Cell cell{*this, sums, static_cast<int>(x), static_cast<int>(y), static_cast<int>(z), sweep};
       if constexpr (sweep::HasRowConstants<Kernel>) cell.row = kernel.row(cell.y);
       cell.of_sweep = sweep::sweep_constants(kernel, sweep);
-      for (int j = 0; j < Is::side; ++j) {
-        const Index row = wrapped(y + j - Is::radius, cells_.y, periodic_.y);
-        for (int i = 0; i < Is::side; ++i) {
-          const Real* first =
-              &values_[index(0, wrapped(x + i - Is::radius, cells_.x, periodic_.x), row)];
-          for (int f = 0; f < Is::fields; ++f) cell.values[f][j][i] = first[f];
-        }
-      }
       for (int f = 0; f < Is::fields; ++f) {
         const int source = Is::source(StageNumber, f);
         cell.results[f] = cell(source < 0 ? f : source);
       }
-      for (int s = Is::sums; s < Is::reductions; ++s) cell.terms[s] = -HUGE_VALF;
       kernel.update(sweep::StageTag<StageNumber>(), cell);
       for (int f = 0; f < Is::fields; ++f) {
         const bool is_spared =
             Is::is(f, sweep::Role::accumulator) && !sweep::uses_accumulator(kernel, f);
-        if (!is_spared) next[index(f, x, y)] = cell.results[f];
+        if (!is_spared) next[index(f, {x, y, z})] = cell.results[f];
       }
-      for (int s = 0; s < Is::sums; ++s) sums[s] += cell.terms[s];
-      for (int s = Is::sums; s < Is::reductions; ++s)
-        sums[s] = std::max<long double>(sums[s], cell.terms[s]);
     });
     values_.swap(next);
   }
 
-  Extent cells_;
-  Periodicity periodic_;
+  Extent3 cells_;
+  PeriodicityOf<3> periodic_;
+  Box3 held_;
   std::vector<Real> values_;
 };
 

@@ -24,12 +24,6 @@ TYPED_TEST(Sweeps, InPlaceStopsWithGhostCellsOnTheirWay) {
 }
 
 #ifndef MINIAPP_GPU
-/// Cuts as for several threads, even where Kokkos has one.
-template <class Kernel>
-struct ManyWorkers : sweep::CpuEngine<Kernel> {
-  ManyWorkers() : sweep::CpuEngine<Kernel>(5) {}
-};
-
 TEST(Sweep, BandsInPlaceMeetAtTheirSeams) {
   static_assert(ManyWorkers<InPlace>::works_in_place);
   for (const bool reproducible : {false, true}) {

@@ -1,5 +1,6 @@
-// Laplace's equation by Jacobi relaxation: fixed values at the two sides, periodic in y.
-// The decomposition covers the interior, and the boundary lies in its ghost cells.
+// Laplace's equation by Jacobi relaxation: fixed values at the two sides, and periodic in y or, in
+// 3-D, zero on the other faces. The decomposition covers the interior, and the boundary lies in its
+// ghost cells.
 
 #include <numbers>
 
@@ -32,21 +33,36 @@ void set_sides(const Field<Real>& u, const Decomposition& mesh, Sides use) {
 }
 
 template <class Real>
+void set_sides(const Field3<Real>& u, const Decomposition3& mesh, Sides /*use*/) {
+  const Box3 owned = mesh.owned();
+  const Extent3 interior = mesh.cells();
+  for (const Index x : {Index{-1}, interior.x}) {
+    const Box3 side = box_of(interior).with(0, x, x + 1);
+    for_each_cell(
+        "jacobi: sides", side.clipped_to(owned.grown(u.halo())).relative_to(owned),
+        KOKKOS_LAMBDA(int i, int j, int k) {
+          const double y = 2 * std::numbers::pi * (owned.y0 + j + 1) / (interior.y + 1);
+          const double z = 2 * std::numbers::pi * (owned.z0 + k + 1) / (interior.z + 1);
+          u(i, j, k) = static_cast<Real>(math::sin(y) * math::sin(z));
+        });
+  }
+}
+
+template <class Real, int D>
 class Jacobi : public Simulation {
 public:
-  using Sweep = sweep::Sweep<Relaxation<Real>>;
+  using Sweep = sweep::Sweep<Relaxation<Real, D>>;
 
-  static Plan plan(const Parameters& parameters) {
-    const Extent cells = parameters.extent("mesh.cells");
+  static PlanOf<D> plan(const Parameters& parameters) {
     const auto depth = static_cast<int>(parameters.integer("sweep.depth"));
-    return {.cells = {cells.x - 2, cells.y - 2},
-            .periodic = {.y = true},
+    return {.cells = box_of(parameters.extent<D>("mesh.cells")).grown(-1).extent(),
+            .periodic = {.y = D == 2},
             .halo = Sweep::halo(depth),
             .bytes_per_cell = 2 * sizeof(Real),
             .stride = Sweep::depth(depth)};
   }
 
-  Jacobi(const Parameters& parameters, const Decomposition& mesh)
+  Jacobi(const Parameters& parameters, const DecompositionOf<D>& mesh)
       : parameters_(parameters),
         mesh_(mesh),
         limit_(parameters.integer("solver.max_iterations")),
@@ -74,15 +90,14 @@ public:
   [[nodiscard]] double time() const override { return static_cast<double>(done()); }
 
   std::vector<Variable> variables() override {
-    halo::Exchange<Real>(mesh_, 1, halo::Corners::without)({u_.current});
+    if constexpr (D == 2) halo::Exchange<Real>(mesh_, 1, halo::Corners::without)({u_.current});
     set_sides(u_.current, mesh_, Sides::for_output);
-    const Extent cells = parameters_.extent("mesh.cells");
+    std::vector<Axis> axes;
+    for (int axis = D - 1; axis >= 0; --axis) {
+      axes.push_back(Axis::uniform({"xyz"[axis]}, "1", mesh_.cells()[axis] + 2, -0.5, 1));
+    }
     const Axis iteration{"iteration", "1", done(), [](Index k) { return k + 1.0; }};
-    return {{"solution",
-             "1",
-             "Solution, with its boundary",
-             {Axis::uniform("y", "1", cells.y, -0.5, 1), Axis::uniform("x", "1", cells.x, -0.5, 1)},
-             with_boundary(),
+    return {{"solution", "1", "Solution, with its boundary", axes, with_boundary(),
              Variable::output | Variable::checkpoint},
             {"norm",
              "1",
@@ -109,21 +124,25 @@ private:
 
   /// The owned cells and any boundary next to them, numbered as in the full mesh.
   [[nodiscard]] Slab with_boundary() const {
-    Box box = mesh_.owned();
-    if (!box.empty()) {
-      box = {box.x0 == 0 ? -1 : box.x0, box.x1 == mesh_.cells().x ? box.x1 + 1 : box.x1,
-             box.y0 == 0 ? -1 : box.y0, box.y1 == mesh_.cells().y ? box.y1 + 1 : box.y1};
+    BoxOf<D> box = mesh_.owned();
+    for (int axis = 0; axis < D && !box.empty(); ++axis) {
+      if (box.low(axis) == 0) --box.low(axis);
+      if (box.high(axis) == mesh_.cells()[axis]) ++box.high(axis);
     }
     Slab slab = u_.current.slab(box);
-    slab.box = box.shifted(1, 1);
+    slab.box = slab.box.shifted(1, 1);
+    if (D == 3) {
+      ++slab.z0;
+      ++slab.z1;
+    }
     return slab;
   }
 
   Parameters parameters_;
-  Decomposition mesh_;
+  DecompositionOf<D> mesh_;
   Index limit_;
-  Relaxation<Real> kernel_;
-  DoubleBuffer<Real> u_;
+  Relaxation<Real, D> kernel_;
+  DoubleBuffer<Real, D> u_;
   Sweep sweep_;
   std::vector<double> norms_;
   bool converged_ = false;
@@ -131,12 +150,32 @@ private:
 
 bool is_single(const Parameters& parameters) { return parameters.text("precision") == "single"; }
 
+template <int D>
+PlanOf<D> plan(const Parameters& parameters, const Communicator& /*comm*/) {
+  return is_single(parameters) ? Jacobi<float, D>::plan(parameters)
+                               : Jacobi<double, D>::plan(parameters);
+}
+
+template <int D>
+std::unique_ptr<Simulation> create(const Parameters& parameters, const DecompositionOf<D>& mesh) {
+  if (is_single(parameters)) return std::make_unique<Jacobi<float, D>>(parameters, mesh);
+  return std::make_unique<Jacobi<double, D>>(parameters, mesh);
+}
+
+void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
+  if (parameters.dimensions() == 3) {
+    keys.set("mesh.cells", enlarged(parameters.extent<3>("mesh.cells"), factor));
+  } else {
+    keys.set("mesh.cells", enlarged(parameters.extent<2>("mesh.cells"), factor));
+  }
+}
+
 const Registration registration({
     .name = "jacobi",
     .summary = "Laplace's equation by Jacobi relaxation, as in NVIDIA's multi-GPU sample",
     .schema =
-        {Key::integer("mesh.cells", "Values in x and y, boundary included")
-             .list_of(2)
+        {Key::integer("mesh.cells", "Values in x, y and optionally z, boundary included")
+             .list_of(2, 3)
              .at_least(3)
              .at_most(longest_side),
          Key::choice("precision", {"single", "double"}, "Of the solution").by_default("single"),
@@ -154,21 +193,12 @@ const Registration registration({
              .by_default("none")
              .adjustable(),
          sweep::depth_key()},
-    .plan =
-        [](const Parameters& parameters, const Communicator& /*comm*/) {
-          return is_single(parameters) ? Jacobi<float>::plan(parameters)
-                                       : Jacobi<double>::plan(parameters);
-        },
-    .create = [](const Parameters& parameters,
-                 const Decomposition& mesh) -> std::unique_ptr<Simulation> {
-      if (is_single(parameters)) return std::make_unique<Jacobi<float>>(parameters, mesh);
-      return std::make_unique<Jacobi<double>>(parameters, mesh);
-    },
-    .enlarge =
-        [](const Parameters& parameters, Index factor, Setting& keys) {
-          keys.set("mesh.cells", enlarged(parameters.extent("mesh.cells"), factor));
-        },
+    .plan = plan<2>,
+    .create = create<2>,
+    .enlarge = enlarge,
     .original_forms = {sample_form()},
+    .plan3 = plan<3>,
+    .create3 = create<3>,
 });
 
 }  // namespace

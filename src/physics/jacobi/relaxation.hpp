@@ -4,34 +4,51 @@
 
 namespace miniapp::jacobi {
 
-/// One Jacobi iteration for Laplace's equation ∇²u = 0, with the five-point stencil:
+/// A GPU thread keeps three rows of 16 bytes for each sweep, which takes 96 registers for eight;
+/// twelve warps leave it 168. A CPU's two rings of 18 rows of 1024 cells fit a level-2 cache.
+/// On gfx90a, eight sweeps of doubles need more than a thread's 256 registers.
+template <class Real>
+inline constexpr sweep::Tuning tuning_in_2d{.gpu_depth = on_amd_gpu && sizeof(Real) == 8 ? 6 : 8,
+                                            .cpu_depth = 16,
+                                            .gpu_warps = 12,
+                                            .gpu_rows_ahead = 3,
+                                            .cpu_columns = 1024,
+                                            .gpu_fixed_point_sums = true};
+
+/// A GPU thread keeps two planes of 64 bytes for each sweep, which takes 128 registers for four;
+/// eight warps leave it 255.
+template <class Real>
+inline constexpr sweep::Tuning tuning_in_3d{
+    .gpu_depth = 4, .cpu_depth = 4, .gpu_warps = 8, .gpu_rows = 32 / sizeof(Real)};
+
+/// One Jacobi iteration for Laplace's equation ∇²u = 0, with the five-point stencil in 2-D and the
+/// seven-point stencil in 3-D:
 ///
 ///     u′(x, y) = ¼ (u(x+1, y) + u(x−1, y) + u(x, y+1) + u(x, y−1))
+///     u′(x, y, z) = ⅙ (u(x±1, y, z) + u(x, y±1, z) + u(x, y, z±1))
 ///
 /// The run ends once ‖u′ − u‖₂ ≤ tolerance.
-template <class Precision>
+template <class Precision, int D = 2>
 struct Relaxation {
   using Real = Precision;
+  static constexpr int dimensions = D;
   enum Fields { u };
   enum Sums { squared_change };
   static constexpr int sums = 1;
   static constexpr std::array hooks{sweep::Hook::after_sweep};
   static constexpr std::array roles{sweep::Role::evolving};
-  static constexpr std::array stages{
-      sweep::Stage().reads(u, sweep::cross).writes(u).adds_to(squared_change)};
-  /// A GPU thread keeps three rows of 16 bytes for each sweep, which takes 96 registers for eight;
-  /// twelve warps leave it 168. A CPU's two rings of 18 rows of 1024 cells fit a level-2 cache.
-  /// On gfx90a, eight sweeps of doubles need more than a thread's 256 registers.
-  static constexpr sweep::Tuning tuning{.gpu_depth = on_amd_gpu && sizeof(Real) == 8 ? 6 : 8,
-                                        .cpu_depth = 16,
-                                        .gpu_warps = 12,
-                                        .gpu_rows_ahead = 3,
-                                        .cpu_columns = 1024,
-                                        .gpu_fixed_point_sums = true};
+  static constexpr std::array stages{sweep::Stage()
+                                         .reads(u, D == 3 ? sweep::faces : sweep::star(1))
+                                         .writes(u)
+                                         .adds_to(squared_change)};
+  static constexpr sweep::Tuning tuning = D == 3 ? tuning_in_3d<Real> : tuning_in_2d<Real>;
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
-    const Real next = Real{0.25} * (cell.east(u) + cell.west(u) + cell.north(u) + cell.south(u));
+    Real around = cell.east(u) + cell.west(u) + cell.north(u) + cell.south(u);
+    // The cell above comes last, since the sweep before has only just made it.
+    if constexpr (D == 3) around = around + cell.below(u) + cell.above(u);
+    const Real next = Real{1} / (2 * D) * around;
     const Real change = next - cell(u);
     cell.set(u, next);
     cell.add(squared_change, change, change);

@@ -50,8 +50,9 @@ constexpr bool borrows_ring(int field) {
   using Is = Traits<Kernel>;
   const int source = Is::source(0, field);
   const auto& reach = Kernel::stages[0].reach;
-  return Is::stages == 1 && source >= 0 && Is::is(field, Role::evolving) && reach[field].empty() &&
-         Is::is(source, Role::evolving) && !reach[source].empty() && Is::writes(0, source);
+  return Is::dimensions == 2 && Is::stages == 1 && source >= 0 && Is::is(field, Role::evolving) &&
+         reach[field].empty() && Is::is(source, Role::evolving) && !reach[source].empty() &&
+         Is::writes(0, source);
 }
 
 /// Where a run of blocks lies.
@@ -59,7 +60,7 @@ enum class Zone {
   owned,         ///< It is the interior variant, on cells of this tile.
   overlap,       ///< Its cells belong to other tiles.
   row_end,       ///< It may cross the west or east boundary, or the tile's end.
-  boundary_row,  ///< It is like a row end, and also at or beyond the south or north boundary.
+  boundary_row,  ///< It is like a row end, and also at or beyond a boundary in y or z.
 };
 
 /// One level's view of one row. Pointers are to the tile's first column.
@@ -67,7 +68,9 @@ template <class Kernel>
 struct RowTask {
   using Real = typename Kernel::Real;
 
+  /// The rows around this one: in y, or in 3-D in z. There, `pitches` leads to the rows in y.
   const Real* inputs[Traits<Kernel>::fields][Traits<Kernel>::side];
+  Index pitches[Traits<Kernel>::fields];
   Real* outputs[Traits<Kernel>::fields];
   /// A reproducible sum has a term for each cell here. Any other reduction has a running value for
   /// each place in a block.
@@ -78,6 +81,9 @@ struct RowTask {
   int writable_from;
   int writable_to;
   int j;
+  int k;
+  /// In 3-D, the width of the mesh, or 0 in a row beyond its boundary.
+  unsigned columns_inside;
   Index sweep;
   SweepConstantsOf<Kernel> of_sweep;
   RowConstantsOf<Kernel> row;
@@ -85,14 +91,14 @@ struct RowTask {
 
 template <int StageNumber, Zone InZone, bool Reproducible, bool InPlace, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void update_column(
-    const Kernel& kernel, const Frame& frame, const RowTask<Kernel>& task, int column, int place,
+    const Kernel& kernel, const FrameOf<Traits<Kernel>::dimensions>& frame,
+    const RowTask<Kernel>& task, int column, int place,
     typename Kernel::Real (&running)[Traits<Kernel>::reductions + 1][block_cells]) {
   using Is = Traits<Kernel>;
   using Real = typename Kernel::Real;
-  CellOf<Kernel> cell;
+  CellIn<Kernel, StageNumber> cell;
   cell.sweep = task.sweep;
   cell.of_sweep = task.of_sweep;
-  cell.row = task.row;
   constexpr bool at_boundary = InZone == Zone::row_end || InZone == Zone::boundary_row;
   cell.owned = at_boundary
                    ? static_cast<unsigned>(column) < static_cast<unsigned>(task.owned_columns)
@@ -100,13 +106,29 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(
   unrolled<Is::reductions>([&]<int S>() {
     cell.terms[S] = Reproducible && !Is::is_maximum(S) ? Real{0} : running[S][place];
   });
-  const auto read = [&]<int F, int Dx, int Dy>() {
+  const auto read = [&]<int F, int Dx, int Dy, int Dz = 0>() {
     // Another thread may be writing the accumulators of the overlap.
     if (Is::is(F, Role::accumulator) && !cell.owned) return Real{0};
-    return task.inputs[F][Dy + Is::radius][column + Dx];
+    if constexpr (Is::dimensions == 3) {
+      return (task.inputs[F][Dz + Is::radius] + Dy * task.pitches[F])[column + Dx];
+    } else {
+      return task.inputs[F][Dy + Is::radius][column + Dx];
+    }
   };
-  update_cell<StageNumber, at_boundary, InZone == Zone::boundary_row>(
-      kernel, frame, task.x0 + column, task.j, cell, read);
+  constexpr bool in_boundary_row = InZone == Zone::boundary_row;
+  if constexpr (Is::dimensions == 3) {
+    update_cell<StageNumber, at_boundary, in_boundary_row>(kernel, frame, task.x0 + column, task.j,
+                                                           task.k, cell, read);
+    if constexpr (at_boundary) {
+      // One comparison for each cell, and no branch, lets the loop vectorise.
+      const unsigned from_west = 0U + task.x0 + column - frame.boundary.x0;
+      cell.keep_unless(from_west < task.columns_inside);
+    }
+  } else {
+    cell.row = task.row;
+    update_cell<StageNumber, at_boundary, in_boundary_row>(kernel, frame, task.x0 + column, task.j,
+                                                           cell, read);
+  }
   const bool is_writable =
       !(InPlace && at_boundary) || static_cast<unsigned>(column - task.writable_from) <
                                        static_cast<unsigned>(task.writable_to - task.writable_from);
@@ -130,7 +152,8 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(
 
 template <int StageNumber, Zone InZone, bool Reproducible, bool InPlace, class Kernel>
 KOKKOS_FORCEINLINE_FUNCTION void update_block(
-    const Kernel& kernel, const Frame& frame, const RowTask<Kernel>& task, int block,
+    const Kernel& kernel, const FrameOf<Traits<Kernel>::dimensions>& frame,
+    const RowTask<Kernel>& task, int block,
     typename Kernel::Real (&running)[Traits<Kernel>::reductions + 1][block_cells]) {
 #pragma omp simd
   for (int place = 0; place < block_cells; ++place) {
@@ -141,7 +164,8 @@ KOKKOS_FORCEINLINE_FUNCTION void update_block(
 
 /// Columns are counted from the tile's first, and both ends are multiples of a block.
 template <int StageNumber, Zone InZone, bool Reproducible, class Kernel>
-KOKKOS_FORCEINLINE_FUNCTION void update_blocks(const Kernel& kernel, const Frame& frame,
+KOKKOS_FORCEINLINE_FUNCTION void update_blocks(const Kernel& kernel,
+                                               const FrameOf<Traits<Kernel>::dimensions>& frame,
                                                const RowTask<Kernel>& task, int from, int to) {
   using Is = Traits<Kernel>;
   if (from >= to) return;

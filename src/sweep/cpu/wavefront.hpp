@@ -1,14 +1,12 @@
 #pragma once
 
-// The CPU form of a pass. A thread marches up a tile; the levels follow each other through
+// The CPU form of a 2-D pass. A thread marches up a tile; the levels follow each other through
 // small rings of rows that stay in cache.
 
-#include <cstring>
-#include <optional>
 #include <type_traits>
 
 #include "miniapp/detail/core/mesh/reproducible_sum.hpp"
-#include "miniapp/detail/sweep/cpu/blocks.hpp"
+#include "miniapp/detail/sweep/cpu/row.hpp"
 
 namespace miniapp::sweep {
 
@@ -50,6 +48,10 @@ class Wavefront {
   static constexpr int line = 64 / sizeof(Real);
 
 public:
+  static Index workspace_elements(const CpuSchedule<Kernel>& schedule, const Tile& /*tile*/) {
+    return RingLayout<Kernel>(schedule).elements();
+  }
+
   Wavefront(const Pass<Kernel>& pass, const CpuSchedule<Kernel>& schedule, const Tile& tile,
             Real* workspace, Partial* partials)
       : pass_(pass),
@@ -88,43 +90,18 @@ public:
   }
 
 private:
-  /// A level's rows and columns. Columns are counted from the tile's first, in whole blocks.
+  /// A level's rows and columns.
   struct Span {
     int y0;
     int y1;
-    int from;
-    int to;
-    /// No block within these columns touches the boundary.
-    int interior_from;
-    int interior_to;
-    /// Blocks within these columns touch neither the boundary nor the tile overlap.
-    int owned_from;
-    int owned_to;
-    /// The first ghost column beyond the west boundary, if the level covers it. These columns are
-    /// copied, since computing them would take a whole block.
-    std::optional<int> ghost;
+    Columns columns;
   };
 
   [[nodiscard]] Span span_of(const Widths& overlap) const {
     const Tile& boundary = pass_.frame.boundary;
-    const int west_boundary = boundary.x0 - tile_.x0;
-    const int east_boundary = boundary.x1 - tile_.x0;
-    const int from = round_down(std::max(-overlap.west, west_boundary), block_cells);
-    const int to =
-        round_up(std::min(width_ + overlap.east, east_boundary + Is::radius), block_cells);
-    const int interior_from = std::clamp(round_up(west_boundary + 1, block_cells), from, to);
-    const int ragged_end = width_ % block_cells != 0 ? width_ : to;
-    const int interior_to = std::clamp(
-        round_down(std::min(east_boundary - 1, ragged_end), block_cells), interior_from, to);
     return {std::max(tile_.y0 - overlap.south, boundary.y0 - Is::radius),
             std::min(tile_.y1 + overlap.north, boundary.y1 + Is::radius),
-            from,
-            to,
-            interior_from,
-            interior_to,
-            std::clamp(0, interior_from, interior_to),
-            std::clamp(width_, interior_from, interior_to),
-            west_boundary > -overlap.west ? std::optional(west_boundary - 1) : std::nullopt};
+            columns_of(tile_, boundary, overlap, Is::radius)};
   }
 
   [[nodiscard]] Real* in_memory(Real* origin, int j) const {
@@ -187,53 +164,15 @@ private:
     if (j < span.y0 || j >= span.y1) return;
     const RowTask<Kernel> task = task_of<StageNumber>(kernel, level, sweep, j);
     const Frame frame = pass_.frame;
-    const auto row_end = [&](int from, int to) {
-      update_blocks<StageNumber, Zone::row_end, reproducible>(kernel, frame, task, from, to);
-    };
-    const auto overlap = [&](int from, int to) {
-      update_blocks<StageNumber, Zone::overlap, reproducible>(kernel, frame, task, from, to);
-    };
-
     const bool at_boundary = j <= frame.boundary.y0 || j + 1 >= frame.boundary.y1;
-    for (int k = 0; span.ghost && k < Is::radius; ++k)
-      keep_ghost<StageNumber>(task, *span.ghost - k);
-    if (at_boundary) {
-      update_blocks<StageNumber, Zone::boundary_row, reproducible>(kernel, frame, task, span.from,
-                                                                   span.to);
-    } else {
-      row_end(span.from, span.interior_from);
-      overlap(span.interior_from, task.owned_columns > 0 ? span.owned_from : span.interior_to);
-      if (task.owned_columns > 0) {
-        update_blocks<StageNumber, Zone::owned, reproducible>(kernel, frame, task, span.owned_from,
-                                                              span.owned_to);
-        overlap(span.owned_to, span.interior_to);
-      }
-      row_end(span.interior_to, span.to);
-    }
+    update_row<StageNumber>(kernel, frame, task, span.columns, at_boundary,
+                            partials_ + sweep * Is::reductions);
     if constexpr (CanWatch<Kernel> && StageNumber + 1 == Is::stages) {
       const Real* watched =
           Is::writes(StageNumber, 0) ? task.outputs[0] : task.inputs[0][Is::radius];
       if (task.owned_columns > 0)
         kernel.watch(task.sweep, j, tile_.x0, tile_.x1, watched - tile_.x0);
     }
-    if constexpr (reproducible) {
-      unrolled<Is::reductions>([&]<int S>() {
-        if constexpr (Is::adds_to(StageNumber, S)) {
-          sum_in(partials_[sweep * Is::reductions + S]).add(task.terms[S], task.owned_columns);
-        }
-      });
-    }
-  }
-
-  template <int StageNumber>
-  static void keep_ghost(const RowTask<Kernel>& task, int column) {
-    unrolled<Is::fields>([&]<int F>() {
-      if constexpr (Is::writes(StageNumber, F) && !Is::is(F, Role::accumulator) &&
-                    !borrows_ring<Kernel>(F)) {
-        task.outputs[F][column] =
-            Is::is(F, Role::evolving) ? task.inputs[F][Is::radius][column] : Real{0};
-      }
-    });
   }
 
   /// A tile's rows are too short for the hardware to foresee. Each level asks for a part of the

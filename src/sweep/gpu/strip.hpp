@@ -1,6 +1,6 @@
 #pragma once
 
-// The GPU form of a pass. A warp marches up a strip of the mesh on its own, with a few adjacent
+// The GPU form of a 2-D pass. A warp marches up a strip of the mesh on its own, with a few adjacent
 // columns to a lane. Every level's recent rows stay in registers, and columns are passed between
 // lanes by shuffles: there is no shared memory and no barrier.
 
@@ -8,7 +8,7 @@
 
 #include "miniapp/detail/core/mesh/reproducible_sum.hpp"
 #include "miniapp/detail/sweep/contract.hpp"
-#include "miniapp/detail/sweep/gpu/histories.hpp"
+#include "miniapp/detail/sweep/histories.hpp"
 #include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::sweep {
@@ -16,6 +16,15 @@ namespace miniapp::sweep {
 /// One turn of the marching loop makes three rows, which rotates the rows of a stencil of radius 1
 /// without moving them.
 inline constexpr int rows_unrolled = 3;
+
+/// Whether any of a lane's cells reads this column, which is counted from the lane's first.
+template <class Kernel>
+constexpr bool lane_reads(int stage, int field, int column, int dy, int lane_cells) {
+  for (int cell = 0; cell < lane_cells; ++cell) {
+    if (Traits<Kernel>::reads(stage, field, column - cell, dy)) return true;
+  }
+  return false;
+}
 
 /// How far a tile must be from each side of the mesh, so that its warp never meets the boundary.
 template <class Kernel, int Depth>
@@ -39,7 +48,7 @@ class Strip {
   static constexpr int columns = AtBoundary && has_narrow_boundary ? 1 : lane_columns<Kernel>;
   static constexpr int vector_length = std::min<int>(16 / sizeof(Real), columns);
   static constexpr int rows_ahead = Kernel::tuning.gpu_rows_ahead;
-  static constexpr Histories<Kernel, Depth> plan{};
+  static constexpr Histories<Kernel, Depth> plan{Depth};
   static constexpr int lag = plan.schedule.lag;
   static constexpr int halo_west = round_up(plan.schedule.halo.west, columns);
   static constexpr int halo_east = plan.schedule.halo.east;

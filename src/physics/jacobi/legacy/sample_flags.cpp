@@ -1,5 +1,7 @@
 #include "jacobi/legacy/sample_flags.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 
 #include <miniapp/plugin.hpp>
@@ -27,14 +29,14 @@ OriginalForm sample_form() {
 }
 
 void print_sample_timing(const Parameters& parameters) {
-  const Extent cells = parameters.extent("mesh.cells");
+  const std::vector<Index> cells = parameters.integers("mesh.cells");
   const double seconds = read_timer("loop").seconds;
   if (parameters.text("report") == "csv") {
-    log::print(fmt::format("single_gpu, {}, {}, {}, {}, {:f}", cells.x, cells.y,
+    log::print(fmt::format("single_gpu, {}, {}, {}, {:f}", fmt::join(cells, ", "),
                            parameters.integer("solver.max_iterations"),
                            parameters.integer("solver.check_every"), seconds));
   } else if (parameters.text("report") == "sample") {
-    log::print(fmt::format("{}x{}: {:8.4f} s", cells.y, cells.x, seconds));
+    log::print(fmt::format("{}: {:8.4f} s", fmt::join(cells.rbegin(), cells.rend(), "x"), seconds));
   }
 }
 

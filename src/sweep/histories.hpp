@@ -1,7 +1,5 @@
 #pragma once
 
-// What a lane of a strip keeps in registers, and what it needs from other lanes.
-
 #include <algorithm>
 #include <array>
 
@@ -9,17 +7,9 @@
 
 namespace miniapp::sweep {
 
-/// Whether any of a lane's cells reads this column, which is counted from the lane's first.
-template <class Kernel>
-constexpr bool lane_reads(int stage, int field, int column, int dy, int lane_cells) {
-  for (int cell = 0; cell < lane_cells; ++cell) {
-    if (Traits<Kernel>::reads(stage, field, column - cell, dy)) return true;
-  }
-  return false;
-}
-
-/// Which registers keep the recent rows of each version of each field.
-template <class Kernel, int Depth>
+/// Where a pass keeps the recent rows of each version of each field, in a GPU's registers or a
+/// CPU's rings. In 3-D, these rows are planes.
+template <class Kernel, int MostDepth>
 struct Histories {
   using Is = Traits<Kernel>;
   struct Span {
@@ -27,12 +17,12 @@ struct Histories {
     int rows = 1;
   };
 
-  constexpr Histories() {
+  constexpr explicit Histories(int depth) : schedule(depth) {
     for (int level = 0; level < schedule.level_count; ++level) {
       for (int f = 0; f < Is::fields; ++f) {
         const Version version = schedule.levels[level].inputs[f];
         const int oldest =
-            schedule.levels[level].lag - version.lag + Is::reach(level % Is::stages, f).south;
+            schedule.levels[level].lag - version.lag + Is::behind(level % Is::stages, f);
         int& rows = spans[version.writer + 1][f].rows;
         rows = std::max(rows, oldest + 1);
       }
@@ -51,8 +41,8 @@ struct Histories {
     return spans[version.writer + 1][field].first + schedule.levels[level].lag - version.lag - dy;
   }
 
-  Schedule<Kernel, Depth> schedule{Depth};
-  std::array<std::array<Span, Is::fields>, Depth * Is::stages + 1> spans{};
+  Schedule<Kernel, MostDepth> schedule;
+  std::array<std::array<Span, Is::fields>, MostDepth * Is::stages + 1> spans{};
   int total_rows = 0;
 };
 

@@ -1,0 +1,173 @@
+#pragma once
+
+// What a stage sees of one cell of a 3-D mesh, and how it is run on that cell.
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "miniapp/detail/sweep/reductions.hpp"
+#include "miniapp/detail/sweep/tile.hpp"
+#include "miniapp/detail/sweep/unrolled.hpp"
+
+namespace miniapp::sweep {
+
+/// One value that a stage reads.
+struct Tap {
+  int field = 0;
+  int dx = 0;
+  int dy = 0;
+  int dz = 0;
+
+  constexpr bool operator==(const Tap&) const = default;
+};
+
+/// Calls visit(tap) for each field in the cell itself, and then for each declared neighbour.
+template <class Kernel, class Visit>
+constexpr void visit_taps(int stage, const Visit& visit) {
+  for (int f = 0; f < Traits<Kernel>::fields; ++f) visit(Tap{f});
+  for (int f = 0; f < Traits<Kernel>::fields; ++f) {
+    const Stencil& stencil = Kernel::stages[stage].reach[f];
+    const Widths reach = stencil.widths();
+    for (int dz = -reach.below; dz <= reach.above; ++dz) {
+      for (int dy = -reach.south; dy <= reach.north; ++dy) {
+        for (int dx = -reach.west; dx <= reach.east; ++dx) {
+          if (stencil.contains(dx, dy, dz)) visit(Tap{f, dx, dy, dz});
+        }
+      }
+    }
+  }
+}
+
+template <class Kernel>
+constexpr int tap_count(int stage) {
+  int count = 0;
+  visit_taps<Kernel>(stage, [&](const Tap& /*tap*/) { ++count; });
+  return count;
+}
+
+template <class Kernel, int StageNumber>
+constexpr auto taps_of() {
+  std::array<Tap, tap_count<Kernel>(StageNumber)> taps{};
+  int count = 0;
+  visit_taps<Kernel>(StageNumber, [&](const Tap& tap) { taps[count++] = tap; });
+  return taps;
+}
+
+/// Its members mean what those of `Cell` do. It holds only the declared values, since a full cube
+/// of them has up to 729 for each field.
+template <class Kernel, int StageNumber, class SweepConstants, bool Checked>
+struct Cell3 {
+  using Is = Traits<Kernel>;
+  using Real = typename Kernel::Real;
+  static constexpr auto taps = taps_of<Kernel, StageNumber>();
+  static constexpr int value_count = taps.size();
+
+  /// The search costs nothing where the arguments are constants.
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int field, int dx = 0, int dy = 0, int dz = 0) const {
+    Real value = std::numeric_limits<Real>::quiet_NaN();
+    bool is_declared = false;
+    unrolled<value_count>([&]<int N>() {
+      constexpr Tap tap = taps[N];
+      if (field == tap.field && dx == tap.dx && dy == tap.dy && dz == tap.dz) {
+        value = values[N];
+        is_declared = true;
+      }
+    });
+    require(field >= 0 && field < Is::fields, "a stage reads a field that has no role");
+    require(is_declared, "a stage reads a neighbour that Stage::reads does not declare");
+    return value;
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real west(int f) const { return (*this)(f, -1, 0, 0); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real east(int f) const { return (*this)(f, 1, 0, 0); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real south(int f) const { return (*this)(f, 0, -1, 0); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real north(int f) const { return (*this)(f, 0, 1, 0); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real below(int f) const { return (*this)(f, 0, 0, -1); }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real above(int f) const { return (*this)(f, 0, 0, 1); }
+
+  KOKKOS_FORCEINLINE_FUNCTION void set(int field, Real value) {
+    require(has_bit(written, field), "a stage sets a field that Stage::writes does not declare");
+    results[field] = value;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void add(int sum, Real a, Real b = 1) {
+    require(has_bit(added, sum), "a stage adds to a sum that Stage::adds_to does not declare");
+    terms[sum] = multiply_add(a, b, terms[sum]);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void maximise(int maximum, Real value) {
+    require(has_bit(maximised, maximum),
+            "a stage raises a maximum that Stage::maximises does not declare");
+    terms[maximum] = larger_or_nan(terms[maximum], value);
+  }
+
+  /// For the engines: beyond the boundary, evolving fields keep their values and scratch is 0.
+  KOKKOS_FORCEINLINE_FUNCTION void keep_unless(bool inside) {
+    unrolled<Is::fields>([&]<int F>() {
+      if constexpr (Is::is(F, Role::evolving)) results[F] = inside ? results[F] : values[F];
+      if constexpr (Is::is(F, Role::scratch)) results[F] = inside ? results[F] : Real{0};
+    });
+  }
+
+  int x;
+  int y;
+  int z;
+  Index sweep;
+  bool has_west;
+  bool has_east;
+  bool has_south;
+  bool has_north;
+  bool has_below;
+  bool has_above;
+  bool owned;
+  SweepConstants of_sweep;
+
+  Real values[value_count];
+  Real results[Is::fields];
+  Real terms[Is::reductions > 0 ? Is::reductions : 1];
+
+private:
+  static constexpr unsigned written = Kernel::stages[StageNumber].written;
+  static constexpr unsigned added = Kernel::stages[StageNumber].added;
+  static constexpr unsigned maximised = Kernel::stages[StageNumber].maximised;
+
+  KOKKOS_FORCEINLINE_FUNCTION static bool has_bit(unsigned bits, int bit) {
+    return bit >= 0 && bit < std::numeric_limits<unsigned>::digits && (bits >> bit & 1U) != 0;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static void require([[maybe_unused]] bool holds,
+                                                  [[maybe_unused]] const char* message) {
+    if constexpr (Checked) {
+      if (!holds) Kokkos::abort(message);
+    }
+  }
+};
+
+/// Runs one stage on the local cell (i, j, k). read<field, dx, dy, dz>() gives the stage's inputs.
+/// Without `NearBoundaryRow`, the cell can be near only the west or the east boundary.
+template <int StageNumber, bool NearBoundary, bool NearBoundaryRow = NearBoundary, class Kernel,
+          class AnyCell, class Read>
+KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame3& frame, int i,
+                                             int j, int k, AnyCell& cell, const Read& read) {
+  using Is = Traits<Kernel>;
+  const Tile3& boundary = frame.boundary;
+  const auto within = [](int n, int low, int high) { return std::min(std::max(n, low), high - 1); };
+  cell.x = frame.global_x0 + (NearBoundary ? within(i, boundary.x0, boundary.x1) : i);
+  cell.y = frame.global_y0 + (NearBoundaryRow ? within(j, boundary.y0, boundary.y1) : j);
+  cell.z = frame.global_z0 + (NearBoundaryRow ? within(k, boundary.z0, boundary.z1) : k);
+  cell.has_west = !NearBoundary || i > boundary.x0;
+  cell.has_east = !NearBoundary || i + 1 < boundary.x1;
+  cell.has_south = !NearBoundaryRow || j > boundary.y0;
+  cell.has_north = !NearBoundaryRow || j + 1 < boundary.y1;
+  cell.has_below = !NearBoundaryRow || k > boundary.z0;
+  cell.has_above = !NearBoundaryRow || k + 1 < boundary.z1;
+  unrolled<AnyCell::value_count>([&]<int N>() {
+    constexpr Tap tap = AnyCell::taps[N];
+    cell.values[N] = read.template operator()<tap.field, tap.dx, tap.dy, tap.dz>();
+  });
+  unrolled<Is::fields>([&]<int F>() {
+    constexpr int source = Is::source(StageNumber, F);
+    cell.results[F] = cell.values[source < 0 ? F : source];
+  });
+
+  kernel.update(StageTag<StageNumber>(), cell);
+}
+
+}  // namespace miniapp::sweep
