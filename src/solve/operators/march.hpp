@@ -52,7 +52,7 @@ template <int D>
 class Columns {
 public:
   static constexpr int threads = 256;
-  using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, 4>>;
+  using Teams = Kokkos::TeamPolicy<ExecutionSpace>;
 
   explicit Columns(const BoxOf<D>& box) {
     static const int tuned_shift = tuning("SOLVE_SHIFT", 6);
@@ -71,16 +71,17 @@ public:
   }
 
   [[nodiscard]] int count() const { return count_; }
+  template <int Resident>
   [[nodiscard]] auto teams() const {
+    using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, Resident>>;
     return without_waiting(Teams(run_stream(), count_, int{threads}));
   }
 
   /// Calls use(i, j, k, body(i, j, k)) for the thread's cells. Several values are computed before
   /// any is used, so that they share their loads, and all of those are on their way at once.
-  template <class Team, class Body, class Use>
+  template <int batch, class Team, class Body, class Use>
   __device__ __forceinline__ void march(const Team& team, const Body& body, const Use& use) const {
     using Value = decltype(body(0, 0, 0));
-    constexpr int batch = sizeof(Value) > sizeof(double) ? 2 : 4;
     const int thread = team.team_rank();
     const int patch = team.league_rank() / across_;
     const int i =
@@ -115,10 +116,10 @@ private:
   int count_;
 };
 
-template <int D, class Body>
+template <int D, class Body, int Batch>
 struct MarchAndStore {
   __device__ void operator()(const typename Columns<D>::Teams::member_type& team) const {
-    columns.march(team, body,
+    columns.template march<Batch>(team, body,
                   [&](int i, int j, int k, const auto& value) { body.store(i, j, k, value); });
   }
 
@@ -126,11 +127,11 @@ struct MarchAndStore {
   Body body;
 };
 
-template <int D, std::size_t Count, class Body>
+template <int D, std::size_t Count, class Body, int Batch>
 struct MarchAndAdd {
   __device__ void operator()(const typename Columns<D>::Teams::member_type& team) const {
     Terms<Count> sums{};
-    columns.march(team, body, [&](int i, int j, int k, const auto& value) {
+    columns.template march<Batch>(team, body, [&](int i, int j, int k, const auto& value) {
       body.store(i, j, k, value);
       for (std::size_t sum = 0; sum < Count; ++sum) sums[sum] += value.terms[sum];
     });
@@ -168,7 +169,16 @@ void march(const char* name, const BoxOf<D>& box, const Body& body) {
   if (box.empty()) return;
 #ifdef MINIAPP_GPU
   const Columns<D> columns(box);
-  Kokkos::parallel_for(name, columns.teams(), MarchAndStore<D, Body>{columns, body});
+  if constexpr (sizeof(decltype(body(0, 0, 0))) > sizeof(float)) {
+    Kokkos::parallel_for(name, columns.template teams<2>(), MarchAndStore<D, Body, 2>{columns, body});
+  } else {
+    static const int variant = tuning("SOLVE_NARROW", 0);
+    if constexpr (D == 3) {
+      if (variant == 1) return Kokkos::parallel_for(name, columns.template teams<3>(), MarchAndStore<D, Body, 8>{columns, body});
+      if (variant == 2) return Kokkos::parallel_for(name, columns.template teams<6>(), MarchAndStore<D, Body, 2>{columns, body});
+    }
+    Kokkos::parallel_for(name, columns.template teams<4>(), MarchAndStore<D, Body, 4>{columns, body});
+  }
 #else
   // Three planes of a band of several arrays fit the second-level cache.
   constexpr Index cells_in_band = 8192;
@@ -215,8 +225,12 @@ public:
 #ifdef MINIAPP_GPU
     if (partials_.size() > 0) {
       const Columns<D> columns(cells_);
-      Kokkos::parallel_for(name, columns.teams(),
-                           MarchAndAdd<D, Count, Body>{columns, body, partials_.data()});
+      static const int variant = tuning("SOLVE_WIDE", 0);
+      double* partials = partials_.data();
+      if (variant == 0) Kokkos::parallel_for(name, columns.template teams<2>(), MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
+      if (variant == 1) Kokkos::parallel_for(name, columns.template teams<4>(), MarchAndAdd<D, Count, Body, 1>{columns, body, partials});
+      if (variant == 2) Kokkos::parallel_for(name, columns.template teams<2>(), MarchAndAdd<D, Count, Body, 4>{columns, body, partials});
+      if (variant == 3) Kokkos::parallel_for(name, columns.template teams<3>(), MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
       return sums_.add(halo::Partials<double>{partials_.data(), columns.count(), int{Count}},
                        typename halo::GlobalSumsOf<D>::template AsTerms<Count, Consume>{consume},
                        rider);
