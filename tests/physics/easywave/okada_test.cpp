@@ -28,6 +28,18 @@ Fault table_fault(double dip, double rake) {
           .rake = rake};
 }
 
+TEST(Okada, ItsElementaryFunctionsAreTheLibrarys) {
+  std::mt19937 random(1);
+  std::normal_distribution<double> normal;
+  for (int k = 0; k < 10000; ++k) {
+    const double x = normal(random) * std::exp(normal(random));
+    const double y = normal(random);
+    ASSERT_NEAR(argument(x, y), std::atan2(y, x), 1e-15);
+    const double power = std::exp(10 * y);
+    ASSERT_NEAR(logarithm(power), std::log(power), 1e-14 * std::abs(y) + 1e-16);
+  }
+}
+
 TEST(Okada, GivesCase2OfHisTable2) {
   EXPECT_NEAR(uplift_at({table_fault(70, 0)}, 2, 3), -2.747e-3, 5e-7);
   EXPECT_NEAR(uplift_at({table_fault(70, 90)}, 2, 3), -3.564e-2, 5e-6);
@@ -56,7 +68,9 @@ TEST(Okada, ACellsMeanIsThatOfManyPointsInIt) {
                                cell.lat + cell.height * ((j + 0.5) / points - 0.5));
       }
     }
-    EXPECT_NEAR(okada.mean_uplift(cell), sum / (points * points), 5e-4);
+    const Sampling mean{{{1, 1}, cell.lon, cell.lat, cell.width, cell.height}, true};
+    EXPECT_NEAR(uplift_of({fault}, mean, Communicator::self(), Processor::host).at(0),
+                sum / (points * points), 5e-4);
   }
 }
 

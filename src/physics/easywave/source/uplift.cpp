@@ -16,23 +16,95 @@ struct PlacedFault : Okada {
   Region region;
 };
 
-/// The half-space is linear, so the faults superpose: uplift(node) = Σ u_z(fault, node).
-struct FaultsAtNodes {
-  /// Nodes are counted along the rows.
-  [[nodiscard]] KOKKOS_FUNCTION double uplift(Index fault, Index node) const {
-    const io::Lattice& lattice = sampling.lattice;
-    const Index row = node / lattice.nodes.x;
-    const double lon = lattice.lon(static_cast<double>(node % lattice.nodes.x));
-    const double lat = lattice.lat(static_cast<double>(row));
-    if (sampling.own_regions && !faults[fault].region.contains(lon, lat)) return 0;
-    if (!sampling.cell_means) return faults[fault].uplift_at(lon, lat);
-    return faults[fault].mean_uplift({lon, lat, lattice.lon_step, lattice.lat_step});
+/// A GPU's thread takes one node. A CPU's takes a group, and gathers its quadrature points to
+/// evaluate two vectors of them at a time.
+constexpr int group_size = on_gpu ? 1 : 64;
+constexpr int batch_size = on_gpu ? 1 : 16;
+
+using GroupValues = Kokkos::Array<double, group_size>;
+
+/// Sums weighted uplifts for each node of a group, in the order in which they are given.
+class Quadrature {
+public:
+  KOKKOS_FUNCTION explicit Quadrature(const Okada& okada) : okada_(okada) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(int node, double lon, double lat, double weight) {
+    node_[waiting_] = node;
+    lon_[waiting_] = lon;
+    lat_[waiting_] = lat;
+    weight_[waiting_] = weight;
+    if (++waiting_ == batch_size) evaluate();
   }
 
-  [[nodiscard]] KOKKOS_FUNCTION double total(Index node) const {
-    double sum = 0;
-    for (Index fault = 0; fault < count; ++fault) sum += uplift(fault, node);
-    return sum;
+  KOKKOS_FUNCTION GroupValues sums() {
+    if (waiting_ > 0) evaluate();
+    return sums_;
+  }
+
+private:
+  KOKKOS_FUNCTION void evaluate() {
+    for (int k = 0; k < batch_size; ++k) weight_[k] *= okada_.uplift_at(lon_[k], lat_[k]);
+    for (int k = 0; k < waiting_; ++k) sums_[node_[k]] += weight_[k];
+    waiting_ = 0;
+  }
+
+  Okada okada_;
+  Kokkos::Array<int, batch_size> node_{};
+  Kokkos::Array<double, batch_size> lon_{};
+  Kokkos::Array<double, batch_size> lat_{};
+  Kokkos::Array<double, batch_size> weight_{};
+  int waiting_ = 0;
+  GroupValues sums_{};
+};
+
+/// Some of a list of nodes, which are counted along the lattice's rows.
+struct Group {
+  /// `node(k)` gives the kth of the `nodes` in the list.
+  template <class Node>
+  KOKKOS_FUNCTION Group(const io::Lattice& lattice, Index number, Index nodes, const Node& node)
+      : first(number * group_size),
+        size(nodes - first < group_size ? static_cast<int>(nodes - first) : group_size) {
+    for (int k = 0; k < size; ++k) {
+      const Index row = node(first + k) / lattice.nodes.x;
+      lon[k] = lattice.lon(static_cast<double>(node(first + k) % lattice.nodes.x));
+      lat[k] = lattice.lat(static_cast<double>(row));
+    }
+  }
+
+  Index first;
+  int size;
+  GroupValues lon{};
+  GroupValues lat{};
+};
+
+/// The half-space is linear, so the faults superpose: uplift(node) = Σ u_z(fault, node).
+struct FaultsAtNodes {
+  [[nodiscard]] KOKKOS_FUNCTION GroupValues uplift(Index number, const Group& group) const {
+    const PlacedFault& fault = faults[number];
+    Quadrature quadrature(fault);
+    for (int k = 0; k < group.size; ++k) {
+      const GridCell cell{group.lon[k], group.lat[k], sampling.lattice.lon_step,
+                          sampling.lattice.lat_step};
+      if (sampling.own_regions && !fault.region.contains(cell.lon, cell.lat)) continue;
+      const int pieces = sampling.cell_means ? fault.pieces_of(cell) : 0;
+      if (pieces == 0) {
+        quadrature.add(k, cell.lon, cell.lat, 1);
+        continue;
+      }
+      const double weight = 0.25 / (pieces * pieces);
+      for_each_gauss_point(cell, pieces, pieces,
+                           [&](double lon, double lat) { quadrature.add(k, lon, lat, weight); });
+    }
+    return quadrature.sums();
+  }
+
+  /// Adds to one group of the totals, which belong to the `nodes` nodes from `first` on.
+  KOKKOS_FUNCTION void add_totals(Index number, Index first, Index nodes, double* totals) const {
+    const Group group(sampling.lattice, number, nodes, [=](Index k) { return first + k; });
+    for (Index fault = 0; fault < count; ++fault) {
+      const GroupValues values = uplift(fault, group);
+      for (int k = 0; k < group.size; ++k) totals[group.first + k] += values[k];
+    }
   }
 
   const PlacedFault* faults;
@@ -46,7 +118,8 @@ std::vector<double> totals_on_device(const std::vector<PlacedFault>& faults,
   const FaultsAtNodes field{stored.data(), std::ssize(faults), sampling};
   const Kokkos::View<double*, MemorySpace> totals("easywave: uplift", count);
   for_each_index(
-      "easywave: Okada", count, KOKKOS_LAMBDA(Index k) { totals(k) = field.total(first + k); });
+      "easywave: Okada", ceil_divide<Index>(count, group_size),
+      KOKKOS_LAMBDA(Index group) { field.add_totals(group, first, count, totals.data()); });
   return to_host(totals);
 }
 
@@ -57,12 +130,16 @@ std::vector<double> phases_at(const std::vector<Index>& nodes, Index phases,
   const Index count = std::ssize(nodes);
   const Kokkos::View<double*, MemorySpace> table("easywave: phases", phases * count);
   for_each_index(
-      "easywave: Okada by phase", count, KOKKOS_LAMBDA(Index k) {
+      "easywave: Okada by phase", ceil_divide<Index>(count, group_size),
+      KOKKOS_LAMBDA(Index number) {
+        const Group group(field.sampling.lattice, number, count, numbers);
         for (Index fault = 0; fault < field.count; ++fault) {
           const Rupture::Slip slip = slips[fault];
-          const double uplift = field.uplift(fault, numbers(k));
+          const GroupValues values = field.uplift(fault, group);
           for (Index phase = slip.first; phase <= slip.last && phase < phases; ++phase) {
-            table(phase * count + k) += slip.share(phase) * uplift;
+            for (int k = 0; k < group.size; ++k) {
+              table(phase * count + group.first + k) += slip.share(phase) * values[k];
+            }
           }
         }
       });
@@ -82,7 +159,9 @@ std::vector<double> uplift_of(const std::vector<Fault>& faults, const Sampling& 
   }
   const FaultsAtNodes field{okadas.data(), std::ssize(okadas), sampling};
   std::vector<double> totals(count);
-  for (Index k = 0; k < count; ++k) totals[k] = field.total(first + k);
+  for (Index group = 0; group * group_size < count; ++group) {
+    field.add_totals(group, first, count, totals.data());
+  }
   return comm.all_gather(totals);
 }
 
