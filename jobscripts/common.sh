@@ -11,7 +11,6 @@ export MINIAPP_SITE MINIAPP_JOBSCRIPTS
 # Without the byte-order mark and carriage returns that an editor on Windows leaves.
 # shellcheck source=jobscripts/site.sh
 source <(sed '1s/^\xEF\xBB\xBF//; s/\r$//' "$MINIAPP_SITE")
-load_modules
 
 # Looks in a source tree, in an installed one, and on the PATH.
 find_program() {
@@ -20,27 +19,32 @@ find_program() {
     fail "cannot find $1; see $MINIAPP_SITE"
 }
 
-# Sets program, ranks_per_node and sbatch_options for "cpu" or "gpu" nodes.
+# Loads the modules for "cpu" or "gpu" nodes, and sets program, launcher, cores_per_rank,
+# ranks_per_node and sbatch_options. The second argument, if any, replaces the site's cores a rank.
 choose_nodes() {
-  case $1 in
-  cpu)
+  [[ $1 == @(cpu|gpu) ]] || fail "expected cpu or gpu, not '$1'"
+  load_modules "$1"
+  if [[ $1 == cpu ]]; then
     program=$(find_program "$cpu_program") || exit
-    ranks_per_node=$((cores_per_node / threads_per_rank))
-    sbatch_options=(--cpus-per-task="$threads_per_rank" "${cpu_options[@]}")
-    ;;
-  gpu)
+    launcher=("${cpu_launcher[@]:-${launcher[@]}}" "${cpu_binding[@]}")
+    cores_per_rank=${2:-$threads_per_rank}
+    ranks_per_node=$((cores_per_node / cores_per_rank))
+    ((ranks_per_node > 0)) || fail "a node has $cores_per_node cores, so a rank cannot get $cores_per_rank"
+    sbatch_options=(--cpus-per-task="$cores_per_rank" "${cpu_options[@]}")
+  else
     program=$(find_program "$gpu_program") || exit
+    launcher=("${gpu_launcher[@]:-${launcher[@]}}" "${gpu_binding[@]}")
+    cores_per_rank=${2:-${cores_per_gpu:-1}}
     ranks_per_node=$gpus_per_node
     # Not --gpus-per-task: ranks that cannot see each other's GPUs cannot copy between them.
-    sbatch_options=(--gpus-per-node="$gpus_per_node" "${gpu_options[@]}")
-    ;;
-  *) fail "expected cpu or gpu, not '$1'" ;;
-  esac
+    sbatch_options=(--cpus-per-task="$cores_per_rank" --gpus-per-node="$gpus_per_node" "${gpu_options[@]}")
+  fi
 }
 
-# Since SLURM 22.05, srun does not take --cpus-per-task over from sbatch.
+# Takes the cores and the threads of a rank. Since SLURM 22.05, srun does not take
+# --cpus-per-task over from sbatch.
 set_threads() {
-  export SRUN_CPUS_PER_TASK=$1 OMP_NUM_THREADS=$1
+  export SRUN_CPUS_PER_TASK=$1 OMP_NUM_THREADS=${2:-$1}
   export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-cores}
 }
 

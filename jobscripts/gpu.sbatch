@@ -8,7 +8,7 @@ set -e
 # shellcheck source=jobscripts/common.sh
 source "${MINIAPP_JOBSCRIPTS:?start this job with jobscripts/submit}/common.sh"
 choose_nodes gpu
-set_threads 1
+set_threads "${SLURM_CPUS_PER_TASK:-1}" 1
 export_end_of_job
 
 exec "${launcher[@]}" "$program" "$@"

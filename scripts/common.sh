@@ -33,10 +33,24 @@ install_build_tools() {
     libnetcdf-dev libgtest-dev libgmock-dev
 }
 
+kokkos_in_use() {
+  sed -n 's/^Kokkos_DIR:PATH=//p' "$root/build/CMakeCache.txt" 2>/dev/null || true
+}
+
 # Builds a target in build/. What an earlier configuration chose there stays.
 build() {
   install_build_tools
-  (cd "$root" && cmake --preset "${MINIAPP_PRESET:-release}" --log-level=WARNING >/dev/null)
+  # CMake remembers the first Kokkos that it found.
+  local kokkos=()
+  if [[ ${Kokkos_ROOT:-} ]]; then
+    Kokkos_ROOT=$(realpath -e "$Kokkos_ROOT")
+    [[ $(kokkos_in_use) == "$Kokkos_ROOT"/* ]] || kokkos=(-UKokkos_DIR -DKokkos_ROOT="$Kokkos_ROOT")
+  fi
+  (cd "$root" && cmake --preset "${MINIAPP_PRESET:-release}" "${kokkos[@]}" --log-level=WARNING >/dev/null)
+  if [[ ${Kokkos_ROOT:-} && $(kokkos_in_use) != "$Kokkos_ROOT"/* ]]; then
+    echo "Kokkos_ROOT is $Kokkos_ROOT, but no Kokkos is installed there." >&2
+    exit 2
+  fi
   # A compiler may need 1.5 GiB.
   local cores room
   cores=$(nproc)

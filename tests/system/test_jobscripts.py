@@ -25,6 +25,7 @@ def script(slurm, miniapp):
     """Runs a job script with a site file for the test's SLURM, as saved on Windows."""
     program = shlex.quote(str(miniapp.program))
     changes = f"cpu_program={program} gpu_program={program} cores_per_node=4 gpus_per_node=2\n"
+    changes += "cores_per_gpu=3\n"
 
     def run(name, *arguments, site="", status=0):
         path = miniapp.folder / "my site.sh"
@@ -51,7 +52,8 @@ def summary_in(folder):
     [
         (["--nodes=1", "cpu"], "threads_per_rank=2", 2, {"CPUs/Task": "2"}),
         (["--ntasks=3", "--time=7", "cpu"], "", 3, {"TimeLimit": "00:07:00"}),
-        (["gpu"], "", 2, {"TresPerNode": "gres:gpu:2"}),
+        (["gpu"], "", 2, {"TresPerNode": "gres:gpu:2", "CPUs/Task": "3"}),
+        (["--cpus-per-task=4", "cpu"], "", 1, {"CPUs/Task": "4"}),
     ],
 )
 def test_a_job_runs_the_case(slurm, script, miniapp, request_, site, ranks, granted):
@@ -131,7 +133,7 @@ def test_a_requeued_job_resumes(slurm, script, miniapp, chain, options):
 
 
 def test_a_chain_ends_at_a_failure(slurm, script, miniapp):
-    job = job_number(script("submit", "--chain", "--ntasks=2", "cpu", "missing.yaml"))
+    job = job_number(script("submit", "--chain", "--no-check", "--ntasks=2", "cpu", "missing.yaml"))
     slurm.wait()
     assert slurm.job(job)["ExitCode"] == "2:0"
     assert len(list(miniapp.folder.glob("slurm-*.out"))) == 1
