@@ -1,5 +1,7 @@
 miniapp_add_layer(app
-  SOURCES output/fingerprint.cpp output/gather.cpp output/held_file.cpp output/inputs.cpp
+  SOURCES ensemble/keys.cpp ensemble/lane.cpp ensemble/outcomes.cpp ensemble/roster.cpp
+          ensemble/scheduler.cpp
+          output/fingerprint.cpp output/gather.cpp output/held_file.cpp output/inputs.cpp
           output/output.cpp output/resume.cpp output/run_folder.cpp
           program/banner.cpp program/command_line.cpp program/main.cpp program/program.cpp
           program/progress.cpp

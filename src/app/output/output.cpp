@@ -175,10 +175,14 @@ void Output::write_summary() const {
 }
 
 io::FileHeader Output::header(const Simulation& simulation) const {
+  return file_header(case_, summary_.steps, simulation.time());
+}
+
+io::FileHeader file_header(const Case& loaded, Index step, double time) {
   Attributes texts = io::versions();
-  texts["physics"] = case_.plugin.name;
-  texts["case"] = to_yaml(case_.parameters.tree());
-  return {texts, summary_.steps, simulation.time()};
+  texts["physics"] = loaded.plugin.name;
+  texts["case"] = to_yaml(loaded.parameters.tree());
+  return {texts, step, time};
 }
 
 }  // namespace miniapp::app

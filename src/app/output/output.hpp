@@ -63,6 +63,8 @@ private:
   std::deque<Index> checkpoints_;  ///< The steps of those in the folder, in rising order.
 };
 
+io::FileHeader file_header(const Case& loaded, Index step, double time);
+
 /// The variables that go into one kind of file.
 std::vector<Variable> variables_for(Simulation& simulation, Variable::Use use);
 

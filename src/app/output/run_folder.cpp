@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view snapshot_prefix = "snapshot_";
 constexpr std::string_view checkpoint_prefix = "checkpoint_";
+constexpr std::string_view member_prefix = "member_";
 
 std::string numbered(std::string_view prefix, Index step) {
   return fmt::format("{}{}.h5", prefix, step);
@@ -33,7 +34,8 @@ std::optional<Index> step_in(const std::string& name, std::string_view prefix) {
 bool is_run_file(const std::string& name) {
   return name == RunFolder::result || name == RunFolder::result_index ||
          name == RunFolder::snapshot_index || name == RunFolder::summary ||
-         step_in(name, snapshot_prefix) || step_in(name, checkpoint_prefix);
+         step_in(name, snapshot_prefix) || step_in(name, checkpoint_prefix) ||
+         step_in(name, member_prefix);
 }
 
 void require(const std::error_code& error, std::string_view action, const fs::path& path) {
@@ -51,6 +53,7 @@ void move(const fs::path& from, const fs::path& to) {
 
 std::string RunFolder::snapshot(Index step) { return numbered(snapshot_prefix, step); }
 std::string RunFolder::checkpoint(Index step) { return numbered(checkpoint_prefix, step); }
+std::string RunFolder::member(Index number) { return numbered(member_prefix, number); }
 
 bool RunFolder::holds(std::string_view name) const {
   std::error_code ignored;
@@ -180,7 +183,8 @@ void RunFolder::rewind_to(Index step) const {
   Names later = run_files();
   std::erase_if(later, [&](const std::string& name) {
     return step_in(name, checkpoint_prefix) ||
-           step_in(name, snapshot_prefix).value_or(step + 1) <= step;
+           step_in(name, snapshot_prefix).value_or(step + 1) <= step ||
+           step_in(name, member_prefix).value_or(step) < step;
   });
   if (holds_finished_run()) {
     set_aside(later);

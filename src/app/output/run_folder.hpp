@@ -22,6 +22,8 @@ public:
   static constexpr std::string_view summary = "summary.json";
   static std::string snapshot(Index step);
   static std::string checkpoint(Index step);
+  /// The result of one member of an ensemble, counting from 0.
+  static std::string member(Index number);
 
   explicit RunFolder(std::filesystem::path path) : path_(std::move(path)) {}
 

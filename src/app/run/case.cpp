@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "miniapp/detail/app/ensemble/keys.hpp"
+#include "miniapp/detail/app/ensemble/scheduler.hpp"
 #include "miniapp/detail/app/run/benchmark.hpp"
 #include "miniapp/detail/app/run/measuring.hpp"
 #include "miniapp/detail/app/run/parallel.hpp"
@@ -115,6 +117,7 @@ const Plugin& find_plugin(const std::string& name, const Origin& origin) {
 Schema full_schema(const Plugin& plugin) {
   Schema schema{Key::choice("physics", {plugin.name}, "The plug-in that runs the case")};
   schema.insert(schema.end(), plugin.schema.begin(), plugin.schema.end());
+  for (const Key& key : ensemble_keys()) schema.push_back(key);
   for (const Schema& keys : {parallel_keys(), common_keys(), measure_keys(), benchmark_keys()}) {
     for (Key key : keys) schema.push_back(key.adjustable());
   }
@@ -123,6 +126,25 @@ Schema full_schema(const Plugin& plugin) {
 
 const OriginalForm* original_form_of(const std::vector<std::string>& arguments) {
   return find_form(arguments).second;
+}
+
+int dimensions_of(const Plugin& plugin, const Parameters& parameters) {
+  return plugin.plan3 && (parameters.dimensions() == 3 || !plugin.plan) ? 3 : 2;
+}
+
+Plan3 plan_of(const Plugin& plugin, const Parameters& parameters, const Communicator& comm) {
+  return dimensions_of(plugin, parameters) == 3 ? plugin.plan3(parameters, comm)
+                                                : to_3d(plugin.plan(parameters, comm));
+}
+
+std::unique_ptr<Simulation> create_simulation(const Case& loaded, const Decomposition3& mesh) {
+  if (loaded.plan.create) return loaded.plan.create(mesh);
+  const Plugin& plugin = loaded.plugin;
+  const bool is_3d = loaded.dimensions == 3;
+  if (is_3d && plugin.create3) return plugin.create3(loaded.parameters, mesh);
+  if (!is_3d && plugin.create) return plugin.create(loaded.parameters, from_3d<2>(mesh));
+  throw RunError(fmt::format("the plug-in '{0}' sets neither Plugin::create{1} nor Plan{1}::create",
+                             plugin.name, is_3d ? "3" : ""));
 }
 
 Case load_case(const CommandLine& command, const Communicator& comm) {
@@ -138,7 +160,8 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
 
   const Plugin& plugin = plugin_of(written);
   const Schema schema = full_schema(plugin);
-  const auto check = [&] { return check_case(schema, written, translated ? "" : first); };
+  const std::filesystem::path case_file = translated ? "" : first;
+  const auto check = [&] { return check_case(schema, written, case_file); };
   Parameters parameters = check();
   if (command.enlarge) {
     if (!plugin.enlarge) throw InputError({"--enlarge"}, plugin.name + " has no size to enlarge");
@@ -147,13 +170,25 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
     parameters = check();
   }
 
-  const bool is_3d = plugin.plan3 && (parameters.dimensions() == 3 || !plugin.plan);
+  const std::size_t reads_before_plan = files_read().size();
+  const std::filesystem::path folder = command.output.value_or("out" / first.stem());
+  const auto plan = [&] {
+    const std::shared_ptr<Ensemble> ensemble = ensemble_of(plugin, parameters, comm);
+    if (!ensemble) return plan_of(plugin, parameters, comm);
+    if (translated) {
+      throw InputError({},
+                       "an ensemble needs a YAML case, since the runs of an original "
+                       "program's form would all write the same files");
+    }
+    const auto roster = std::make_shared<Roster>(plugin, parameters, case_file, ensemble);
+    return plan_ensemble(roster, parameters, folder, comm);
+  };
   return {.plugin = plugin,
           .parameters = parameters,
-          .reads_before_plan = files_read().size(),
-          .dimensions = is_3d ? 3 : 2,
-          .plan = is_3d ? plugin.plan3(parameters, comm) : to_3d(plugin.plan(parameters, comm)),
-          .output_folder = command.output.value_or("out" / first.stem()),
+          .reads_before_plan = reads_before_plan,
+          .dimensions = dimensions_of(plugin, parameters),
+          .plan = plan(),
+          .output_folder = folder,
           .writes_fields = command.output || !translated || parameters.integer("output.every") > 0,
           .start = command.start};
 }

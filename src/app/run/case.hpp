@@ -30,7 +30,12 @@ Schema full_schema(const Plugin& plugin);
 /// The original program's form that these arguments are in; null if none.
 const OriginalForm* original_form_of(const std::vector<std::string>& arguments);
 
-/// Collective.
+/// It is 3 if the plug-in runs this case through `plan3`, and otherwise 2.
+int dimensions_of(const Plugin& plugin, const Parameters& parameters);
+
+// These are collective.
+Plan3 plan_of(const Plugin& plugin, const Parameters& parameters, const Communicator& comm);
+std::unique_ptr<Simulation> create_simulation(const Case& loaded, const Decomposition3& mesh);
 Case load_case(const CommandLine& command, const Communicator& comm);
 
 }  // namespace miniapp::app

@@ -12,19 +12,6 @@
 #include "miniapp/detail/io/measures/kernel_timers.hpp"
 
 namespace miniapp::app {
-namespace {
-
-std::unique_ptr<Simulation> create(const Case& loaded, const Decomposition3& mesh) {
-  if (loaded.plan.create) return loaded.plan.create(mesh);
-  const Plugin& plugin = loaded.plugin;
-  const bool is_3d = loaded.dimensions == 3;
-  if (is_3d && plugin.create3) return plugin.create3(loaded.parameters, mesh);
-  if (!is_3d && plugin.create) return plugin.create(loaded.parameters, from_3d<2>(mesh));
-  throw RunError(fmt::format("the plug-in '{0}' sets neither Plugin::create{1} nor Plan{1}::create",
-                             plugin.name, is_3d ? "3" : ""));
-}
-
-}  // namespace
 
 Execution::Execution(const CommandLine& command, RunOptions options)
     : comm_(this_run().comm),
@@ -72,7 +59,7 @@ Decomposition3 Execution::place_on_ranks() {
 
 void Execution::set_up(std::unique_ptr<io::Checkpoint> checkpoint) {
   const Timed timed("setup");
-  inputs_.watch([&] { simulation_ = create(case_, mesh_); });
+  inputs_.watch([&] { simulation_ = create_simulation(case_, mesh_); });
   if (checkpoint) {
     inputs_.refuse_changes(checkpoint->fingerprint());
     simulation_->restore(*checkpoint);

@@ -101,6 +101,9 @@ private:
   [[nodiscard]] Setting entry(const Key& key, const Setting& written) const {
     const bool has_records = key.type == Key::Type::records;
     if (!has_records && !key.length) return value(key, written);
+    if (key.takes_single && written.kind == Kind::value) {
+      return entry(key, Setting::list({written.text}, written.origin));
+    }
     const int length = key.length.value_or(Key::any_length);
     if (written.kind != Kind::list) {
       throw InputError(written.origin,

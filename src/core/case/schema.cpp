@@ -111,6 +111,11 @@ Key& Key::at_most(double bound) {
   return *this;
 }
 
+Key& Key::or_single() {
+  takes_single = true;
+  return *this;
+}
+
 Key& Key::or_auto() {
   takes_auto = true;
   return *this;

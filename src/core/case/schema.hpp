@@ -33,6 +33,8 @@ struct Key {
   Key& list_of(int count = any_length);
   /// A list with a choice of lengths, such as a number for each axis in 2-D or 3-D.
   Key& list_of(int fewest, int most);
+  /// A list also takes a single value without brackets.
+  Key& or_single();
   Key& in(std::string unit_name);
   Key& at_least(double bound);
   Key& above(double bound);
@@ -78,6 +80,7 @@ struct Key {
   std::optional<Setting> fallback{};
   bool takes_auto = false;
   std::optional<int> longest{};  ///< It is set for a list that may be longer than `length`.
+  bool takes_single = false;
 };
 
 using Schema = std::vector<Key>;

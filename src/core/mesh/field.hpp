@@ -6,10 +6,10 @@
 
 #include "miniapp/detail/core/mesh/decomposition.hpp"
 #include "miniapp/detail/core/mesh/field_layout.hpp"
+#include "miniapp/detail/core/mesh/field_storage.hpp"
 #include "miniapp/detail/core/mesh/poison.hpp"
 #include "miniapp/detail/core/plugin/variable.hpp"
 #include "miniapp/detail/core/runtime/backend.hpp"
-#include "miniapp/detail/core/runtime/host_memory.hpp"
 
 namespace miniapp {
 
@@ -24,9 +24,7 @@ public:
   Field(const std::string& name, const DecompositionOf<D>& decomposition, int halo)
       : owned_(decomposition.owned()), halo_(halo) {
     const FieldLayout layout(owned_.extent(), halo, sizeof(T));
-    storage_ = Kokkos::View<T*, MemorySpace>(Kokkos::view_alloc(Kokkos::WithoutInitializing, name),
-                                             layout.elements);
-    if (!on_gpu) prefer_huge_pages(storage_.data(), layout.elements * sizeof(T));
+    storage_ = field_storage<T>(name, layout.elements);
     fill(T{});
     origin_ =
         storage_.data() + FieldLayout::bytes_to_skip(storage_.data()) / sizeof(T) + layout.origin;

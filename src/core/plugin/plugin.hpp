@@ -14,6 +14,7 @@
 namespace miniapp {
 
 class Simulation;
+struct Ensemble;
 
 /// A mesh besides a plan's own, such as a nested grid. The plug-in cuts it itself.
 struct FurtherMesh {
@@ -136,6 +137,8 @@ struct Plugin {
   /// They replace `plan` and `create` if `mesh.cells` has three numbers, or if there is no `plan`.
   std::function<Plan3(const Parameters&, const Communicator&)> plan3{};
   std::function<std::unique_ptr<Simulation>(const Parameters&, const Decomposition3&)> create3{};
+  /// Returns the runs that the case stands for, or null if it is a single run. Collective.
+  std::function<std::shared_ptr<Ensemble>(const Parameters&, const Communicator&)> ensemble{};
 };
 
 /// Sorted by name.

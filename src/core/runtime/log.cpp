@@ -44,7 +44,14 @@ void info(std::string_view line) {
 
 void print(std::string_view line) { write_above_status(stdout, line); }
 void print_error(std::string_view line) { write_above_status(stderr, line); }
-void warn(std::string_view message) { print_error(fmt::format("warning: {}", message)); }
+
+void warn(std::string_view message) {
+  if (console().warnings != nullptr) {
+    console().warnings->emplace_back(message);
+  } else {
+    print_error(fmt::format("warning: {}", message));
+  }
+}
 
 void status(std::string_view text) {
   if (console().quiet) return;

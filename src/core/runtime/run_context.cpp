@@ -3,6 +3,8 @@
 #include <atomic>
 #include <utility>
 
+#include "miniapp/detail/core/mesh/field_pool.hpp"
+
 namespace miniapp {
 namespace {
 
@@ -17,6 +19,8 @@ RunContext& this_run() {
   static RunContext of_program;
   return of_program;
 }
+
+FieldPool* active_field_pool() { return this_run().field_pool; }
 
 ActiveRun::ActiveRun(RunContext& context) : outer_(std::exchange(of_this_thread, &context)) {
   for_worker_threads = &context;

@@ -14,6 +14,8 @@
 
 namespace miniapp {
 
+struct FieldPool;
+
 namespace halo {
 struct Round;
 }
@@ -25,6 +27,8 @@ struct RunContext {
     bool quiet = false;
     std::string status;
     int output_error = 0;  ///< The error number of a failed write to standard output.
+    /// If set, warnings go here instead of to standard error.
+    std::vector<std::string>* warnings = nullptr;
   };
 
   struct Timers {
@@ -46,6 +50,7 @@ struct RunContext {
 
   /// The offset within a page at which the newest field starts; see FieldLayout.
   std::uintptr_t field_offset = 0;
+  FieldPool* field_pool = nullptr;
   /// Rounds that are posted but not yet handed to MPI. All of a run's messengers share the list,
   /// since messages on one communicator must keep one order.
   std::vector<halo::Round*> held_rounds;
