@@ -26,7 +26,7 @@ struct DeclarationRules {
     return true;
   }
   static constexpr bool names_only_its_fields(const Stage& stage) {
-    for (int f = 0; f < most_fields; ++f) {
+    for (int f = 0; f < most_roles; ++f) {
       if ((f >= Is::fields && !stage.reach[f].empty()) || stage.sources[f] > Is::fields)
         return false;
     }
@@ -39,13 +39,13 @@ struct DeclarationRules {
     return is_within(stage.maximised, Is::sums, Is::reductions);
   }
   static constexpr bool writes_no_constant(const Stage& stage) {
-    for (int f = 0; f < std::min(Is::fields, most_fields); ++f) {
+    for (int f = 0; f < std::min(Is::fields, most_roles); ++f) {
       if (Is::is(f, Role::constant) && (stage.written >> f & 1U) != 0) return false;
     }
     return true;
   }
   static constexpr bool reads_accumulators_in_the_cell(const Stage& stage) {
-    for (int f = 0; f < std::min(Is::fields, most_fields); ++f) {
+    for (int f = 0; f < std::min(Is::fields, most_roles); ++f) {
       if (Is::is(f, Role::accumulator) && !stage.reach[f].empty()) return false;
     }
     return true;
@@ -58,7 +58,7 @@ struct DeclarationRules {
   static constexpr bool writes_every_evolving_field() {
     unsigned written = 0;
     for (const Stage& stage : Kernel::stages) written |= stage.written;
-    for (int f = 0; f < std::min(Is::fields, most_fields); ++f) {
+    for (int f = 0; f < std::min(Is::fields, most_roles); ++f) {
       if (Is::is(f, Role::evolving) && (written >> f & 1U) == 0) return false;
     }
     return true;
@@ -76,7 +76,9 @@ struct DeclarationRules {
   static constexpr bool hold() {
     static_assert(std::is_trivially_copyable_v<Kernel>,
                   "a kernel holds numbers and pointers, but no field, view or container");
-    static_assert(Is::fields <= most_fields, "a kernel has at most 12 fields");
+    static_assert(Is::fields <= most_roles &&
+                      (Is::fields <= most_fields || Kernel::roles[most_fields] == Role::scratch),
+                  "a kernel has at most 12 fields, or 16 with its scratch fields");
     static_assert(Is::reductions <= most_reductions, "a kernel has at most 32 sums and maxima");
     static_assert(Is::dimensions == 2 || Is::dimensions == 3, "dimensions is 2 or 3");
     static_assert(Is::dimensions == 3 || every_stage(stays_in_its_plane),
@@ -161,7 +163,7 @@ constexpr bool tuning_rules_hold() {
           (tuning.cpu_depth == 1 && tuning.gpu_depth == 1),
       "after_sweep with an accumulator needs depths of 1, since a stopped pass is replayed");
 
-  if constexpr (Is::fields <= most_fields && Is::dimensions == 3) {
+  if constexpr (Is::fields <= most_roles && Is::dimensions == 3) {
     static_assert(tuning.gpu_rows >= 1 && tuning.gpu_rows <= 16, "gpu_rows is 1 to 16");
     static_assert(tuning.cpu_plane_cells >= 1, "cpu_plane_cells is at least 1");
     constexpr int depth = std::clamp(int{tuning.gpu_depth}, 1, int{most_depth});
@@ -171,7 +173,7 @@ constexpr bool tuning_rules_hold() {
                   "the halo fills a whole thread block: lower gpu_depth or raise gpu_rows");
     static_assert(SharedRows<Kernel, 1>().bytes_of_block() <= least_shared_bytes,
                   "one sweep needs more than 64 KiB of shared memory: lower gpu_warps");
-  } else if constexpr (Is::fields <= most_fields) {
+  } else if constexpr (Is::fields <= most_roles) {
     constexpr int depth = std::clamp(int{tuning.gpu_depth}, 1, int{most_depth});
     constexpr Schedule<Kernel, depth> schedule(depth);
     constexpr int columns = std::max(lane_columns<Kernel>, 1);

@@ -38,6 +38,8 @@ enum class Hook { after_sweep, of_sweep, row, uses, trimmed, watch };
 
 /// One halo exchange carries as many fields.
 inline constexpr int most_fields = 12;
+/// Scratch fields are never stored or sent, so a kernel may have some on top.
+inline constexpr int most_roles = most_fields + 4;
 /// A pass has room for the constants and the partial sums of so many sweeps.
 inline constexpr int most_depth = 32;
 /// Sums and maxima are declared as the bits of one word.
@@ -74,12 +76,12 @@ struct Stage {
     return stage;
   }
 
-  std::array<Stencil, most_fields> reach{};
+  std::array<Stencil, most_roles> reach{};
   unsigned written = 0;
   unsigned added = 0;
   unsigned maximised = 0;
   /// For each field, 1 + the field that it remembers, or 0.
-  std::array<int, most_fields> sources{};
+  std::array<int, most_roles> sources{};
 };
 
 template <int Number>

@@ -60,7 +60,8 @@ Setting with_paths_replaced(const Schema& schema, Setting tree,
     const Setting* given = tree.find(key.name);
     if (given == nullptr || key.is_adjustable) continue;
     Setting replaced = *given;
-    if (key.type == Key::Type::path) replace_path(replaced, replace);
+    // A path is absolute by now, and so cannot be taken for the number that may stand in its place.
+    if (key.type == Key::Type::path && !parse_real(replaced.text)) replace_path(replaced, replace);
     if (key.type == Key::Type::records) {
       for (Setting& record : replaced.children) {
         record = with_paths_replaced(key.members, record, replace);

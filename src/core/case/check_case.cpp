@@ -140,7 +140,9 @@ private:
         return within_range(key, require_real(written.text, key.name, written.origin), written);
       case Key::Type::flag: return checked_flag(key, written);
       case Key::Type::choice: return checked_choice(key, written);
-      case Key::Type::path: return absolute_path(key, written);
+      case Key::Type::path:
+        if (key.range().empty() || !parse_real(written.text)) return absolute_path(key, written);
+        return within_range(key, require_real(written.text, key.name, written.origin), written);
       default: return written.text;
     }
   }

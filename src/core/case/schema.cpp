@@ -16,7 +16,7 @@ std::string single_type_name(const Key& key) {
     case Key::Type::flag: return key.takes_auto ? "true, false, auto" : "true, false";
     case Key::Type::text: return "text";
     case Key::Type::choice: return join(key.choices);
-    case Key::Type::path: return "path";
+    case Key::Type::path: return key.range().empty() ? "path" : "path or number";
     case Key::Type::records: return "list of sections";
   }
   return {};

@@ -1,8 +1,11 @@
 // Registers the plug-in that follows a tsunami across the open sea, from the earthquake to the
-// coasts. The equations are in ocean/long_waves.hpp, and the time loop is in tsunami.cpp.
+// coasts. The linear equations are in ocean/long_waves.hpp, with their time loop in tsunami.cpp.
+// The nonlinear model, which floods the land, is in coast/.
 
 #include <miniapp/plugin.hpp>
 
+#include "easywave/coast/case/keys.hpp"
+#include "easywave/coast/case/plan.hpp"
 #include "easywave/keys.hpp"
 #include "easywave/legacy/flags.hpp"
 #include "easywave/legacy/original_files.hpp"
@@ -23,11 +26,17 @@ void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
            parameters.origin("time.step"));
 }
 
+Plan plan_either_model(const Parameters& parameters, const Communicator& comm) {
+  duration_key(parameters);
+  coast::refuse_idle_keys(parameters);
+  return is_nonlinear(parameters) ? coast::plan(parameters, comm) : plan(parameters, comm);
+}
+
 const Registration registration({
     .name = "easywave",
-    .summary = "Tsunami propagation by the linear long-wave equations, as in easyWave",
+    .summary = "Tsunami propagation as in easyWave, and nonlinear inundation",
     .schema = schema(),
-    .plan = plan,
+    .plan = plan_either_model,
     .enlarge = enlarge,
     .original_forms = {{"easywave",
                         "easywave -grid FILE -source FILE -time MINUTES [FLAGS] [OPTIONS]",

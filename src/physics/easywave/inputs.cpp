@@ -12,7 +12,8 @@ namespace {
 std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& comm) {
   if (!parameters.has("pois.file")) return {};
   const std::string& name = parameters.text("pois.file");
-  std::vector<Poi> all = parse_pois(read_text(comm, name, list_file_limit), name);
+  std::vector<Poi> all =
+      parse_pois(read_text(comm, name, list_file_limit), name, coordinates_of(parameters));
   if (all.empty()) log::warn(fmt::format("{}: holds no point", name));
   if (!all.empty() && std::ranges::none_of(all, [](const Poi& poi) { return poi.error.empty(); })) {
     throw InputError(
@@ -27,13 +28,17 @@ std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& com
 Inputs::Inputs(const Parameters& parameters, const Communicator& comm, const SourceFile* known)
     : parameters_(with_thresholds_in_force(parameters)) {
   comm.share_failure([&] { grid_ = relief().lattice(); });
+  if (has_source(parameters_) || !is_nonlinear(parameters_)) read_source(comm, known);
+  pois_ = read_pois(parameters_, comm);
+}
+
+void Inputs::read_source(const Communicator& comm, const SourceFile* known) {
   const FaultModel model = read_fault_model(parameters_, comm, known);
   faults_ = placed_on(grid_, model.faults);
   comm.share_failure(
       [&] { timings_ = faults_.empty() ? uplift_file().timings() : timings_of(faults_); });
   if (!stands_in_for_easywave(parameters_) || model.stated_magnitude)
     report_source(model, timings_);
-  pois_ = read_pois(parameters_, comm);
 }
 
 const Relief& Inputs::relief() { return relief_ ? *relief_ : relief_.emplace(parameters_); }

@@ -36,6 +36,8 @@ public:
   void close_grids();
 
 private:
+  void read_source(const Communicator& comm, const SourceFile* known);
+
   Parameters parameters_;
   std::optional<Relief> relief_;
   std::optional<UpliftFile> uplift_file_;

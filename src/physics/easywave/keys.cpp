@@ -2,6 +2,7 @@
 
 #include <miniapp/plugin.hpp>
 
+#include "easywave/coast/case/keys.hpp"
 #include "easywave/legacy/keys.hpp"
 #include "easywave/source/keys.hpp"
 
@@ -13,6 +14,9 @@ Schema grid_keys() {
       Key::path("grid.file",
                 "Relief, upward positive: netCDF, GeoTIFF, Surfer, ESRI, GeoClaw or XYZ"),
       Key::text("grid.variable", "The array to read, if a netCDF file has several").optional(),
+      Key::choice("grid.coordinates", {"geographic", "cartesian"},
+                  "Degrees or, in the nonlinear model, metres")
+          .by_default("geographic"),
       Key::real("grid.longitudes", "Crop from the first longitude eastward to the second")
           .list_of(2)
           .in("°")
@@ -37,7 +41,7 @@ Schema grid_keys() {
       Key::real("grid.nodata", "The no-data value, if the file does not declare one").optional(),
       Key::flag("grid.nan_is_land", "Take an undeclared NaN as land, rather than as an error")
           .by_default(false),
-      Key::real("grid.min_depth", "Shallower sea is deepened to this")
+      Key::real("grid.min_depth", "In the linear model, shallower sea is deepened to this")
           .in("m")
           .above(0)
           .at_most(11000)
@@ -47,11 +51,23 @@ Schema grid_keys() {
 
 Schema model_keys() {
   return {
-      Key::real("time.minutes", "The simulated time").at_least(0).at_most(1e6).adjustable(),
-      Key::real("time.step", "By default, the longest of 15, 10, 5, 2 and 1 within the CFL limit")
+      Key::real("time.minutes", "The simulated time")
+          .at_least(0)
+          .at_most(1e6)
+          .optional()
+          .adjustable(),
+      Key::real("time.seconds", "The simulated time, in place of time.minutes")
+          .at_least(0)
+          .at_most(6e7)
+          .optional()
+          .adjustable(),
+      Key::real("time.step", "By default it follows from the CFL limit")
           .in("s")
           .at_least(1e-4)
           .optional(),
+      Key::choice("model.equations", {"linear", "nonlinear"},
+                  "Only the nonlinear ones flood the land")
+          .by_default("linear"),
       Key::flag("model.coriolis", "Include the Earth's rotation").by_default(false),
       Key::flag("model.latitude_shift",
                 "Take sines and cosines half a cell too far north, as easyWave does")
@@ -114,11 +130,24 @@ Schema poi_keys() {
 
 Schema schema() {
   Schema all;
-  for (const Schema& part :
-       {grid_keys(), source_keys(), model_keys(), poi_keys(), original_keys()}) {
+  for (const Schema& part : {grid_keys(), source_keys(), model_keys(), coast::nonlinear_keys(),
+                             poi_keys(), original_keys()}) {
     all.insert(all.end(), part.begin(), part.end());
   }
   return all;
+}
+
+const char* duration_key(const Parameters& parameters) {
+  const bool in_seconds = parameters.has("time.seconds");
+  if (in_seconds != parameters.has("time.minutes"))
+    return in_seconds ? "time.seconds" : "time.minutes";
+  if (in_seconds) parameters.refuse("time.seconds", "cannot be given together with time.minutes");
+  parameters.refuse("time.minutes", "is missing (the simulated time; or give time.seconds)");
+}
+
+double simulated_seconds(const Parameters& parameters) {
+  const double given = parameters.real(duration_key(parameters));
+  return parameters.has("time.seconds") ? given : 60 * given;
 }
 
 std::string boundary_condition(const Parameters& parameters) {

@@ -4,6 +4,8 @@
 
 #include <miniapp/plugin.hpp>
 
+#include "easywave/keys.hpp"
+
 namespace miniapp::easywave {
 
 /// Converts between steps and simulated time. Step k has the time k·Δt: the fluxes start at zero,
@@ -11,9 +13,10 @@ namespace miniapp::easywave {
 struct Timetable {
   Timetable(const Parameters& parameters, double step_seconds)
       : time_step(step_seconds),
-        steps(static_cast<Index>(60 * parameters.real("time.minutes") / time_step + rounding) + 1) {
+        steps(static_cast<Index>(simulated_seconds(parameters) / time_step + rounding) + 1) {
     if (steps <= most_steps) return;
-    parameters.refuse("time.minutes", fmt::format("takes more than {} steps", most_steps));
+    parameters.refuse(duration_key(parameters),
+                      fmt::format("takes more than {} steps", most_steps));
   }
 
   [[nodiscard]] double seconds(Index step) const { return static_cast<double>(step) * time_step; }

@@ -95,8 +95,9 @@ public:
   void restore(const SavedState& saved) override {
     done_ = first_step_ = saved.step();
     if (done_ > timetable_.steps) {
-      parameters_.refuse("time.minutes",
-                         fmt::format("is less than the {:g} already simulated", time() / 60));
+      parameters_.refuse(duration_key(parameters_),
+                         fmt::format("is less than the {:g} already simulated",
+                                     parameters_.has("time.seconds") ? time() : time() / 60));
     }
     next_motion_ = quake_.rupture.next_motion(done_ - 1);
     for (const Variable& variable : field_variables(*ocean_, grid_, mesh_.owned())) {

@@ -27,7 +27,7 @@ void read_index(Poi& poi, const Fields& fields) {
   poi.index = require_integer(fields[1], "the index", {});
 }
 
-void read_position(Poi& poi, const Fields& fields) {
+void read_position(Poi& poi, const Fields& fields, io::Coordinates coordinates) {
   if (fields.size() < 3) {
     throw InputError({}, "expected a name, a longitude and a latitude, with one kind of separator");
   }
@@ -38,6 +38,7 @@ void read_position(Poi& poi, const Fields& fields) {
   }
   poi.lon = require_real(fields[1], "the longitude", {});
   poi.lat = require_real(fields[2], "the latitude", {});
+  if (coordinates == io::Coordinates::cartesian) return;
   if (std::abs(poi.lon) > 720)
     throw InputError({}, fmt::format("its longitude, {:g}, is not in degrees", poi.lon));
   if (std::abs(poi.lat) > 90) {
@@ -64,7 +65,8 @@ std::string name_in(const Fields& fields) {
 
 }  // namespace
 
-std::vector<Poi> parse_pois(std::string_view text, const std::string& name) {
+std::vector<Poi> parse_pois(std::string_view text, const std::string& name,
+                            io::Coordinates coordinates) {
   const std::vector<Line> lines = lines_with_content(text, name);
   const auto any_line = [&](auto condition) {
     return std::ranges::any_of(lines,
@@ -90,7 +92,7 @@ std::vector<Poi> parse_pois(std::string_view text, const std::string& name) {
       if (by_index) {
         read_index(poi, fields);
       } else {
-        read_position(poi, fields);
+        read_position(poi, fields, coordinates);
       }
     } catch (const InputError& error) {
       poi.error = error.what();

@@ -36,7 +36,8 @@ struct Poi {
 };
 
 /// Returns a point for every line. A line that does not parse gives a point with an `error`.
-std::vector<Poi> parse_pois(std::string_view text, const std::string& name);
+std::vector<Poi> parse_pois(std::string_view text, const std::string& name,
+                            io::Coordinates coordinates = io::Coordinates::geographic);
 
 struct Pois {
   std::vector<Poi> placed;

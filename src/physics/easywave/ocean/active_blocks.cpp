@@ -61,7 +61,9 @@ struct IsSea {
 
 struct Moves {
   KOKKOS_FUNCTION bool operator()(int i, int j) const {
-    return math::fabs(motion.h(i, j)) + math::fabs(motion.m(i, j)) + math::fabs(motion.n(i, j)) !=
+    const float rest = motion.bed.origin() != nullptr ? larger(motion.bed(i, j), 0.0F) : 0;
+    return math::fabs(motion.h(i, j) - rest) + math::fabs(motion.m(i, j)) +
+               math::fabs(motion.n(i, j)) !=
            0;
   }
   ActiveBlocks::Motion motion;
@@ -94,7 +96,7 @@ void activate_around_moving(const Box& blocks, const Field<float>& moving,
 
 }  // namespace
 
-ActiveBlocks::ActiveBlocks(const Decomposition& mesh, const Field<float>& depth, bool skips)
+ActiveBlocks::ActiveBlocks(const Decomposition& mesh, bool skips)
     : x_{static_cast<int>(mesh.owned().width())},
       y_{static_cast<int>(mesh.owned().height())},
       blocks_{mesh.comm,
@@ -111,20 +113,34 @@ ActiveBlocks::ActiveBlocks(const Decomposition& mesh, const Field<float>& depth,
     moving_.fill(1);
     moving_before_.fill(1);
   }
+}
+
+ActiveBlocks::ActiveBlocks(const Decomposition& mesh, const Field<float>& depth, bool skips)
+    : ActiveBlocks(mesh, skips) {
   if (!skips) return;
   activated_.fill(all_land);
   mark_blocks("easywave: find sea", x_, y_, activated_, 0, Always{}, IsSea{depth});
 }
 
-void ActiveBlocks::update(const Motion& motion, Index step, const Box& lifted) {
-  if (std::exchange(has_updated_, true) && activates_all_) return;
+void ActiveBlocks::keep_moving(const Box& nodes) {
+  const Field<float> moving = moving_;
+  for_each_cell(
+      "easywave: keep moving", blocks_holding(nodes),
+      KOKKOS_LAMBDA(int i, int j) { moving(i, j) = 1; });
+}
+
+Box ActiveBlocks::blocks_holding(const Box& nodes) const {
+  if (nodes.empty()) return {};
   const auto column = [&](Index i) { return x_.holding(static_cast<int>(i)); };
   const auto row = [&](Index j) { return y_.holding(static_cast<int>(j)); };
-  const Box lifted_blocks = lifted.empty() ? Box{}
-                                           : Box{column(lifted.x0), column(lifted.x1 - 1) + 1,
-                                                 row(lifted.y0), row(lifted.y1 - 1) + 1};
+  return {column(nodes.x0), column(nodes.x1 - 1) + 1, row(nodes.y0), row(nodes.y1 - 1) + 1};
+}
+
+void ActiveBlocks::update(const Motion& motion, Index step, const Box& lifted) {
+  if (std::exchange(has_updated_, true) && activates_all_) return;
   mark_blocks("easywave: find motion", x_, y_, moving_, 1,
-              MayHaveStartedMoving{moving_before_, activated_, lifted_blocks}, Moves{motion});
+              MayHaveStartedMoving{moving_before_, activated_, blocks_holding(lifted)},
+              Moves{motion});
   exchange_({moving_});
   activate_around_moving(blocks_.local(), moving_, moving_before_, activated_, step);
 }

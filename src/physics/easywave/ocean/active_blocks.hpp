@@ -52,15 +52,22 @@ struct ActiveBlockView {
 
 class ActiveBlocks {
 public:
-  /// The height and the two fluxes.
+  /// The height and the two fluxes or velocities.
   struct Motion {
     Field<float> h;
     Field<float> m;
     Field<float> n;
+    /// If it is given, land that rises above the sea is at rest while its height equals its bed.
+    Field<float> bed{};
   };
 
   /// If `skips` is false, every block is active from the start.
+  ActiveBlocks(const Decomposition& mesh, bool skips);
+  /// Blocks of nothing but land never become active.
   ActiveBlocks(const Decomposition& mesh, const Field<float>& depth, bool skips);
+
+  /// Counts these local nodes as moving from the start, as suits a driven boundary.
+  void keep_moving(const Box& nodes);
 
   [[nodiscard]] ActiveBlockView active() const {
     return {activated_.origin(), activated_.pitch(), x_, y_};
@@ -76,6 +83,8 @@ public:
   [[nodiscard]] balance::Workload workload(const Decomposition& mesh, double cost) const;
 
 private:
+  [[nodiscard]] Box blocks_holding(const Box& nodes) const;
+
   Blocks x_;
   Blocks y_;
   Decomposition blocks_;

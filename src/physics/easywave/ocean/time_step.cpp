@@ -1,6 +1,7 @@
 #include "easywave/ocean/time_step.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <miniapp/plugin.hpp>
@@ -47,10 +48,12 @@ double StepLimits::stable() const {
 
 double StepLimits::wanted() const {
   if (parameters_.has("time.step")) return parameters_.real("time.step");
-  for (const double step : {15, 10, 5, 2}) {
+  constexpr std::array steps{15.0, 10.0, 5.0,  2.0,  1.0,   0.5,   0.2,
+                             0.1,  0.05, 0.02, 0.01, 0.005, 0.002, 0.001};
+  for (const double step : steps) {
     if (step < std::min(cfl_, stable())) return step;
   }
-  return 1;
+  return steps.back();
 }
 
 double StepLimits::checked() const {

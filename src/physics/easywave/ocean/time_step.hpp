@@ -23,8 +23,8 @@ public:
 
   /// Returns the stability limit 2/(ω + f), for the greatest frequency ω and Coriolis parameter f.
   [[nodiscard]] double stable() const;
-  /// Returns `time.step`, or else the longest of 15, 10, 5, 2 and 1 s that is within both limits.
-  /// It falls back on 1 s without checking it.
+  /// Returns `time.step`, or else the longest of 15, 10, 5, 2, 1, 0.5 … 0.001 s that is within both
+  /// limits. It falls back on the shortest without checking it.
   [[nodiscard]] double wanted() const;
   /// Returns the same step, or throws an InputError if it is beyond the limits.
   [[nodiscard]] double checked() const;

@@ -2,6 +2,8 @@
 
 #include <miniapp/plugin.hpp>
 
+#include "easywave/keys.hpp"
+
 namespace miniapp::easywave {
 namespace {
 
@@ -60,7 +62,8 @@ struct NodataCounts {
 
 Relief::Relief(const Parameters& parameters)
     : RasterFile(parameters.path("grid.file"), selection_of(parameters),
-                 parameters.has("grid.variable") ? parameters.text("grid.variable") : "") {
+                 parameters.has("grid.variable") ? parameters.text("grid.variable") : "",
+                 coordinates_of(parameters)) {
   if (lattice().nodes.x < 3 || lattice().nodes.y < 3) {
     throw InputError({parameters.text("grid.file")}, "a grid needs at least 3 × 3 nodes");
   }

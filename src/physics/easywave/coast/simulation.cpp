@@ -1,0 +1,125 @@
+#include "easywave/coast/simulation.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "easywave/coast/clock.hpp"
+#include "easywave/coast/earthquake.hpp"
+#include "easywave/coast/gauges.hpp"
+#include "easywave/coast/grid.hpp"
+#include "easywave/keys.hpp"
+
+namespace miniapp::easywave::coast {
+namespace {
+
+class Inundation : public balance::Movable {
+public:
+  Inundation(const Inputs& inputs, GridSetup setup, Earthquake quake, double greatest_uplift,
+             const Decomposition& mesh)
+      : quake_(std::move(quake)),
+        greatest_uplift_(greatest_uplift),
+        grid_(Model(inputs.parameters()), std::move(setup), mesh),
+        clock_(inputs.parameters(), grid_.longest_step()),
+        gauges_(inputs.pois(), {&grid_}, clock_.most_samples(),
+                inputs.parameters().real("pois.interval")) {
+    log::info(fmt::format("{}; {:g} s in steps of {:.3g} s", grid_.geometry().limits(),
+                          clock_.duration(), clock_.usual_step()));
+    gauges_.record(0);
+  }
+
+  Index advance(Index most) override {
+    Index made = 0;
+    while (made < most && !finished()) {
+      if (clock_.is_check_due()) clock_.check(grid_.longest_step(clock_.step(), time()));
+      const Index count =
+          std::min({most - made, clock_.steps_ahead(), quake_.steps_ahead(time(), clock_.step())});
+      grid_.advance(clock_.origin(), clock_.step(), count, clock_.first());
+      clock_.advance(count);
+      made += count;
+      while (const std::optional<Index> phase = quake_.take_motion(time()))
+        grid_.add_uplift(*phase);
+      if (const std::optional<Index> sample = clock_.sample_due()) gauges_.record(*sample);
+    }
+    return made;
+  }
+
+  [[nodiscard]] bool finished() const override { return clock_.finished(); }
+  [[nodiscard]] double fraction_done() const override {
+    return finished() ? 1 : time() / clock_.duration();
+  }
+  [[nodiscard]] double time() const override { return clock_.time(); }
+
+  std::vector<Variable> variables() override {
+    std::vector<Variable> all = grid_.variables();
+    for (Variable& series : gauges_.variables(clock_.samples())) all.push_back(std::move(series));
+    all.push_back(clock_.variable(grid_.mesh().comm.is_root()));
+    return all;
+  }
+
+  void restore(const SavedState& saved) override {
+    clock_.restore(saved);
+    quake_.skip_to(time());
+    grid_.restore(saved);
+    gauges_.restore(saved);
+  }
+
+  Results conclude() override {
+    // The steps since the last check must have been stable too.
+    grid_.longest_step(clock_.step(), time());
+    Results results{
+        .values = {{"time_step", clock_.usual_step()}, {"greatest_uplift", greatest_uplift_}}};
+    for (auto& value : grid_.summary()) results.values.push_back(std::move(value));
+    std::vector<Results::Record> pois = gauges_.table(clock_.samples());
+    if (!pois.empty()) results.tables["pois"] = std::move(pois);
+    return results;
+  }
+
+  [[nodiscard]] std::vector<balance::Workload> workloads() const override {
+    return {grid_.blocks().workload(grid_.mesh(), cell_cost)};
+  }
+
+  [[nodiscard]] Work work() const override {
+    const auto all = static_cast<double>(grid_.steps() * grid_.mesh().owned().cells());
+    return {cell_cost * grid_.updates(), cell_cost * all};
+  }
+
+private:
+  Earthquake quake_;
+  double greatest_uplift_;
+  Grid grid_;
+  Clock clock_;
+  Gauges gauges_;
+};
+
+}  // namespace
+
+std::unique_ptr<balance::Movable> create_inundation(Groundwork& groundwork,
+                                                    const Decomposition& mesh) {
+  Inputs& inputs = groundwork.inputs();
+  const Parameters& parameters = inputs.parameters();
+  const Model model(parameters);
+  const Box owned = mesh.owned();
+  Patch bed = groundwork.relief("", mesh, [&] { return inputs.relief().read_around(owned, 1); });
+  check_nodata(parameters, bed, owned, mesh.comm);
+  const double step = mesh.comm.min(still_water_step(model, inputs.grid(), bed, owned));
+  GridSetup setup = grid_setup(parameters, inputs.grid(), std::move(bed), mesh);
+  setup.boundaries = read_boundaries(parameters, mesh.comm);
+  check_start(parameters, step, setup.boundaries, setup.has_initial_state);
+  Earthquake quake(inputs, step);
+  double greatest_uplift = 0;
+  if (has_source(parameters)) {
+    Source& source = groundwork.source();
+    source.detect_effect(still_depth(model, setup.bed), owned);
+    source.check_effect();
+    if (quake.phases() == 0) log::warn("the run ends before any fault starts to slip");
+    quake.install(source, setup, owned);
+    greatest_uplift = source.greatest();
+  }
+  groundwork.end_set_up();
+  return std::make_unique<Inundation>(inputs, std::move(setup), std::move(quake), greatest_uplift,
+                                      mesh);
+}
+
+}  // namespace miniapp::easywave::coast
