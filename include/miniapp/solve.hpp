@@ -7,4 +7,5 @@
 #include "miniapp/detail/solve/cg/one_pass_cg.hpp"
 #include "miniapp/detail/solve/multigrid/multigrid.hpp"
 #include "miniapp/detail/solve/solver.hpp"
+#include "miniapp/detail/solve/steady_state.hpp"
 #include "miniapp/mesh.hpp"

@@ -1,7 +1,8 @@
 set(lessons ${PROJECT_SOURCE_DIR}/examples/lessons)
 miniapp_add_program(lessons
   KERNELS ${lessons}/diffusion.cpp
-          ${lessons}/1_loops.cpp ${lessons}/2_sweep.cpp ${lessons}/3_acoustic.cpp)
+          ${lessons}/1_loops.cpp ${lessons}/2_sweep.cpp ${lessons}/3_acoustic.cpp
+          ${lessons}/4_poisson.cpp)
 
 miniapp_add_conformance_test(lesson_1.conformance lessons ${lessons}/diffusion.yaml)
 miniapp_add_conformance_test(lesson_2.conformance lessons ${lessons}/diffusion.yaml

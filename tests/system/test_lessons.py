@@ -37,6 +37,20 @@ def test_the_sweep_gives_the_bits_of_the_loops(lessons):
     assert np.array_equal(loops.field("u"), sweep.field("u"))
 
 
+def test_poisson_converges_to_the_fourier_series(lessons):
+    odd = np.arange(1, 200, 2)
+    errors = []
+    for scale in (1, 2):
+        keys = {"mesh.cells": [16 * scale, 12 * scale, 20 * scale]}
+        run = lessons(LESSONS / "poisson.yaml", keys=keys, ranks=3)
+        z, y, x = (np.sin(np.pi * np.outer(run.field(axis), odd)) / odd for axis in "zyx")
+        weights = 64 / np.pi**5 / (odd**2 + odd[:, None] ** 2 + odd[:, None, None] ** 2)
+        exact = np.einsum("lmn,kl,jm,in->kji", weights, z, y, x, optimize=True)
+        errors.append(np.sqrt(np.mean((run.field("u") - exact) ** 2)))
+        assert run.results["iterations"] <= 14
+    assert np.log2(errors[0] / errors[1]) == pytest.approx(2, abs=0.1)
+
+
 def pressure(distance, times):
     """The wavelet, convolved with the 2-D Green's function; the delay is distance cosh(u) / c."""
     u, du = np.linspace(0, 4, 8001, retstep=True)

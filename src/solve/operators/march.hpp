@@ -119,8 +119,8 @@ private:
 template <int D, class Body, int Batch>
 struct MarchAndStore {
   __device__ void operator()(const typename Columns<D>::Teams::member_type& team) const {
-    columns.template march<Batch>(team, body,
-                  [&](int i, int j, int k, const auto& value) { body.store(i, j, k, value); });
+    columns.template march<Batch>(
+        team, body, [&](int i, int j, int k, const auto& value) { body.store(i, j, k, value); });
   }
 
   Columns<D> columns;
@@ -170,14 +170,20 @@ void march(const char* name, const BoxOf<D>& box, const Body& body) {
 #ifdef MINIAPP_GPU
   const Columns<D> columns(box);
   if constexpr (sizeof(decltype(body(0, 0, 0))) > sizeof(float)) {
-    Kokkos::parallel_for(name, columns.template teams<2>(), MarchAndStore<D, Body, 2>{columns, body});
+    Kokkos::parallel_for(name, columns.template teams<2>(),
+                         MarchAndStore<D, Body, 2>{columns, body});
   } else {
     static const int variant = tuning("SOLVE_NARROW", 0);
     if constexpr (D == 3) {
-      if (variant == 1) return Kokkos::parallel_for(name, columns.template teams<3>(), MarchAndStore<D, Body, 8>{columns, body});
-      if (variant == 2) return Kokkos::parallel_for(name, columns.template teams<6>(), MarchAndStore<D, Body, 2>{columns, body});
+      if (variant == 1)
+        return Kokkos::parallel_for(name, columns.template teams<3>(),
+                                    MarchAndStore<D, Body, 8>{columns, body});
+      if (variant == 2)
+        return Kokkos::parallel_for(name, columns.template teams<6>(),
+                                    MarchAndStore<D, Body, 2>{columns, body});
     }
-    Kokkos::parallel_for(name, columns.template teams<4>(), MarchAndStore<D, Body, 4>{columns, body});
+    Kokkos::parallel_for(name, columns.template teams<4>(),
+                         MarchAndStore<D, Body, 4>{columns, body});
   }
 #else
   // Three planes of a band of several arrays fit the second-level cache.
@@ -227,10 +233,18 @@ public:
       const Columns<D> columns(cells_);
       static const int variant = tuning("SOLVE_WIDE", 0);
       double* partials = partials_.data();
-      if (variant == 0) Kokkos::parallel_for(name, columns.template teams<2>(), MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
-      if (variant == 1) Kokkos::parallel_for(name, columns.template teams<4>(), MarchAndAdd<D, Count, Body, 1>{columns, body, partials});
-      if (variant == 2) Kokkos::parallel_for(name, columns.template teams<2>(), MarchAndAdd<D, Count, Body, 4>{columns, body, partials});
-      if (variant == 3) Kokkos::parallel_for(name, columns.template teams<3>(), MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
+      if (variant == 0)
+        Kokkos::parallel_for(name, columns.template teams<2>(),
+                             MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
+      if (variant == 1)
+        Kokkos::parallel_for(name, columns.template teams<4>(),
+                             MarchAndAdd<D, Count, Body, 1>{columns, body, partials});
+      if (variant == 2)
+        Kokkos::parallel_for(name, columns.template teams<2>(),
+                             MarchAndAdd<D, Count, Body, 4>{columns, body, partials});
+      if (variant == 3)
+        Kokkos::parallel_for(name, columns.template teams<3>(),
+                             MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
       return sums_.add(halo::Partials<double>{partials_.data(), columns.count(), int{Count}},
                        typename halo::GlobalSumsOf<D>::template AsTerms<Count, Consume>{consume},
                        rider);

@@ -1,0 +1,3 @@
+physics: poisson
+mesh:
+  cells: [64, 64, 64]
