@@ -88,7 +88,7 @@ struct ShallowWater : StepSettings {
   ///
   /// They are 0 on the outer faces, which the next stage treats by itself.
   template <class Cell>
-  KOKKOS_FUNCTION void update(sweep::StageTag<0> /*transport*/, Cell& cell) const {
+  KOKKOS_FORCEINLINE_FUNCTION void update(sweep::StageTag<0> /*transport*/, Cell& cell) const {
     const float along_x = face_flux(cell(u), cell(eta), cell.east(eta), cell(bed), cell.east(bed));
     const float along_y =
         face_flux(cell(v), cell(eta), cell.north(eta), cell(bed), cell.north(bed));
@@ -101,7 +101,7 @@ struct ShallowWater : StepSettings {
   ///
   ///     η′ = η − (Δt/Δx)·(p − p_w + q − q_s)
   template <class Cell>
-  KOKKOS_FUNCTION void update(sweep::StageTag<1> /*mass*/, Cell& cell) const {
+  KOKKOS_FORCEINLINE_FUNCTION void update(sweep::StageTag<1> /*mass*/, Cell& cell) const {
     const float outflow = (cell(p) - cell.west(p)) + (cell(q) - cell.south(q));
     float level = multiply_add(-step * cell.row.inverse_width, outflow, cell(eta));
     if (!(cell.has_west && cell.has_east && cell.has_south && cell.has_north)) {
@@ -113,7 +113,7 @@ struct ShallowWater : StepSettings {
 
   /// Momentum. For advection, the velocity outside an open side equals that inside.
   template <class Cell>
-  KOKKOS_FUNCTION void update(sweep::StageTag<2> /*momentum*/, Cell& cell) const {
+  KOKKOS_FORCEINLINE_FUNCTION void update(sweep::StageTag<2> /*momentum*/, Cell& cell) const {
     const float next_u = next_velocity<1, 0>(cell);
     const float next_v = next_velocity<0, 1>(cell);
     cell.set(u, either(cell.has_east, next_u, edges.passes(east) * cell.west(u)));

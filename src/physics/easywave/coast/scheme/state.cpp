@@ -8,7 +8,7 @@
 namespace miniapp::easywave::coast {
 namespace {
 
-constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+constexpr float unset = std::numeric_limits<float>::quiet_NaN();
 
 void upload(Patch&& given, const Field<float>& field) {
   const Patch patch = std::move(given);
@@ -57,7 +57,7 @@ void begin_map(const Field<float>& map, Start start, const State& state, const M
 Field<float> map_if(bool is_wanted, const char* name, const Decomposition& mesh, int halo) {
   if (!is_wanted) return {};
   Field<float> map(name, mesh, halo);
-  map.fill(nan);
+  map.fill(unset);
   return map;
 }
 
