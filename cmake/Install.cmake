@@ -14,7 +14,7 @@ install(DIRECTORY src/balance src/core src/halo src/io src/sweep
 install(PROGRAMS tools/miniapp-plot tools/miniapp-study TYPE BIN)
 install(DIRECTORY tools/ DESTINATION share/miniapp/python
         PATTERN miniapp-* EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY examples jobscripts DESTINATION share/miniapp USE_SOURCE_PERMISSIONS
+install(DIRECTORY examples jobscripts suite DESTINATION share/miniapp USE_SOURCE_PERMISSIONS
         PATTERN out EXCLUDE PATTERN build EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -54,6 +54,7 @@ def report_of(miniapp):
 def test_a_strong_study_reports_its_runs(study, miniapp):
     case = miniapp.write('<b>R&D\'s "$x$".yaml', SMALL)
     probe = ["--probe-set=triad.length=10000", "--probe-set=network.bytes=[8, 4096]"]
+    probe += ["--probe-set=repeats=1", "--project=2"]
     printed = study("strong", case, "--ranks=2,1", "--repeats=2", *probe).stdout
     assert printed.count("warm-up") == 2
     rows = rows_of(miniapp)
@@ -72,15 +73,16 @@ def test_a_strong_study_reports_its_runs(study, miniapp):
     assert "<b>" not in report and html.escape(case.stem) in report
     assert "not a measurement" in report and "bandwidth plug-in on 2 ranks" in report
     pictures = re.findall(r'(?:src|href)="([^"]*)"', report)
-    assert len(pictures) == 4
+    assert "jacobi: relax" in report and "Energy to solution" in report
+    assert len(pictures) >= 3
     for picture in pictures:
         svg = base64.b64decode(picture.removeprefix("data:image/svg+xml;base64,"), validate=True)
-        assert "ranks" in ElementTree.fromstring(svg).itertext()
+        assert "ranks" in "".join(ElementTree.fromstring(svg).itertext())
 
 
 def test_a_weak_study_enlarges_the_case_and_sweeps_a_key(study, miniapp):
     keys = ["--set=mesh.cells=[20, 20]", "--set=time.max_steps=1", "--set=check.problem=0"]
-    network = ["--latency=2e-6", "--bandwidth=12"]
+    network = ["--latency=2e-6", "--bandwidth=12", "--project=4"]
     sweep = "--sweep=parallel.overlap=true,false"
     study("weak", EXAMPLES / "tea.yaml", "--ranks=1,4", sweep, *keys, *network, *QUICK)
     rows = rows_of(miniapp)
@@ -90,7 +92,7 @@ def test_a_weak_study_enlarges_the_case_and_sweeps_a_key(study, miniapp):
     assert float(rows[1]["efficiency"]) == pytest.approx(first / second, rel=1e-4)
     summary = miniapp.folder / "study/runs/parallel.overlap=false/4_ranks/1/summary.json"
     assert json.loads(summary.read_text())["parallel"]["overlap"] is False
-    assert report_of(miniapp).count("<td>10,000</td>") == 2
+    assert report_of(miniapp).count("Fitted on up to 4 ranks") == 2
 
 
 def test_a_study_is_continued_and_shows_failed_runs(study, miniapp, case):

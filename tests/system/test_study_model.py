@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 from miniapp_tools.study.definition import Variant
-from miniapp_tools.study.machine import Network
-from miniapp_tools.study.model import Model, Subdomain
+from miniapp_tools.study.machine import Machine, Network
+from miniapp_tools.study.model import Model, RankAlone
 from miniapp_tools.study.outcome import Outcome, State
 from miniapp_tools.study.series import Point, Series
 from miniapp_tools.summary import Spread, read_summary
@@ -19,8 +19,6 @@ RUN = replace(
     read_summary(FORMATS / "1/summary.json"),
     ranks=4,
     cells=(2000, 2000),
-    split=(2, 2),
-    periodic=(False, False),
     results={"iterations": 100},
     loop_seconds=0.125,
     compute=Spread(0.06, 0.08, 0.1),
@@ -28,7 +26,13 @@ RUN = replace(
     halo_bytes=100 * 4 * 2 * 8000,
     loop_allreduces=100,
 )
-MODEL = Model(RUN, Network(latency=2e-6, gb_per_s=8, allreduce_latency=5e-6, source=""))
+NETWORK = Network(latency=2e-6, gb_per_s=8, allreduce_latency=5e-6, source="")
+MACHINE = Machine([], {}, {}, NETWORK)
+ALONE = {
+    4: RankAlone(1_000_000, kernels=640e-6, packing=4e-6, messages=2, bytes=16_000),
+    16: RankAlone(250_000, kernels=160e-6, packing=4e-6, messages=8, bytes=16_000),
+}
+MODEL = Model.fit(ALONE, NETWORK, [RUN])
 
 
 @pytest.mark.parametrize("version", sorted(FORMATS.iterdir()), ids=lambda path: path.name)
@@ -36,41 +40,48 @@ def test_a_summary_of_every_format_can_be_read(version):
     assert read_summary(version / "summary.json").iterations == 60
 
 
-def test_the_model_of_a_measured_run():
-    prediction = MODEL.for_run(RUN)
-    parts = (prediction.compute, prediction.halo, prediction.allreduce)
-    assert parts == pytest.approx((1e-3, 2 * (2e-6 + 1e-6), 2 * 5e-6))
-    assert MODEL.error(RUN) == pytest.approx(1.016 / 1.25 - 1)
-    assert MODEL.for_run(replace(RUN, ranks=1, split=(1, 1))).seconds == pytest.approx(4e-3)
+def parts_of(prediction):
+    return prediction.compute, prediction.halo, prediction.allreduce, prediction.waiting
+
+
+def test_what_the_messages_do_not_explain_is_waiting():
+    assert MODEL.slowdown == pytest.approx(1.25)
+    assert parts_of(MODEL.predict(4)) == pytest.approx((800e-6, 10e-6, 10e-6, 430e-6))
     assert RUN.imbalance == pytest.approx(0.25)
 
 
-@pytest.mark.parametrize(("is_weak", "side"), [(True, 1000), (False, 20)])
-def test_the_projection_to_ten_thousand_ranks(is_weak, side):
-    last = MODEL.projection(is_weak)[-1]
-    expected = (10_000, side**2 * 1e-9, 4 * (2e-6 + side * 1e-9), 14 * 5e-6)
-    assert (last.ranks, last.compute, last.halo, last.allreduce) == pytest.approx(expected)
+def test_more_ranks_have_their_own_rate_and_messages_and_wait_longer():
+    waiting = 430e-6 / 4 * 2.380729 / (1 / 2 + 1 / 3 + 1 / 4)
+    assert parts_of(MODEL.predict(16)) == pytest.approx((200e-6, 22e-6, 20e-6, waiting))
 
 
-def test_the_projection_ends_where_a_rank_would_have_no_cell():
-    assert replace(MODEL, largest=replace(RUN, cells=(20, 20))).projection(False)[-1].ranks == 256
+def test_the_range_widens_with_the_ranks_and_with_the_noise():
+    def width(ranks, spread):
+        least, most = MODEL.range(ranks, spread)
+        assert least < MODEL.predict(ranks).seconds < most
+        return most / least
+
+    assert width(4, 0) == pytest.approx(1.05**2)
+    assert width(4, 0) < width(16, 0) < width(16, 0.2)
 
 
-@pytest.mark.parametrize(("split", "sides", "border"), [((1, 4), 2, 60), ((4, 1), 1.5, 120)])
-def test_a_periodic_edge_counts_only_between_ranks(split, sides, border):
-    run = replace(RUN, cells=(30, 80), split=split, periodic=(False, True))
-    assert Subdomain.average_of(run) == Subdomain(600, sides, border)
+@pytest.mark.parametrize(("error", "is_a_miss"), [(0.29, False), (0.31, True), (-0.31, True)])
+def test_a_miss_of_more_than_30_percent_counts_against_the_model(error, is_a_miss):
+    large = replace(RUN, ranks=16, loop_seconds=100 * MODEL.predict(16).seconds / (1 + error))
+    assert MODEL.worst_miss([RUN, large]) == (large if is_a_miss else None)
 
 
 def point_of(*runs):
-    return Point(runs[0].ranks, [Outcome(Path(), State.DONE, summary=run) for run in runs])
+    return Point(
+        runs[0].ranks, [Outcome(Path(), State.DONE, summary=run) for run in runs], runs[0].ranks
+    )
 
 
 def test_the_base_is_the_median_of_the_smallest_count_that_has_a_result():
-    failed = Point(2, [Outcome(Path(), State.FAILED)])
+    failed = Point(2, [Outcome(Path(), State.FAILED)], 2)
     base = point_of(*(replace(RUN, loop_seconds=seconds) for seconds in (9, 2, 3)))
     large = replace(RUN, ranks=16, loop_seconds=1)
-    series = Series(Variant(), False, [failed, base, point_of(large)])
+    series = Series(Variant(), False, [failed, base, point_of(large)], MACHINE)
     assert (series.speed_up(large), series.efficiency(large)) == pytest.approx((3, 0.75))
 
 
@@ -78,4 +89,6 @@ def test_weak_scaling_does_not_count_more_iterations_as_a_loss():
     large = replace(
         RUN, ranks=16, cells=(4000, 4000), results={"iterations": 200}, loop_seconds=0.5
     )
-    assert Series(Variant(), True, [point_of(RUN), point_of(large)]).efficiency(large) == 0.5
+    assert (
+        Series(Variant(), True, [point_of(RUN), point_of(large)], MACHINE).efficiency(large) == 0.5
+    )

@@ -2,6 +2,7 @@
 
 FAILED = 1
 BAD_INPUT = 2
+CHECK_FAILED = 3
 # As in the shell, a signal gives this status plus its number.
 SIGNALLED = 128
 

@@ -1,6 +1,7 @@
 """Reads the summary.json of a run that has ended."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,45 @@ class Spread:
 
 
 @dataclass(frozen=True)
+class FigureOfMerit:
+    name: str
+    value: float
+    unit: str
+
+
+@dataclass(frozen=True)
+class Energy:
+    """A meter that could not be read has no joules."""
+
+    seconds: float
+    cpu_joules: float | None
+    gpu_joules: float | None
+
+    @property
+    def joules(self) -> float:
+        """Of the meters that could be read."""
+        return (self.cpu_joules or 0) + (self.gpu_joules or 0)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """Its seconds are the mean over the ranks."""
+
+    name: str
+    seconds: float
+    calls: int
+
+
+@dataclass(frozen=True)
 class Summary:
     physics: str
+    is_whole: bool
+    """It made all its steps in one job, and passed its checks."""
     ranks: int
-    cells: tuple[int, int]
-    split: tuple[int, int]
-    periodic: tuple[bool, bool]
+    cells: tuple[int, ...]
+    hosts: list[str]
+    """One for each rank."""
+    threads: int
     has_mesh: bool
     steps: int
     loop_seconds: float
@@ -37,7 +71,16 @@ class Summary:
     loop_allreduces: int
     halo_messages: int
     halo_bytes: int
+    stand_in_messages: int
+    """In loopback, those of the rank for which the run stands in."""
+    stand_in_bytes: int
     gb_per_s: float
+    flops: float
+    kernels: list[Kernel]
+    energy: Energy | None
+    figure: FigureOfMerit | None
+    straggler: str
+    """Names the rank that held the others back, if one did."""
     results: dict[str, Any]
     provenance: dict[str, str]
 
@@ -62,7 +105,15 @@ class Summary:
 
     @property
     def cell_count(self) -> int:
-        return self.cells[0] * self.cells[1]
+        return math.prod(self.cells)
+
+    @property
+    def size(self) -> str:
+        return " × ".join(map(str, self.cells))
+
+    @property
+    def nodes(self) -> int:
+        return len(set(self.hosts))
 
     @property
     def imbalance(self) -> float:
@@ -84,14 +135,31 @@ def read_summary(path: Path) -> Summary:
         raise InputError(f"{path} is not the summary of a finished run ({error!r})") from error
 
 
+def _straggler(times: dict[str, Any]) -> str:
+    if "straggler" not in times:
+        return ""
+    slowest = times["slowest"][0]
+    ratio = slowest["seconds"] / times["median_seconds"]
+    return f"rank {slowest['rank']} on {slowest['host']}, {ratio:.1f} ×"
+
+
+def _abridged(names: list[str]) -> str:
+    if len(names) <= 8:
+        return ", ".join(names)
+    return f"{len(names)} hosts from {names[0]} to {names[-1]}"
+
+
 def _convert(content: dict[str, Any]) -> Summary:
     seconds, traffic, parallel = content["seconds"], content["traffic"], content["parallel"]
+    hosts = [row["host"] for row in content["devices"]]
+    stand_in = traffic.get("stand_in", {})
     return Summary(
         physics=content["physics"],
+        is_whole=content["status"] == "done" and "resumed_from" not in content,
         ranks=content["ranks"],
         cells=tuple(content["cells"]),
-        split=tuple(parallel["split"]),
-        periodic=tuple(content["periodic"]),
+        hosts=hosts,
+        threads=parallel["threads"],
         has_mesh=content["halo"] > 0,
         steps=content["steps"],
         loop_seconds=seconds["loop"],
@@ -108,10 +176,21 @@ def _convert(content: dict[str, Any]) -> Summary:
         halo_messages=traffic["halo_messages"],
         halo_bytes=traffic["halo_bytes"],
         gb_per_s=traffic["modelled_gb_per_s"],
+        stand_in_messages=stand_in.get("halo_messages", 0),
+        stand_in_bytes=stand_in.get("halo_bytes", 0),
+        flops=traffic.get("modelled_flops", 0),
+        kernels=[
+            Kernel(name.removeprefix("kernels/"), timer["mean"], timer["calls"])
+            for name, timer in content["timers"].items()
+            if name.startswith("kernels/")
+        ],
+        energy=Energy(**content["energy"]) if "energy" in content else None,
+        figure=FigureOfMerit(**figure) if (figure := content.get("figure_of_merit")) else None,
+        straggler=_straggler(content.get("compute_by_rank", {})),
         results=content["results"],
         provenance=content["provenance"]
         | {
-            "hosts": ", ".join(sorted({row["host"] for row in content["devices"]})),
+            "hosts": _abridged(sorted(set(hosts))),
             "device": content["devices"][0]["device"],
             "threads a rank": str(parallel["threads"]),
             "transport": parallel["transport"],

@@ -152,7 +152,7 @@ void Output::write_checkpoint(Simulation& simulation) {
 }
 
 void Output::write_result(Simulation& simulation) {
-  if (!case_.writes_fields) return;
+  if (!case_.writes_fields || !case_.parameters.flag("output.result")) return;
   const std::vector<Variable> variables = variables_for(simulation, Variable::result);
   if (variables.empty()) return;
   const Timed timed("result");

@@ -23,6 +23,7 @@ std::vector<std::string> plugin_names() {
 Schema common_keys() {
   return {
       Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
+      Key::flag("output.result", "Write result.h5 at the end").by_default(true),
       Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
       Key::integer("checkpoint.every", "Steps between checkpoints; 0 for none")
           .at_least(0)

@@ -42,8 +42,8 @@ public:
   Index advance(Index /*most*/) override {
     probe_memory();
     if (wants(bench_.parameters, "flops")) {
-      record_arithmetic("flops, double (GFLOP/s)", multiply_adds<double>(bench_));
-      record_arithmetic("flops, single (GFLOP/s)", multiply_adds<float>(bench_));
+      record_arithmetic("double", multiply_adds<double>(bench_));
+      record_arithmetic("single", multiply_adds<float>(bench_));
     }
     if (wants(bench_.parameters, "halo")) probe_network("halo", halo_exchange);
     if (wants(bench_.parameters, "allreduce")) probe_network("allreduce", all_reduce);
@@ -88,9 +88,11 @@ private:
     record("probes", name, static_cast<Index>(bytes), bytes, reading);
   }
 
-  void record_arithmetic(const std::string& name, const Reading& reading) {
+  void record_arithmetic(const std::string& precision, const Reading& reading) {
     const double operations = bench_.ranks.comm.sum(reading.amount);
-    record("flops", name, static_cast<Index>(operations), operations, reading, in_operations);
+    record("flops", fmt::format("flops, {} (GFLOP/s)", precision), static_cast<Index>(operations),
+           operations, reading, in_operations);
+    results_.tables["flops"].back().emplace_back("precision", precision);
   }
 
   void probe_network(const std::string& name, Reading (*probe)(const Bench&, Index)) {

@@ -1,5 +1,7 @@
 """Has the program check a study's cases before anything runs, and keeps a complete copy of each."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,11 +26,25 @@ def find_program(given: str | None) -> Path:
 
 def complete_case(program: Path, arguments: Sequence[str], assignments: Sequence[str]) -> bytes:
     options = [word for assignment in assignments for word in ("--set", assignment)]
-    done = subprocess.run([program, *arguments, *options, "--print-case"], capture_output=True)
+    return ask(program, [*arguments, *options, "--print-case"])
+
+
+def ask(program: Path, arguments: Sequence[str]) -> bytes:
+    """Returns the answer to a query, for which the program needs no launcher."""
+    done = subprocess.run([program, *arguments], capture_output=True)
     if done.returncode == 0:
         return done.stdout
     message = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
     raise InputError(message) if done.returncode == BAD_INPUT else RunError(message)
+
+
+def value_in(case: Path, key: str) -> str | None:
+    """Reads a key with one dot from a complete case, which the program has printed."""
+    section, name = key.split(".")
+    found = re.search(
+        rf"^{section}:\n(?: .*\n)*?  {name}: (.*)$", os.fsdecode(case.read_bytes()), re.M
+    )
+    return found[1] if found else None
 
 
 def prepare(study: Study, cases: dict[Path, bytes], conditions: Conditions) -> None:

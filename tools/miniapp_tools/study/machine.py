@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ..summary import Summary
-from .definition import Study
+from .definition import Study, Variant
 from .outcome import Outcome, read_outcome
 
 
@@ -25,6 +25,8 @@ class Given:
     latency: float | None = None
     gb_per_s: float | None = None
     allreduce_latency: float | None = None
+    fit_up_to: int | None = None
+    """The model may know nothing of runs on more ranks."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Machine:
     probes: list[Outcome]
     triad: dict[int, float]
     """GB/s of all ranks together, by rank count."""
+    gflop_per_s: dict[int, dict[str, float]]
+    """Of all ranks together, by rank count and precision."""
     network: Network | None
 
 
@@ -39,9 +43,9 @@ def tree_depth(ranks: int) -> int:
     return math.ceil(math.log2(ranks))
 
 
-def read_machine(study: Study, given: Given) -> Machine:
-    folders = [folder for ranks in study.ranks if (folder := study.probe_folder(ranks))]
-    probes = [read_outcome(folder) for folder in folders]
+def read_machine(study: Study, variant: Variant, given: Given) -> Machine:
+    folders = [study.probe_folder(variant, ranks) for ranks in study.rank_counts(variant)]
+    probes = [read_outcome(folder) for folder in folders if folder]
     runs = [probe.summary for probe in probes if probe.summary]
     triad = {
         run.ranks: row["gb_per_s"]
@@ -49,7 +53,13 @@ def read_machine(study: Study, given: Given) -> Machine:
         for row in run.results.get("probes", [])
         if row["name"] == "triad"
     }
-    return Machine(probes, triad, _network(_measured_network(runs[-1]) if runs else None, given))
+    peaks = {
+        run.ranks: {row["precision"]: row["gflop_per_s"] for row in run.results.get("flops", [])}
+        for run in runs
+    }
+    fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks)]
+    network = _network(_measured_network(fitted[-1]) if fitted else None, given)
+    return Machine(probes, triad, peaks, network)
 
 
 def _measured_network(run: Summary) -> Network | None:
@@ -66,7 +76,7 @@ def _measured_network(run: Summary) -> Network | None:
 
 
 def _network(measured: Network | None, given: Given) -> Network | None:
-    if given == Given():
+    if not (given.latency or given.gb_per_s or given.allreduce_latency):
         return measured
     if given.latency and given.gb_per_s:
         allreduce = given.allreduce_latency or given.latency

@@ -1,39 +1,73 @@
-"""A model of the time for one iteration: kernels, halo messages and all-reduces, one after another.
+"""A model of the time for one iteration, step or run on P ranks:
 
-The largest measured run gives the kernels' rate and the counts of messages; the network's figures
-give their cost. Nothing is fitted to the measured times of communication.
+    T(P) = s K(P)  +  halo(P)  +  all-reduces(P)  +  w s K(P) (H_P − 1)
+
+K is the kernels' time in a loopback run of the real subdomain, which also counts the messages and
+bytes of the halo. The network's figures give their cost. Two numbers are fitted to the measured
+runs: s, by which kernels are slower beside other ranks than alone, and w, the ranks' scatter.
+
+The last term is the wait for the slowest rank. Of P delays with an exponential tail, the longest
+exceeds the mean by H_P − 1 = ½ + ⅓ + … + 1/P times their standard deviation.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import NormalDist
 
 from ..summary import Summary
+from .loopback import read_shares
 from .machine import Network, tree_depth
+from .outcome import read_outcome
 
-PROJECTED_RANKS = (2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 10_000)
+GREATEST_MISS = 0.3
+# Even a model that meets every point is no surer than two runs on a quiet machine.
+LEAST_UNCERTAINTY = 0.05
 
 
 @dataclass(frozen=True)
-class Subdomain:
-    """A rank's share of the mesh, and its borders with other ranks."""
+class RankAlone:
+    """What a loopback run tells of one rank's iteration."""
 
-    cells: float
-    sides: float
-    border_cells: float
-
-    @classmethod
-    def average_of(cls, run: Summary) -> "Subdomain":
-        sides = border_cells = 0.0
-        for axis in (0, 1):
-            parts = run.split[axis]
-            cuts = parts if run.periodic[axis] and parts > 1 else parts - 1
-            sides += 2 * cuts / parts
-            border_cells += 2 * cuts * run.cells[1 - axis] / run.ranks
-        return cls(run.cell_count / run.ranks, sides, border_cells)
+    cells: int
+    kernels: float
+    packing: float
+    """The seconds that its messages take without a network."""
+    messages: float
+    bytes: float
 
     @classmethod
-    def inner_square(cls, cells: float) -> "Subdomain":
-        return cls(cells, 4, 4 * math.sqrt(cells))
+    def of(cls, run: Summary, cells: int) -> "RankAlone":
+        """The run may have more cells than the rank, if the case could not be cut to its size."""
+        share = cells / run.cell_count
+        sent = run.stand_in_bytes / run.halo_bytes if run.halo_bytes else 0
+        return cls(
+            cells,
+            kernels=share * run.compute.mean / run.units,
+            packing=(sent * run.halo.mean + run.allreduce.mean) / run.units,
+            messages=run.stand_in_messages / run.units,
+            bytes=run.stand_in_bytes / run.units,
+        )
+
+
+def read_ranks_alone(case: Path) -> dict[int, RankAlone]:
+    """By the job's rank count. A smaller mesh has another answer, so checks do not count."""
+    return {
+        share.ranks: RankAlone.of(run, math.prod(share.cells))
+        for share in read_shares(case)
+        if (run := read_outcome(share.folder(case), checked=False).summary)
+    }
+
+
+def longest_delay(ranks: int) -> float:
+    """In standard deviations above the mean, for an exponential tail."""
+    return sum(1 / k for k in range(2, ranks + 1))
+
+
+def longest_normal_delay(ranks: int) -> float:
+    """The same for a normal distribution, by Blom's approximation."""
+    return NormalDist().inv_cdf((ranks - 0.375) / (ranks + 0.25))
 
 
 @dataclass(frozen=True)
@@ -41,56 +75,79 @@ class Prediction:
     """Seconds for one iteration, step or run."""
 
     ranks: int
-    cells_per_rank: float
+    alone: RankAlone
     compute: float
     halo: float
     allreduce: float
+    waiting: float
 
     @property
     def seconds(self) -> float:
-        return self.compute + self.halo + self.allreduce
+        return self.compute + self.halo + self.allreduce + self.waiting
 
 
 @dataclass(frozen=True)
 class Model:
-    largest: Summary
+    alone: Mapping[int, RankAlone]
     network: Network
+    fitted: Sequence[Summary]
+    slowdown: float = 1
+    scatter: float = 0
 
-    @property
-    def seconds_per_cell(self) -> float:
-        """Of the busiest rank, which sets the pace."""
-        run = self.largest
-        return run.compute.max / run.units / (run.cell_count / run.ranks)
+    @classmethod
+    def fit(
+        cls, alone: Mapping[int, RankAlone], network: Network, runs: Sequence[Summary]
+    ) -> "Model":
+        """Each run must have its loopback run."""
+        computed = [run.compute.mean / run.units / alone[run.ranks].kernels for run in runs]
+        model = cls(alone, network, runs, slowdown=sum(computed) / len(computed))
+        products = squares = 0.0
+        for run in runs:
+            unhindered = model.predict(run.ranks)
+            waited = (run.loop_seconds - run.compute.mean) / run.units
+            waited -= unhindered.halo + unhindered.allreduce
+            lever = run.compute.mean * longest_delay(run.ranks) / run.loop_seconds
+            products += lever * waited / run.seconds_per_unit
+            squares += lever**2
+        return replace(model, scatter=max(products / squares, 0))
 
-    def for_run(self, run: Summary) -> Prediction:
-        return self._predict(run.ranks, Subdomain.average_of(run))
+    def predict(self, ranks: int) -> Prediction:
+        alone, network, largest = self.alone[ranks], self.network, self.fitted[-1]
+        compute = self.slowdown * alone.kernels
+        sending = alone.messages * network.latency + alone.bytes / (network.gb_per_s * 1e9)
+        allreduces = largest.loop_allreduces / largest.units
+        return Prediction(
+            ranks,
+            alone,
+            compute,
+            halo=alone.packing + sending,
+            allreduce=allreduces * tree_depth(ranks) * network.allreduce_latency,
+            waiting=self.scatter * compute * longest_delay(ranks),
+        )
 
     def error(self, run: Summary) -> float:
-        return self.for_run(run).seconds / run.seconds_per_unit - 1
+        return self.predict(run.ranks).seconds / run.seconds_per_unit - 1
 
-    def projection(self, is_weak: bool) -> list[Prediction]:
-        """Beyond the largest run, as long as every rank has a cell."""
-        run = self.largest
-        shares = {
-            ranks: run.cell_count / (run.ranks if is_weak else ranks) for ranks in PROJECTED_RANKS
-        }
-        return [
-            self._predict(ranks, Subdomain.inner_square(cells))
-            for ranks, cells in shares.items()
-            if ranks > run.ranks and cells >= 1
-        ]
+    def range(self, ranks: int, spread: float) -> tuple[float, float]:
+        """`spread` is that of the repeats, relative to their median.
 
-    def _predict(self, ranks: int, share: Subdomain) -> Prediction:
-        run, network = self.largest, self.network
-        known = Subdomain.average_of(run)
-        messages = run.halo_messages / run.ranks * share.sides / known.sides
-        sent_bytes = run.halo_bytes / run.ranks * share.border_cells / known.border_cells
-        halo = messages * network.latency + sent_bytes / (network.gb_per_s * 1e9)
-        allreduce = run.loop_allreduces * tree_depth(ranks) * network.allreduce_latency
-        compute = share.cells * self.seconds_per_cell
-        return Prediction(ranks, share.cells, compute, halo / run.units, allreduce / run.units)
+        At best the delays are normal, and their longest grows more slowly. At worst a
+        loaded network takes twice as long as in the probes, and so does the added waiting.
+        """
+        central, known = self.predict(ranks), self.fitted[-1].ranks
+        least = most = central.seconds
+        if ranks > known:
+            unit = self.scatter * central.compute * longest_delay(known)
+            least -= central.waiting - unit * longest_normal_delay(ranks) / longest_normal_delay(
+                known
+            )
+            most += (
+                central.halo - central.alone.packing + central.allreduce + central.waiting - unit
+            )
+        margin = 1 + max(LEAST_UNCERTAINTY, spread, *(abs(self.error(run)) for run in self.fitted))
+        return least / margin, most * margin
 
-
-def model_of(largest: Summary, network: Network | None) -> Model | None:
-    """A run on one rank has no messages to count."""
-    return Model(largest, network) if network and largest.ranks > 1 else None
+    def worst_miss(self, runs: Sequence[Summary]) -> Summary | None:
+        """The run that shows the model to be wrong, if there is one."""
+        worst = max(runs, key=lambda run: abs(self.error(run)))
+        return worst if abs(self.error(worst)) > GREATEST_MISS else None

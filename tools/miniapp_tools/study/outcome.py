@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import CHECK_FAILED, InputError
 from ..summary import Summary, read_summary
 
 LOG = "log"
@@ -25,17 +25,22 @@ class Outcome:
     state: State
     reason: str = ""
     summary: Summary | None = None
+    is_wrong: bool = False
+    """It has failed the check of its answer."""
 
 
-def read_outcome(folder: Path) -> Outcome:
+def read_outcome(folder: Path, checked: bool = True) -> Outcome:
+    """Unless it is to be `checked`, a run with a wrong answer counts as done."""
     if not (folder / LOG).exists():
         return Outcome(folder, State.NOT_RUN)
     if not (folder / EXIT_STATUS).exists():
         return Outcome(folder, State.UNFINISHED, "still running, or cut short")
     status = (folder / EXIT_STATUS).read_text().strip()
-    if status != "0":
+    if status != "0" and (checked or status != str(CHECK_FAILED)):
         cause = MEANINGS.get(status) or _cause_in(folder / LOG)
-        return Outcome(folder, State.FAILED, f"status {status}: {cause}")
+        return Outcome(
+            folder, State.FAILED, f"status {status}: {cause}", is_wrong=status == str(CHECK_FAILED)
+        )
     try:
         return Outcome(folder, State.DONE, summary=read_summary(folder / "summary.json"))
     except InputError as error:

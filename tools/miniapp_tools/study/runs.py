@@ -4,12 +4,15 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import BAD_INPUT
-from .definition import Study
+from .cases import value_in
+from .definition import Study, Variant
+from .launch import Launcher, Placement
+from .loopback import read_shares
 from .outcome import EXIT_STATUS, LOG, State, read_outcome
 
 # The launcher runs in the background, since a shell puts its traps off while a command is in the
@@ -47,38 +50,67 @@ run() {{
 class Run:
     title: str
     folder: Path
+    placement: Placement
     command: list[str]
+    is_checked: bool = True
 
 
 @dataclass(frozen=True)
 class Planner:
     study: Study
-    program: Path
-    launcher: list[str]
+    launcher: Launcher
     retry_failed: bool
 
-    def missing_runs(self, ranks: int) -> list[Run]:
+    def missing_runs(self) -> list[Run]:
+        """The smallest come first."""
         study = self.study
-        start = [*self.launcher, "-n", str(ranks), str(self.program)]
-        runs = []
-        if (folder := study.probe_folder(ranks)) and self._is_missing(folder):
-            command = [*start, str(study.probe_case_file)]
-            runs.append(Run(f"{ranks} rank(s), bandwidth", folder, command))
-        for variant in study.variants:
-            title = ", ".join([f"{ranks} rank(s)", *variant.assignments])
-            case = study.case_file(variant)
-            command = [*start, str(case), *_own_result_files(case)]
-            if study.kind == "weak":
-                command += ["--enlarge", str(ranks)]
-            if folders := list(filter(self._is_missing, study.run_folders(variant, ranks))):
-                warmup = study.point_folder(variant, ranks) / "warmup"
-                runs += [Run(f"{title}, warm-up", warmup, command)] * study.warmups
-                runs += [Run(f"{title}, run {path.name}", path, command) for path in folders]
-        return runs
+        points = [(each, ranks) for each in study.variants for ranks in study.rank_counts(each)]
+        probes = {run.folder: run for point in points for run in self._probes(*point)}
+        runs = [*probes.values(), *(run for point in points for run in self._repeats(*point))]
+        runs += [run for variant in study.variants for run in self._loopbacks(variant)]
+        return sorted(runs, key=lambda run: run.placement.ranks)
 
-    def _is_missing(self, folder: Path) -> bool:
-        state = read_outcome(folder).state
+    def _probes(self, variant: Variant, ranks: int) -> Iterator[Run]:
+        if (folder := self.study.probe_folder(variant, ranks)) and self._is_missing(folder):
+            arguments = [str(self.study.probe_case_file)]
+            yield self._run("bandwidth", folder, variant.of_launch, ranks, arguments)
+
+    def _repeats(self, variant: Variant, ranks: int) -> Iterator[Run]:
+        study, case = self.study, self.study.case_file(variant)
+        if not (folders := list(filter(self._is_missing, study.run_folders(variant, ranks)))):
+            return
+        arguments = [str(case), *_own_result_files(case), *study.enlarging(variant, ranks)]
+        # Timing each kernel slows a GPU, so only the warm-up does.
+        warmup = study.warmup_folder(variant, ranks)
+        profiled = [*arguments, *_measuring(case, "kernels")]
+        yield from [self._run("warm-up", warmup, variant, ranks, profiled)] * study.warmups
+        timed = [*arguments, *_measuring(case, "energy")]
+        yield from (self._run(f"run {path.name}", path, variant, ranks, timed) for path in folders)
+
+    def _loopbacks(self, variant: Variant) -> Iterator[Run]:
+        case = self.study.case_file(variant)
+        for folder, share in {each.folder(case): each for each in read_shares(case)}.items():
+            if self._is_missing(folder, checked=False):
+                arguments = [str(case), *_own_result_files(case), *share.arguments]
+                run = self._run(f"loopback, {folder.name}", folder, variant, 1, arguments)
+                yield replace(run, is_checked=False)
+
+    def _run(
+        self, what: str, folder: Path, variant: Variant, ranks: int, arguments: list[str]
+    ) -> Run:
+        placement = Placement.of(self.study, variant, ranks)
+        title = ", ".join(filter(None, [f"{ranks} rank(s)", variant.label, what]))
+        command = self.launcher.command(placement, variant.environment, arguments)
+        return Run(title, folder, placement, command)
+
+    def _is_missing(self, folder: Path, checked: bool = True) -> bool:
+        state = read_outcome(folder, checked).state
         return self.retry_failed if state is State.FAILED else state is not State.DONE
+
+
+def _measuring(case: Path, what: str) -> list[str]:
+    """A build of an earlier version, which is to be compared with this one, may lack the key."""
+    return ["--set", f"measure.{what}=true"] if value_in(case, f"measure.{what}") else []
 
 
 def _own_result_files(case: Path) -> list[str]:
@@ -94,7 +126,7 @@ def script_for(study: Study, runs: Sequence[Run]) -> str:
 
 
 def run_here(planner: Planner) -> None:
-    runs = [run for ranks in planner.study.ranks for run in planner.missing_runs(ranks)]
+    runs = planner.missing_runs()
     for number, run in enumerate(runs, 1):
         print(f"[{number}/{len(runs)}] {run.title}: ", end="", flush=True)
         shell = subprocess.Popen(["sh", "-c", script_for(planner.study, [run])])
@@ -103,7 +135,7 @@ def run_here(planner: Planner) -> None:
         finally:
             shell.terminate()
             shell.wait()
-        outcome = read_outcome(run.folder)
+        outcome = read_outcome(run.folder, run.is_checked)
         if outcome.summary:
             print(f"{outcome.summary.loop_seconds:.3f} s", flush=True)
         else:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..summary import Summary
+from ..summary import FigureOfMerit, Summary
 from .definition import Study, Variant
+from .machine import Given, Machine, read_machine
 from .outcome import Outcome, read_outcome
 
 
@@ -13,6 +14,9 @@ class Point:
 
     ranks: int
     outcomes: list[Outcome]
+    position: int
+    """On the study's axis: the ranks, or the nodes."""
+    warmup: Summary | None = None
 
     @property
     def runs(self) -> list[Summary]:
@@ -25,6 +29,33 @@ class Point:
         """A real run, so that its figures add up: of two in the middle, the faster."""
         return self.runs[(len(self.runs) - 1) // 2]
 
+    @property
+    def is_wrong(self) -> bool:
+        return any(outcome.is_wrong for outcome in self.outcomes)
+
+    @property
+    def figures(self) -> list[FigureOfMerit]:
+        """The best first. One wrong answer discredits all runs."""
+        figures = [run.figure for run in self.runs if run.figure and not self.is_wrong]
+        return sorted(figures, key=lambda figure: -figure.value)
+
+    @property
+    def figure(self) -> FigureOfMerit | None:
+        return self.figures[(len(self.figures) - 1) // 2] if self.figures else None
+
+    @property
+    def figure_spread(self) -> float:
+        return (
+            (self.figures[0].value - self.figures[-1].value) / self.figure.value
+            if self.figure
+            else 0
+        )
+
+    @property
+    def spread(self) -> float:
+        """From the fastest run to the slowest, over the median."""
+        return (self.runs[-1].loop_seconds - self.runs[0].loop_seconds) / self.median.loop_seconds
+
 
 @dataclass(frozen=True)
 class Series:
@@ -33,10 +64,16 @@ class Series:
     variant: Variant
     is_weak: bool
     points: list[Point]
+    machine: Machine
+    axis: str = "ranks"
 
     @property
     def measured(self) -> list[Point]:
         return [point for point in self.points if point.runs]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for point in self.points for outcome in point.outcomes]
 
     def rate(self, run: Summary) -> float:
         """A larger problem may need more iterations, which is no fault of the parallel code."""
@@ -46,18 +83,23 @@ class Series:
         """Against the smallest rank count that has a result."""
         return self.rate(run) / self.rate(self.measured[0].median)
 
-    def ideal_speed_up(self, ranks: int) -> float:
-        return ranks / self.measured[0].ranks
-
     def efficiency(self, run: Summary) -> float:
-        return self.speed_up(run) / self.ideal_speed_up(run.ranks)
+        return self.speed_up(run) / (run.ranks / self.measured[0].ranks)
 
 
-def read_series(study: Study) -> list[Series]:
+def read_series(study: Study, given: Given) -> list[Series]:
     def point(variant: Variant, ranks: int) -> Point:
-        return Point(ranks, [read_outcome(folder) for folder in study.run_folders(variant, ranks)])
+        outcomes = [read_outcome(folder) for folder in study.run_folders(variant, ranks)]
+        warmup = read_outcome(study.warmup_folder(variant, ranks)).summary
+        return Point(ranks, outcomes, ranks // study.ranks_in_unit(variant), warmup)
 
     return [
-        Series(variant, study.kind == "weak", [point(variant, ranks) for ranks in study.ranks])
+        Series(
+            variant,
+            study.kind == "weak",
+            [point(variant, ranks) for ranks in study.rank_counts(variant)],
+            read_machine(study, variant, given),
+            study.axis,
+        )
         for variant in study.variants
     ]

@@ -1,49 +1,51 @@
-"""Runs a study as SLURM jobs, one for each rank count."""
+"""Runs a study as SLURM jobs, one for each rank count and placement."""
 
-import math
 import os
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..errors import RunError
 from .files import publish
-from .runs import Planner, script_for
+from .launch import Placement
+from .runs import Planner, Run, script_for
 
 LONGEST_PAUSE = 30
 
 
-@dataclass(frozen=True)
-class Slurm:
-    options: Sequence[str]
-    ranks_per_node: int | None
+def submit(planner: Planner, options: Sequence[str]) -> set[str]:
+    """Returns the study's jobs, with those that an earlier call left in the queue."""
+    folder = planner.study.folder / "jobs"
+    folder.mkdir(exist_ok=True)
+    runs: dict[Placement, list[Run]] = defaultdict(list)
+    for run in planner.missing_runs():
+        runs[run.placement].append(run)
+    queued, jobs = queued_jobs(), set()
+    for placement in runs:
+        script, record = folder / f"{placement.name}.sh", folder / f"{placement.name}.id"
+        if record.exists() and (job := record.read_text()) in queued:
+            print(f"{placement.ranks} rank(s): job {job} is still in the queue", flush=True)
+        else:
+            publish(script, os.fsencode(script_for(planner.study, runs[placement])))
+            placing = [f"--chdir={folder}", "--job-name=miniapp-study"]
+            reply = _ask(
+                ["sbatch", "--parsable", *placing, *options, *_size(placement), str(script)]
+            )
+            job = reply.strip().partition(";")[0]
+            publish(record, job.encode())
+            print(f"{placement.ranks} rank(s): submitted job {job}", flush=True)
+        jobs.add(job)
+    return jobs
 
-    def submit(self, planner: Planner) -> set[str]:
-        """Returns the study's jobs, with those that an earlier call left in the queue."""
-        folder = planner.study.folder / "jobs"
-        folder.mkdir(exist_ok=True)
-        queued, jobs = queued_jobs(), set()
-        for ranks in planner.study.ranks:
-            script, record = folder / f"{ranks}_ranks.sh", folder / f"{ranks}_ranks.id"
-            if record.exists() and (job := record.read_text()) in queued:
-                print(f"{ranks} rank(s): job {job} is still in the queue", flush=True)
-            elif runs := planner.missing_runs(ranks):
-                publish(script, os.fsencode(script_for(planner.study, runs)))
-                placing = [f"--chdir={folder}", "--job-name=miniapp-study", *self._size(ranks)]
-                reply = _ask(["sbatch", "--parsable", *placing, *self.options, str(script)])
-                job = reply.strip().partition(";")[0]
-                publish(record, job.encode())
-                print(f"{ranks} rank(s): submitted job {job}", flush=True)
-            else:
-                continue
-            jobs.add(job)
-        return jobs
 
-    def _size(self, ranks: int) -> list[str]:
-        if self.ranks_per_node is None:
-            return [f"--ntasks={ranks}"]
-        return [f"--ntasks={ranks}", f"--nodes={math.ceil(ranks / self.ranks_per_node)}"]
+def _size(placement: Placement) -> list[str]:
+    options = [f"--ntasks={placement.ranks}"]
+    if placement.ranks_per_node:
+        options.append(f"--nodes={placement.nodes}")
+    if placement.threads:
+        options.append(f"--cpus-per-task={placement.threads}")
+    return options
 
 
 def queued_jobs() -> set[str]:

@@ -5,8 +5,12 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
+from urllib.parse import quote
 
 from matplotlib.figure import Figure
+
+from ..files import publish
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1b1b1b; background: #fff;
@@ -44,6 +48,10 @@ def table(head: Sequence[str], rows: Iterable[Sequence[Content]], style: str = "
     return tag("div", tag("table", *lines, style=style))
 
 
+def link(target: str, text: str) -> Html:
+    return Html(f'<a href="{quote(target)}">{escape(text)}</a>')
+
+
 def picture(figure: Figure, description: str) -> Html:
     svg = io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None})
@@ -51,13 +59,19 @@ def picture(figure: Figure, description: str) -> Html:
     return Html(f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">')
 
 
-def document(title: str, body: Iterable[Html]) -> str:
+def heading(label: str) -> list[Html]:
+    """A study that sweeps nothing needs none for its only series."""
+    return [tag("h3", label)] if label else []
+
+
+def write_page(path: Path, title: str, body: Iterable[Html]) -> None:
     head = (
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
     )
     parts = [tag("title", title), tag("style", Html(STYLE)), tag("h1", title), *body]
-    return "\n".join([head, *(part.text for part in parts), "</html>\n"])
+    text = "\n".join([head, *(part.text for part in parts), "</html>\n"])
+    publish(path, text.encode("utf-8", "replace"))
 
 
 def duration(seconds: float) -> str:

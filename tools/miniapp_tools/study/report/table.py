@@ -1,35 +1,49 @@
-"""Writes study.csv: a row for every run, failed ones too."""
+"""Writes tables as CSV and for a terminal, such as study.csv with its row for every run."""
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..summary import Summary
-from .files import publish
-from .machine import Machine
-from .series import Series
+from ...summary import Summary
+from ..files import publish
+from ..series import Series
 
 Row = dict[str, str | float | None]
 
 
-def write_table(path: Path, all_series: list[Series], machine: Machine) -> None:
+def write_table(path: Path, all_series: list[Series]) -> None:
     rows: list[Row] = []
     for series in all_series:
         for point in series.points:
             for repeat, outcome in enumerate(point.outcomes, 1):
-                row: Row = {key: _as_text(value) for key, value in series.variant.keys}
+                row: Row = dict(series.variant.keys)
                 row |= {"ranks": point.ranks, "repeat": repeat, "status": outcome.state.value}
                 if outcome.summary:
-                    row |= _figures(outcome.summary, series, machine)
-                rows.append(row | {"reason": _as_text(outcome.reason)})
+                    row |= _figures(outcome.summary, series)
+                rows.append(row | {"reason": outcome.reason})
+    write_csv(path, rows)
+
+
+def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [head, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def write_csv(path: Path, rows: Sequence[Row]) -> None:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(max(rows, key=len).keys()), lineterminator="\n")
     writer.writeheader()
-    writer.writerows(rows)
+    for row in rows:
+        writer.writerow(
+            {key: _as_text(cell) if isinstance(cell, str) else cell for key, cell in row.items()}
+        )
     publish(path, text.getvalue().encode("utf-8", "replace"))
 
 
-def _figures(run: Summary, series: Series, machine: Machine) -> Row:
+def _figures(run: Summary, series: Series) -> Row:
     counts: Row = {
         "cells_x": run.cells[0],
         "cells_y": run.cells[1],
@@ -51,9 +65,17 @@ def _figures(run: Summary, series: Series, machine: Machine) -> Row:
         "setup_seconds": run.setup_seconds,
         "imbalance": run.imbalance,
         "gb_per_s": run.gb_per_s,
-        "triad_gb_per_s": machine.triad.get(run.ranks),
+        "triad_gb_per_s": series.machine.triad.get(run.ranks),
     }
-    return counts | {name: value and f"{value:.6g}" for name, value in measured.items()}
+    # These come last, so that the other columns keep their places.
+    more: Row = {
+        "nodes": run.nodes,
+        "cells_z": run.cells[2] if len(run.cells) > 2 else None,
+        "figure_of_merit": run.figure.value if run.figure else None,
+        "cpu_joules": run.energy.cpu_joules if run.energy else None,
+        "gpu_joules": run.energy.gpu_joules if run.energy else None,
+    }
+    return counts | {name: value and f"{value:.6g}" for name, value in measured.items()} | more
 
 
 def _as_text(text: str) -> str:

@@ -1,0 +1,153 @@
+"""The section of a scaling report that projects the time to more ranks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ...style import colour, new_figure
+from ...summary import Summary
+from ..definition import Study
+from ..machine import Given, Network
+from ..model import GREATEST_MISS, Model, read_ranks_alone
+from ..series import Series
+from . import charts
+from .page import Html, duration, heading, per, percent, picture, table, tag
+
+MODEL = (
+    "This is a model, not a measurement. One rank in loopback ran each subdomain of the real"
+    " partition, which gave the kernels' time and the messages and bytes on the real halo routes."
+    " The network's figures give their cost, and that of all-reduces over a binary tree. The wait"
+    " for the slowest rank is fitted to the measured runs. The model knows nothing of a memory bus"
+    " or a network that saturates beyond the largest of those."
+)
+
+
+def projections(study: Study, all_series: list[Series], given: Given) -> Iterator[Html]:
+    yield tag("h2", "Projection to more ranks: a model")
+    if any(series.machine.network for series in all_series):
+        yield tag("p", MODEL, style="model")
+    for series in all_series:
+        yield from heading(series.variant.label)
+        yield from _projection(study, series, given)
+
+
+def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
+    alone, network = read_ranks_alone(study.case_file(series.variant)), series.machine.network
+    runs = [point.median for point in series.measured if point.ranks in alone]
+    fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks)]
+    if not network:
+        yield tag(
+            "p",
+            "None: it needs a run of the bandwidth plug-in on several ranks, or"
+            " --latency and --bandwidth.",
+        )
+    elif not alone:
+        yield tag(
+            "p",
+            "None: no loopback run has a result. A study makes them if it has probes, or"
+            " --latency and --bandwidth.",
+        )
+    elif not fitted:
+        yield tag("p", "None: it needs a run on several ranks.")
+    else:
+        model = Model.fit(alone, network, fitted)
+        yield tag("p", _inputs(model, network))
+        if miss := model.worst_miss(runs):
+            yield tag("p", _reason_to_withhold(model, miss), style="failed")
+            yield _table(series, model, [run.ranks for run in runs])
+        else:
+            yield picture(_chart(series, model), "Modelled and measured time")
+            yield _table(series, model, list(alone))
+
+
+def _inputs(model: Model, network: Network) -> str:
+    return (
+        f"The network ({network.source}): {duration(network.latency)} a message,"
+        f" {network.gb_per_s:.3g} GB/s a rank, and {duration(network.allreduce_latency)} of"
+        f" all-reduce for each doubling of the ranks. Fitted on up to {model.fitted[-1].ranks}"
+        f" ranks: kernels take {model.slowdown:.2f} times as long as alone, and the ranks scatter"
+        f" by {percent(model.scatter)}."
+    )
+
+
+def _reason_to_withhold(model: Model, run: Summary) -> str:
+    modelled, computed = model.predict(run.ranks), run.compute.mean / run.units
+    parts = {
+        "computing": (computed, modelled.compute),
+        "communicating and waiting": (
+            run.seconds_per_unit - computed,
+            modelled.seconds - modelled.compute,
+        ),
+    }
+    part = max(parts, key=lambda name: abs(parts[name][0] - parts[name][1]))
+    return (
+        f"The projection is withheld: on {run.ranks} ranks the model is off by"
+        f" {percent(model.error(run), '+')}, which is more than {percent(GREATEST_MISS)}. Most of"
+        f" that is {part}, which took {duration(parts[part][0])} {per(run.unit)} where the model"
+        f" has {duration(parts[part][1])}."
+    )
+
+
+def _range(series: Series, model: Model, ranks: int) -> tuple[float, float]:
+    known = model.fitted[-1].ranks
+    return model.range(
+        ranks, max(point.spread / 2 for point in series.measured if point.ranks <= known)
+    )
+
+
+def _table(series: Series, model: Model, rank_counts: list[int]) -> Html:
+    runs = {point.ranks: point.median for point in series.measured}
+    base = series.measured[0].median
+    ideal_seconds_per_cell = base.seconds_per_unit * base.ranks / base.cell_count
+    rows = []
+    for each in map(model.predict, rank_counts):
+        run, (least, most) = runs.get(each.ranks), _range(series, model, each.ranks)
+        ideal = ideal_seconds_per_cell * (
+            each.alone.cells if series.is_weak else base.cell_count / each.ranks
+        )
+        rows.append(
+            [
+                f"{each.ranks:,}",
+                f"{each.alone.cells:,}",
+                f"{each.alone.messages:.3g}",
+                f"{each.alone.bytes:,.0f}",
+                duration(each.seconds),
+                f"{duration(least)} to {duration(most)}",
+                f"{percent(ideal / most)} to {percent(ideal / least)}",
+                duration(run.seconds_per_unit) if run else "",
+                percent(model.error(run), "+") if run else "",
+            ]
+        )
+    modelled = ["messages", "bytes", f"time {per(base.unit)}", "range", "efficiency"]
+    return table(["ranks", "cells a rank", *modelled, "measured", "model's error"], rows)
+
+
+def _chart(series: Series, model: Model) -> Figure:
+    figure = new_figure(charts.WIDTH, 3.8)
+    axes = figure.subplots()
+    runs = [point.median for point in series.measured]
+    ranks = list(model.alone)
+    predictions = list(map(model.predict, ranks))
+    totals = [each.seconds for each in predictions]
+    parts = np.array(
+        [[each.compute, each.halo, each.allreduce, each.waiting] for each in predictions]
+    )
+    least, most = zip(*(_range(series, model, count) for count in ranks), strict=True)
+    axes.axvspan(model.fitted[-1].ranks, ranks[-1], color="#fff6dd", label="not fitted", zorder=0)
+    for index, name in enumerate(("compute", "halo", "all-reduce", "waiting")):
+        if (seconds := parts[:, index]).any():
+            axes.plot(
+                ranks, np.where(seconds > 0, seconds, np.nan), "--", color=colour(index), label=name
+            )
+    axes.fill_between(ranks, least, most, color="#d4d4d4", linewidth=0, zorder=1, label="range")
+    axes.plot(ranks, totals, color=charts.GUIDE, label="model")
+    axes.plot(
+        [run.ranks for run in runs], [run.seconds_per_unit for run in runs], "ko", label="measured"
+    )
+    axes.set(title=f"Time {per(runs[0].unit)}")
+    charts.count_axis(axes, sorted({runs[0].ranks, *ranks}), "ranks")
+    charts.log_scale(axes, "s")
+    axes.set_ylim(bottom=max(axes.get_ylim()[0], 1e-2 * min(totals)))
+    charts.legend_below(figure, axes, columns=8)
+    return figure
