@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "miniapp/detail/sweep/reductions.hpp"
 #include "miniapp/detail/sweep/tile.hpp"
@@ -21,6 +22,12 @@ struct Tap {
 
   constexpr bool operator==(const Tap&) const = default;
 };
+
+/// One number for each tap, also far beyond the greatest radius.
+KOKKOS_FORCEINLINE_FUNCTION constexpr int key_of(Tap tap) {
+  constexpr int base = 256;
+  return ((tap.field * base + tap.dz) * base + tap.dy) * base + tap.dx;
+}
 
 /// Calls visit(tap) for each field in the cell itself, and then for each declared neighbour.
 template <class Kernel, class Visit>
@@ -65,18 +72,11 @@ struct Cell3 {
 
   /// The search costs nothing where the arguments are constants.
   KOKKOS_FORCEINLINE_FUNCTION Real operator()(int field, int dx = 0, int dy = 0, int dz = 0) const {
-    Real value = std::numeric_limits<Real>::quiet_NaN();
-    bool is_declared = false;
-    unrolled<value_count>([&]<int N>() {
-      constexpr Tap tap = taps[N];
-      if (field == tap.field && dx == tap.dx && dy == tap.dy && dz == tap.dz) {
-        value = values[N];
-        is_declared = true;
-      }
-    });
+    const int place =
+        place_of(key_of({field, dx, dy, dz}), std::make_integer_sequence<int, value_count>());
     require(field >= 0 && field < Is::fields, "a stage reads a field that has no role");
-    require(is_declared, "a stage reads a neighbour that Stage::reads does not declare");
-    return value;
+    require(place >= 0, "a stage reads a neighbour that Stage::reads does not declare");
+    return place >= 0 ? values[place] : std::numeric_limits<Real>::quiet_NaN();
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real west(int f) const { return (*this)(f, -1, 0, 0); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real east(int f) const { return (*this)(f, 1, 0, 0); }
@@ -129,6 +129,15 @@ private:
   static constexpr unsigned added = Kernel::stages[StageNumber].added;
   static constexpr unsigned maximised = Kernel::stages[StageNumber].maximised;
 
+  template <int N>
+  static constexpr int key_at = key_of(taps[N]);
+
+  /// It is −1 for a value that was not declared.
+  template <int... N>
+  KOKKOS_FORCEINLINE_FUNCTION static int place_of(int key,
+                                                  std::integer_sequence<int, N...> /*all*/) {
+    return (-1 + ... + (key == key_at<N> ? N + 1 : 0));
+  }
   KOKKOS_FORCEINLINE_FUNCTION static bool has_bit(unsigned bits, int bit) {
     return bit >= 0 && bit < std::numeric_limits<unsigned>::digits && (bits >> bit & 1U) != 0;
   }
