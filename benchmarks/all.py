@@ -10,6 +10,7 @@ from common import Bench, absolute, options
 
 PEERS = {
     "tealeaf": "TeaLeaf_CUDA for a GPU, TeaLeaf_ref for a CPU",
+    "tealeaf3d": "TeaLeaf3D_ref",
     "uob": "UoB-HPC's TeaLeaf",
     "jacobi": "the single_gpu binary of NVIDIA's sample",
     "easywave": "easyWave",
@@ -37,6 +38,7 @@ def main() -> int:
     statuses = [
         run("jacobi", bench, sample=given.jacobi),
         run("tealeaf", bench, problem=problem, original=given.tealeaf, uob=given.uob),
+        run("tealeaf3d", bench, problem=3 if size == "gpu" else 2, original=given.tealeaf3d),
         # These two originals have no MPI.
         run("easywave", bench, ranks=1, size=size, etopo5=given.etopo5, peer=given.easywave),
         run("radiance", bench, ranks=1, control=given.control, peer=given.jurassic),

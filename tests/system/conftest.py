@@ -12,6 +12,7 @@ def pytest_addoption(parser):
     parser.addoption("--miniapp", default=ROOT / "build" / "miniapp", help="the program to test")
     parser.addoption("--mpiexec", default="mpiexec", help="the launcher, with any flags")
     parser.addoption("--reference", help="the folder with the original programs' cases")
+    parser.addoption("--large", action="store_true", help="all reference cases and rank counts")
     parser.addoption("--cluster", action="store_true", help="as root: start SLURM and test hosts")
     parser.addoption("--packages", action="store_true", help="as root: build and install the .deb")
     parser.addoption("--transports", help="such as nccl,device,host: each on 1, 2, 3 and 7 ranks")

@@ -65,7 +65,9 @@ class Miniapp:
     def command(self, *arguments, ranks=1):
         return [*self.launcher, "-n", str(ranks), str(self.program), *map(str, arguments)]
 
-    def __call__(self, *arguments, ranks=1, status=0, keys=None, output=True, env=None):
+    def __call__(
+        self, *arguments, ranks=1, status=0, keys=None, output=True, env=None, timeout=300
+    ):
         """Runs with `keys` as --set options, and checks the exit status.
 
         `output` is a folder, True for a new one, or False for no --output.
@@ -86,7 +88,7 @@ class Miniapp:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=300,
+            timeout=timeout,
         )
         assert done.returncode == status, done.stdout + done.stderr
         return Run(done.returncode, done.stdout, done.stderr, folder)

@@ -1,6 +1,9 @@
 """Cases for TeaLeaf's tests, and their exact solutions."""
 
+import csv
+
 import numpy as np
+import pytest
 
 SOLVERS = [
     "cg/none",
@@ -17,6 +20,17 @@ SOLVERS = [
 ]
 
 
+def solver_keys(solver):
+    method, preconditioner = solver.split("/")
+    return {
+        "solver.method": method,
+        "solver.preconditioner": preconditioner,
+        "solver.presteps": 8,
+        "solver.inner_steps": 5,
+        "solver.tolerance": 1e-7 if method == "jacobi" else 1e-13,
+    }
+
+
 def rectangle(density, energy, xmin, xmax, ymin, ymax):
     bounds = {"xmin": xmin, "xmax": xmax, "ymin": ymin, "ymax": ymax}
     return {"density": density, "energy": energy, "geometry": "rectangle", **bounds}
@@ -28,9 +42,10 @@ def face_weights(case, density):
     conductivity = (density if inverts else 1 / density).ravel()
     number = np.arange(density.size).reshape(density.shape)
     weights = np.zeros((density.size, density.size))
-    faces = {"x": (number[:, :-1], number[:, 1:]), "y": (number[:-1], number[1:])}
-    for (axis, (p, q)), cells in zip(faces.items(), case["mesh"]["cells"], strict=True):
-        width = np.ptp(case["mesh"][axis]) / cells
+    for axis, cells in enumerate(case["mesh"]["cells"]):
+        along = np.moveaxis(number, -1 - axis, 0)
+        p, q = along[:-1], along[1:]
+        width = np.ptp(case["mesh"]["xyz"[axis]]) / cells
         weights[p, q] = (conductivity[p] + conductivity[q]) / 2 * case["time"]["step"] / width**2
     return weights + weights.T
 
@@ -38,7 +53,7 @@ def face_weights(case, density):
 def exact_step(case, density, temperature):
     """Gaussian elimination that never subtracts, and so is accurate at any stiffness."""
     weights = face_weights(case, density)
-    count, band = density.size, density.shape[1]
+    count, band = density.size, density[0].size
     u, mass, pivots = temperature.flatten(), np.ones(count), np.empty(count)
     for p in range(count):
         later = slice(p + 1, p + 1 + band)
@@ -93,3 +108,21 @@ def stiff_case(seed):
         },
         "output": {"every": 1},
     }
+
+
+def expected_rows(cases):
+    """The rows of a reference folder's expected.csv, by deck."""
+    rows = csv.DictReader((cases / "expected.csv").read_text().splitlines())
+    return {row["deck"].removesuffix(".in"): row for row in rows}
+
+
+def check_sums(run, row):
+    assert run.summary["steps"] == int(row["steps"])
+    for key in ("volume", "mass", "internal_energy", "temperature"):
+        assert run.results[key] == pytest.approx(float(row[key]), rel=1e-9), key
+
+
+def check_counts(run, row):
+    for ours, theirs in (("", "total"), ("inner_", "ppcg_inner")):
+        count = pytest.approx(int(row[f"{theirs}_iterations"]), rel=0.02, abs=int(row["steps"]))
+        assert run.results[f"{ours}iterations"] == count

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from harness import EXAMPLES
-from tealeaf_cases import SOLVERS, exact_solution, rectangle
+from tealeaf_cases import SOLVERS, exact_solution, rectangle, solver_keys
 
 TEA = EXAMPLES / "tea.yaml"
 SMALL = {"mesh.cells": [37, 53], "check.problem": 0, "time.max_steps": 3}
@@ -13,17 +13,6 @@ PUBLISHED = {
     2: (250, 106.27221178646569, 2227),
     3: (500, 99.955877498324000, 4484),
 }
-
-
-def solver_keys(solver):
-    method, preconditioner = solver.split("/")
-    return {
-        "solver.method": method,
-        "solver.preconditioner": preconditioner,
-        "solver.presteps": 8,
-        "solver.inner_steps": 5,
-        "solver.tolerance": 1e-7 if method == "jacobi" else 1e-13,
-    }
 
 
 def random_case(seed):

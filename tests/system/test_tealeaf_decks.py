@@ -241,8 +241,7 @@ def test_a_depth_of_1_gets_a_warning_where_it_costs_time(miniapp, solver, warnin
         ("state 2 density=1 energy=1", "defined twice"),
         ("state 6 density=0 energy=1 geometry=point", "density must be above 0"),
         ("end_step", "needs a value"),
-        ("z_cells=8", "3-D deck"),
-        ("state 6 density=1 energy=1 geometry=cuboid", "3-D deck"),
+        ("z_cells=0", "at least 1"),
     ],
 )
 def test_bad_values_are_refused_with_their_line(miniapp, line, message):

@@ -1,8 +1,7 @@
 """Our TeaLeaf against the figures that TeaLeaf_ref gave for the same decks."""
 
-import csv
-
 import pytest
+from tealeaf_cases import check_counts, check_sums, expected_rows
 
 DECKS = [
     "capped_jacobi",
@@ -32,20 +31,7 @@ def cases(reference):
 
 @pytest.fixture
 def expected(cases):
-    rows = csv.DictReader((cases / "expected.csv").read_text().splitlines())
-    return {row["deck"].removesuffix(".in"): row for row in rows}
-
-
-def check_sums(run, row):
-    assert run.summary["steps"] == int(row["steps"])
-    for key in ("volume", "mass", "internal_energy", "temperature"):
-        assert run.results[key] == pytest.approx(float(row[key]), rel=1e-9), key
-
-
-def check_counts(run, row):
-    for ours, theirs in (("", "total"), ("inner_", "ppcg_inner")):
-        count = pytest.approx(int(row[f"{theirs}_iterations"]), rel=0.02, abs=int(row["steps"]))
-        assert run.results[f"{ours}iterations"] == count
+    return expected_rows(cases)
 
 
 def test_no_deck_is_left_out(cases, expected):

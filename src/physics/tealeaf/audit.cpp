@@ -23,6 +23,7 @@ constexpr double tightest_target = 1e-10;
 
 Auditor::Auditor(const Settings& settings, double uniform_norm)
     : solver_(settings.solver),
+      measures_change_(solver_.method == Method::jacobi && settings.grid.dimensions == 2),
       diagonal_(settings.greatest_diagonal),
       uniform_norm_(uniform_norm),
       allowance_(std::max(least_allowance, std::sqrt(solver_.tolerance))) {}
@@ -63,8 +64,7 @@ bool Auditor::accepts(const Audit& audit, const Solve& last, double first_residu
 double Auditor::safe_target(double first_residual) const {
   const double aim = std::clamp(solver_.tolerance, tightest_target, 1.0);
   const double residual = aim * std::min(uniform_norm_, first_residual);
-  return solver_.method == Method::jacobi ? std::sqrt(residual / diagonal_)
-                                          : residual / understatement();
+  return measures_change_ ? std::sqrt(residual / diagonal_) : residual / understatement();
 }
 
 std::string Auditor::complaint(const Audit& audit, double first_residual) {

@@ -50,6 +50,8 @@ private:
   [[nodiscard]] double rounding_floor(const Audit& audit) const;
 
   SolverSettings solver_;
+  /// Whether the error measure is the root of the iterates' change, as Jacobi's is in 2-D.
+  bool measures_change_;
   double diagonal_;
   double uniform_norm_;
   double allowance_;

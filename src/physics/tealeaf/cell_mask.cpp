@@ -3,22 +3,6 @@
 namespace miniapp::tealeaf {
 namespace {
 
-/// Finds by bisection the first of 0 … count − 1 for which the test holds, or else count. The test
-/// must hold for all later ones.
-template <class Test>
-Index first_where(Index count, const Test& holds) {
-  Index low = 0;
-  while (low < count) {
-    const Index middle = (low + count) / 2;
-    if (holds(middle)) {
-      count = middle;
-    } else {
-      low = middle + 1;
-    }
-  }
-  return low;
-}
-
 /// As in TeaLeaf, a shape's bounds move inwards by a hundredth of a cell, so that it does not cover
 /// a cell that it merely touches.
 double inset(const Spacing& cells) { return cells.width / 100; }
@@ -45,27 +29,27 @@ std::pair<Index, Index> reach(const Shape& shape, double low, double high, const
 
 }  // namespace
 
-CellMask::CellMask(const Shape& shape, const Settings& settings)
-    : x_(settings.x),
-      y_(settings.y),
-      is_circle_(shape.geometry == Geometry::circle),
-      left_(shape.xmin + inset(x_)),
-      bottom_(shape.ymin + inset(y_)),
-      radius_(shape.radius) {
-  const auto [x0, x1] = reach(shape, left_, shape.xmax - inset(x_), x_, settings.cells.x);
-  const auto [y0, y1] = reach(shape, bottom_, shape.ymax - inset(y_), y_, settings.cells.y);
-  box_ = {x0, x1, y0, y1};
+CellMask::CellMask(const Shape& shape, const UniformGrid& grid)
+    : axes_(grid.axes), is_round_(shape.geometry == Geometry::circle), radius_(shape.radius) {
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const Spacing& cells = axes_.at(axis);
+    corner_.at(axis) = shape.low.at(axis) + inset(cells);
+    const auto [first, end] =
+        reach(shape, corner_.at(axis), shape.high.at(axis) - inset(cells), cells, grid.cells[axis]);
+    box_ = box_.with(axis, first, end);
+  }
 }
 
 bool CellMask::paints_nothing() const {
   if (box_.empty()) return true;
-  // If a circle covers any cell, it covers one of the four around its centre.
-  const Index east = first_where(box_.x1 - 1, [&](Index i) { return x_.centre(i) >= left_; });
-  const Index north = first_where(box_.y1 - 1, [&](Index j) { return y_.centre(j) >= bottom_; });
-  const Index west = std::max(east - 1, box_.x0);
-  const Index south = std::max(north - 1, box_.y0);
-  return !(covers(west, south) || covers(east, south) || covers(west, north) ||
-           covers(east, north));
+  // If a circle covers any cell, it covers the one that is nearest to its centre.
+  const auto nearest = [&](int axis) {
+    const auto offset = [&](Index k) { return axes_.at(axis).centre(k) - corner_.at(axis); };
+    const Index after = first_where(box_.high(axis) - 1, [&](Index k) { return offset(k) >= 0; });
+    const Index before = std::max(after - 1, box_.low(axis));
+    return std::abs(offset(before)) < std::abs(offset(after)) ? before : after;
+  };
+  return !covers(nearest(0), nearest(1), nearest(2));
 }
 
 }  // namespace miniapp::tealeaf

@@ -12,26 +12,16 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// These lists follow the order of the enumerations.
-Names geometries() { return {"everywhere", "rectangle", "circle", "point"}; }
+constexpr double default_length = 100;
+
+// These lists follow the order of the enumerations. The last two geometries are aliases.
+Names geometries() { return {"everywhere", "rectangle", "circle", "point", "cuboid", "sphere"}; }
 Names methods() { return {"cg", "jacobi", "chebyshev", "ppcg"}; }
 Names preconditioners() { return {"none", "jac_diag", "jac_block", "multigrid"}; }
 
 template <class Enumeration>
 Enumeration chosen(const Names& names, const std::string& name) {
   return static_cast<Enumeration>(std::find(names.begin(), names.end(), name) - names.begin());
-}
-
-Spacing spacing_of(const Parameters& parameters, const std::string& key, Index cells) {
-  const std::vector<double> ends = parameters.reals(key);
-  const double width = (ends[1] - ends[0]) / static_cast<double>(cells);
-  if (width <= 0) {
-    parameters.refuse(key, fmt::format("must rise, but goes from {} to {}", ends[0], ends[1]));
-  }
-  if (!std::isnormal(width * width)) {
-    parameters.refuse(key, fmt::format("gives cells of width {}, which cannot be squared", width));
-  }
-  return {ends[0], width};
 }
 
 Material material_of(const Parameters& record, bool inverts_density) {
@@ -47,24 +37,54 @@ Material material_of(const Parameters& record, bool inverts_density) {
   return {density, inverts_density ? density : 1 / density, density * energy};
 }
 
-State state_of(const Parameters& record, bool is_first, bool inverts_density) {
-  const auto geometry = chosen<Geometry>(geometries(), record.text("geometry"));
-  if (!is_first && geometry == Geometry::everywhere) {
-    record.refuse("geometry", "must be rectangle, circle or point in every state but the first");
+Shape shape_of(const Parameters& record, bool is_first, int dimensions) {
+  std::string name = record.text("geometry");
+  const bool is_solid = name == "cuboid" || name == "sphere";
+  if (dimensions == 2) {
+    constexpr const char* needs_3d = "needs three numbers in mesh.cells";
+    if (is_solid) record.refuse("geometry", fmt::format("{} {}", name, needs_3d));
+    for (const char* key : {"zmin", "zmax"}) {
+      if (record.has(key)) record.refuse(key, needs_3d);
+    }
   }
-  return {material_of(record, inverts_density),
-          {is_first ? Geometry::everywhere : geometry, record.real("xmin"), record.real("xmax"),
-           record.real("ymin"), record.real("ymax"), record.real("radius")},
-          record.origin()};
+  if (is_solid) name = name == "cuboid" ? "rectangle" : "circle";
+  const auto geometry = chosen<Geometry>(geometries(), name);
+  if (!is_first && geometry == Geometry::everywhere) {
+    record.refuse("geometry",
+                  fmt::format("must be {} or point in every state but the first",
+                              dimensions == 3 ? "cuboid, sphere" : "rectangle, circle"));
+  }
+  const auto bound = [&](const char* key) { return record.has(key) ? record.real(key) : 0; };
+  return {is_first ? Geometry::everywhere : geometry,
+          {bound("xmin"), bound("ymin"), bound("zmin")},
+          {bound("xmax"), bound("ymax"), bound("zmax")},
+          record.real("radius")};
 }
 
-SolverSettings solver_of(const Parameters& parameters) {
+UniformGrid original_of(const Parameters& parameters, UniformGrid grid) {
+  constexpr const char* key = "mesh.copies";
+  if (!parameters.has(key)) return grid;
+  const std::vector<Index> copies = parameters.integers(key);
+  if (std::ssize(copies) != grid.dimensions) parameters.refuse(key, "needs a number for each axis");
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    if (grid.cells[axis] % copies[axis] != 0) parameters.refuse(key, "must divide mesh.cells");
+    grid.cells[axis] /= copies[axis];
+  }
+  return grid;
+}
+
+/// TeaLeaf takes the fourth root of the cells in 2-D, and the eighth in 3-D.
+Index default_inner_steps(const UniformGrid& grid) {
+  const double root = std::sqrt(std::sqrt(grid.count()));
+  return 4 * static_cast<Index>(grid.dimensions == 3 ? std::sqrt(root) : root);
+}
+
+SolverSettings solver_of(const Parameters& parameters, const UniformGrid& grid) {
   auto preconditioning =
       chosen<Preconditioning>(preconditioners(), parameters.text("solver.preconditioner"));
   auto method = chosen<Method>(methods(), parameters.text("solver.method"));
   if (preconditioning == Preconditioning::multigrid) method = Method::cg;
   if (method == Method::jacobi) preconditioning = Preconditioning::none;
-  const auto cells = static_cast<double>(box_of(parameters.extent("mesh.cells")).cells());
   return {.method = method,
           .preconditioning = preconditioning,
           .tolerance = parameters.real("solver.tolerance"),
@@ -75,7 +95,7 @@ SolverSettings solver_of(const Parameters& parameters) {
           .switch_below = parameters.real("solver.switch_below"),
           .inner_steps = parameters.has("solver.inner_steps")
                              ? parameters.integer("solver.inner_steps")
-                             : 4 * static_cast<Index>(std::sqrt(std::sqrt(cells))),
+                             : default_inner_steps(grid),
           .allows_single = parameters.text("solver.inner_precision") == "auto",
           .mirrors_boundary = parameters.flag("solver.mirror_walls"),
           .recomputes_residual = parameters.flag("solver.recompute_residual"),
@@ -94,28 +114,35 @@ Key states_key() {
        Key::real("xmax", "Right edge of a rectangle").by_default(0),
        Key::real("ymin", "Lower edge of a rectangle; y of a centre or a point").by_default(0),
        Key::real("ymax", "Upper edge of a rectangle").by_default(0),
-       Key::real("radius", "Of a circle").at_least(0).by_default(0)},
+       Key::real("zmin", "Bottom of a cuboid; z of a centre or a point; 0 if left out").optional(),
+       Key::real("zmax", "Top of a cuboid; 0 if left out").optional(),
+       Key::real("radius", "Of a circle or a sphere").at_least(0).by_default(0)},
       "Materials, each painted over those before it");
 }
 
 }  // namespace
 
 Settings::Settings(const Parameters& parameters)
-    : cells(parameters.extent("mesh.cells")),
-      x(spacing_of(parameters, "mesh.x", cells.x)),
-      y(spacing_of(parameters, "mesh.y", cells.y)),
+    : grid(parameters, default_length),
+      original(original_of(parameters, grid)),
       time_step(parameters.real("time.step")),
       end_time(parameters.real("time.end")),
       end_step(parameters.integer("time.max_steps")),
-      solver(solver_of(parameters)),
+      solver(solver_of(parameters, original)),
       report{parameters.flag("report.tea_out"),          parameters.text("report.file"),
              parameters.integer("report.summary_every"), parameters.flag("report.residuals"),
-             parameters.flag("report.profile"),          parameters.flag("output.quiet")},
+             parameters.flag("report.profile"),          parameters.flag("output.quiet"),
+             parameters.integer("report.vtk_every")},
       test_problem(parameters.integer("check.problem")) {
   const bool inverts_density = parameters.text("coefficient") == "inverse_density";
-  const double faces = 2 * (time_step / (x.width * x.width) + time_step / (y.width * y.width));
+  double faces = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const double width = grid.axes.at(axis).width;
+    faces += 2 * (time_step / (width * width));
+  }
   for (const Parameters& record : parameters.records("states")) {
-    states.push_back(state_of(record, states.empty(), inverts_density));
+    states.push_back({material_of(record, inverts_density),
+                      shape_of(record, states.empty(), grid.dimensions), record.origin()});
     greatest_diagonal =
         std::max(greatest_diagonal, 1 + faces * states.back().material.conductivity);
   }
@@ -130,8 +157,11 @@ Settings::Settings(const Parameters& parameters)
   if (parameters.has("check.temperature")) {
     expected_temperature = parameters.real("check.temperature");
   } else if (test_problem > 0) {
-    expected_temperature = published_temperatures.at(test_problem - 1);
+    expected_temperature =
+        (grid.dimensions == 3 ? published_temperatures_3d : published_temperatures)
+            .at(test_problem - 1);
   }
+  if (expected_temperature) *expected_temperature *= grid.count() / original.count();
 }
 
 double Settings::steps() const {
@@ -146,9 +176,18 @@ std::string name_of(Preconditioning preconditioning) {
 
 Schema schema() {
   return {
-      Key::integer("mesh.cells", "Cells in x and y").list_of(2).at_least(1).at_most(longest_side),
+      Key::integer("mesh.cells", "Cells in x and y, and in z for a 3-D case")
+          .list_of(2, 3)
+          .at_least(1)
+          .at_most(longest_side),
       Key::real("mesh.x", "The domain's ends in x").list_of(2).by_default({0, 100}),
       Key::real("mesh.y", "The domain's ends in y").list_of(2).by_default({0, 100}),
+      Key::real("mesh.z", "The domain's ends in z; 0 and 100 if left out").list_of(2).optional(),
+      Key::integer("mesh.copies",
+                   "Mirror images of the first one, which the states paint, fill the mesh")
+          .list_of(2, 3)
+          .at_least(1)
+          .optional(),
       states_key(),
       Key::choice("coefficient", {"density", "inverse_density"},
                   "The resistance to heat; with density, light material conducts well")
@@ -187,7 +226,8 @@ Schema schema() {
       Key::real("solver.switch_below", "And only once CG's absolute error is at most this")
           .at_least(0)
           .by_default(1),
-      Key::integer("solver.inner_steps", "Of PPCG; by default 4 times the fourth root of the cells")
+      Key::integer("solver.inner_steps",
+                   "Of PPCG; by default 4 times the fourth root of the cells, in 3-D the eighth")
           .at_least(0)
           .at_most(1e6)
           .optional(),
@@ -216,6 +256,11 @@ Schema schema() {
       Key::flag("report.profile", "Add the times of the solves to it")
           .by_default(false)
           .adjustable(),
+      Key::integer("report.vtk_every",
+                   "Steps between TeaLeaf's VTK files in the working folder; 0 for none")
+          .at_least(0)
+          .by_default(0)
+          .adjustable(),
       Key::integer("check.problem", "Expect the final temperature of this benchmark; 0 for none")
           .at_least(0)
           .at_most(published_temperatures.size())
@@ -231,15 +276,12 @@ Schema schema() {
 void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
   if (factor == 1) return;
   const Settings settings(parameters);
-  const Extent cells = enlarged(settings.cells, factor);
-  const auto ends = [](const Spacing& spacing, Index count) {
-    return Setting::list(
-        {fmt::format("{}", spacing.first), fmt::format("{}", spacing.vertex(count))}, {});
-  };
-  keys.set("mesh.cells", cells);
-  keys.set("mesh.x", ends(settings.x, cells.x));
-  keys.set("mesh.y", ends(settings.y, cells.y));
-  keys.set("check", Setting{});
+  const Extent3 cells = settings.grid.enlarge(factor, keys);
+  std::vector<std::string> copies(settings.grid.dimensions);
+  for (int axis = 0; axis < settings.grid.dimensions; ++axis) {
+    copies[axis] = std::to_string(cells[axis] / settings.original.cells[axis]);
+  }
+  keys.set("mesh.copies", Setting::list(copies, {}));
 }
 
 }  // namespace miniapp::tealeaf

@@ -1,31 +1,23 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
 #include <miniapp/plugin.hpp>
 
+#include <miniapp/grid.hpp>
+
 namespace miniapp::tealeaf {
 
-/// Equal cells along one axis.
-struct Spacing {
-  [[nodiscard]] constexpr double vertex(Index k) const {
-    return first + width * static_cast<double>(k);
-  }
-  [[nodiscard]] constexpr double centre(Index k) const { return (vertex(k) + vertex(k + 1)) / 2; }
-
-  double first;
-  double width;
-};
-
+/// In 3-D, a rectangle is a cuboid and a circle is a sphere.
 enum class Geometry { everywhere, rectangle, circle, point };
 
 struct Shape {
   Geometry geometry;
-  double xmin;
-  double xmax;
-  double ymin;
-  double ymax;
+  /// These hold xmin, ymin and zmin, and xmax, ymax and zmax.
+  std::array<double, 3> low;
+  std::array<double, 3> high;
   double radius;
 };
 
@@ -72,6 +64,7 @@ struct ReportSettings {
   bool lists_residuals;
   bool has_profile;
   bool is_quiet;
+  Index vtk_every;
 };
 
 /// A case, in the form in which the plug-in uses it.
@@ -82,9 +75,9 @@ struct Settings {
   /// Returns the number of steps that the run makes, give or take one.
   [[nodiscard]] double steps() const;
 
-  Extent cells;
-  Spacing x;
-  Spacing y;
+  UniformGrid grid;
+  /// The states paint this corner of the mesh, and its mirror images fill the rest.
+  UniformGrid original;
   double time_step;
   double end_time;
   Index end_step;
@@ -101,7 +94,7 @@ Schema schema();
 std::string name_of(Method method);
 std::string name_of(Preconditioning preconditioning);
 
-/// Adds cells of the same size, so that the condition number stays as it is.
+/// Adds mirror images of the problem. No heat crosses between them, so each has the same solution.
 void enlarge(const Parameters& parameters, Index factor, Setting& keys);
 
 }  // namespace miniapp::tealeaf

@@ -1,8 +1,8 @@
-// TeaLeaf solves linear heat conduction in 2-D, with no flux through the boundary:
+// TeaLeaf solves linear heat conduction in 2-D or 3-D, with no flux through the boundary:
 //
 //     ∂u/∂t = ∇·(c ∇u),    u = ρe
 //
-// Each backward Euler step solves one linear system, which solvers/operator.hpp states.
+// Each backward Euler step solves one linear system, which solvers/system.hpp states.
 
 #include <memory>
 #include <utility>
@@ -13,22 +13,31 @@
 #include "tealeaf/history.hpp"
 #include "tealeaf/legacy/deck_form.hpp"
 #include "tealeaf/legacy/report.hpp"
+#include "tealeaf/legacy/vtk_files.hpp"
 #include "tealeaf/solvers/solver.hpp"
 #include "tealeaf/warnings.hpp"
 
 namespace miniapp::tealeaf {
 namespace {
 
+template <int D>
+std::vector<Box3> subdomains_of(const DecompositionOf<D>& mesh) {
+  return mesh.comm.all_gather(std::vector{to_3d(mesh.owned())});
+}
+
+template <int D>
 class TeaLeaf : public Simulation {
 public:
-  TeaLeaf(Settings settings, const Decomposition& mesh)
+  TeaLeaf(Settings settings, const DecompositionOf<D>& mesh)
       : settings_(std::move(settings)),
         report_(settings_, mesh.comm),
-        system_(settings_, mesh, Solver::halo(settings_.solver)),
+        vtk_files_(settings_, mesh.comm, subdomains_of(mesh)),
+        system_(settings_, mesh, Solver<D>::halo(settings_.solver)),
         solver_(settings_, system_) {}
 
   Index advance(Index most) override {
     open_report();
+    if (step() == 0 && vtk_files_.is_wanted()) write_vtk_files();
     Index made = 0;
     for (; made < most && !finished(); ++made) make_step();
     return made;
@@ -45,9 +54,7 @@ public:
   [[nodiscard]] double time() const override { return time_; }
 
   std::vector<Variable> variables() override {
-    const std::vector<Axis> axes{
-        Axis::uniform("y", "1", settings_.cells.y, settings_.y.first, settings_.y.width),
-        Axis::uniform("x", "1", settings_.cells.x, settings_.x.first, settings_.x.width)};
+    const std::vector<Axis> axes = settings_.grid.output_axes("1");
     std::vector<Variable> all{
         {"temperature", "1", "Density times specific energy", axes, system_.u.slab(),
          Variable::output | Variable::checkpoint},
@@ -62,6 +69,7 @@ public:
     saved.read("temperature", system_.u.slab());
     history_.restore(saved);
     solver_.restore(history_.spectrum());
+    vtk_files_.resume(step());
     for (Index made = 0; made < step(); ++made) time_ += settings_.time_step;
   }
 
@@ -101,9 +109,15 @@ private:
     const Outcome outcome = solver_.solve();
     history_.add(outcome.solve);
     time_ += settings_.time_step;
-    report_.end_step(outcome.solve, outcome.audit.residual);
+    report_.end_step(outcome.solve, outcome.audit.residual, outcome.predicted_passes);
     judge(outcome);
     if (report_.wants_summary(step())) report_.add_summary(step(), system_.summarise());
+    if (vtk_files_.is_due(step()) || (vtk_files_.is_wanted() && finished())) write_vtk_files();
+  }
+
+  void write_vtk_files() {
+    vtk_files_.write(
+        step(), {system_.density().slab(), system_.specific_energy().slab(), system_.u.slab()});
   }
 
   void judge(const Outcome& outcome) {
@@ -161,23 +175,25 @@ private:
   Settings settings_;
   /// The report comes before the fields, so that a log that cannot be written is found at once.
   Report report_;
-  System system_;
-  Solver solver_;
+  VtkFiles vtk_files_;
+  System<D> system_;
+  Solver<D> solver_;
   History history_;
   double time_ = 0;
   bool has_restarted_ = false;
 };
 
-Plan plan(const Parameters& parameters, const Communicator& comm) {
+template <int D>
+PlanOf<D> plan(const Parameters& parameters, const Communicator& comm) {
   const Settings settings(parameters);
   if (settings.report.is_wanted) comm.on_root([&] { require_not_an_input(settings.report.file); });
   warn_of_unused_keys(parameters, settings);
-  return {.cells = settings.cells,
-          .halo = Solver::halo(settings.solver),
-          .bytes_per_cell = System::bytes_per_cell + Solver::bytes_per_cell(settings),
+  return {.cells = from_3d<D>(settings.grid.cells),
+          .halo = Solver<D>::halo(settings.solver),
+          .bytes_per_cell = System<D>::bytes_per_cell + Solver<D>::bytes_per_cell(settings),
           .host_bytes_per_rank = History::bytes(settings),
-          .create = [settings](const Decomposition& mesh) {
-            return std::make_unique<TeaLeaf>(settings, mesh);
+          .create = [settings](const DecompositionOf<D>& mesh) {
+            return std::make_unique<TeaLeaf<D>>(settings, mesh);
           }};
 }
 
@@ -185,9 +201,10 @@ const Registration registration({
     .name = "tealeaf",
     .summary = "Implicit heat conduction, as in TeaLeaf",
     .schema = schema(),
-    .plan = plan,
+    .plan = plan<2>,
     .enlarge = enlarge,
     .original_forms = {deck_form()},
+    .plan3 = plan<3>,
 });
 
 }  // namespace

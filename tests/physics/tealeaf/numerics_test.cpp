@@ -1,10 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <numbers>
-#include <random>
 
 #include "miniapp/detail/core/runtime/error.hpp"
-#include "tealeaf/multigrid/coarsening.hpp"
 #include "tealeaf/solvers/spectrum.hpp"
 
 namespace miniapp::tealeaf {
@@ -54,41 +52,6 @@ TEST(Chebyshev, LeavesOfAUniformErrorWhatItsPolynomialSays) {
 
 TEST(Chebyshev, StoresFewStepsWhateverTheLimit) {
   EXPECT_LT(chebyshev_steps({1, 1e6}, Index{1} << 50).size(), 20000U);
-}
-
-TEST(Coarsening, SquaresStretchedCellsFirst) {
-  LevelShape shape{{100}, {1000}};
-  std::vector<Extent> levels(4);
-  for (Extent& cells : levels) cells = (shape = coarsened(shape, 10)).cells();
-  EXPECT_EQ(levels, (std::vector<Extent>{{100, 500}, {100, 250}, {100, 125}, {50, 63}}));
-}
-
-TEST(Coarsening, NeverTakesAllCellsFromAWorkingRank) {
-  std::mt19937 random(7);
-  const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
-  for (int trial = 0; trial < 300; ++trial) {
-    const Split split{up_to(20), up_to(20)};
-    const double aspect = up_to(40) / static_cast<double>(up_to(40));
-    LevelShape shape{{up_to(300)}, {up_to(300)}};
-    Partition partition(shape.cells(), split);
-    while (shape.cells() != Extent{1, 1}) {
-      const Partition fine = agglomerated(partition, up_to(64));
-      const LevelShape next = coarsened(shape, aspect);
-      ASSERT_NE(next.cells(), shape.cells());
-      partition = coarsened(fine, {next.x.width / shape.x.width, next.y.width / shape.y.width});
-      ASSERT_EQ(partition.cells(), next.cells());
-      for (int rank = 0; rank < split.x * split.y; ++rank) {
-        ASSERT_EQ(partition.box(rank).empty(), fine.box(rank).empty());
-      }
-      shape = next;
-    }
-  }
-}
-
-TEST(Coarsening, AgglomeratesSmallLevelsOnFewerRanks) {
-  const Partition partition = agglomerated({{512, 512}, Split{64, 64}}, 32 * 32);
-  EXPECT_EQ(partition.largest_box(), (Extent{32, 32}));
-  EXPECT_EQ(partition.owners(box_of({512, 512})).size(), 256U);
 }
 
 }  // namespace

@@ -17,28 +17,18 @@ bool is_setting(const Word& word) {
   return word.text == "state" || find_keyword(word.text) != nullptr;
 }
 
-/// A 2-D run of a deck for TeaLeaf3D would solve another problem.
-void refuse_third_dimension(const std::vector<Word>& words, const std::string& source) {
-  constexpr auto names =
-      std::to_array<std::string_view>({"z_cells", "zmin", "zmax", "cuboid", "sphere"});
-  for (const Word& word : words) {
-    if (std::ranges::find(names, word.text) == names.end()) continue;
-    throw InputError(
-        {source, word.line},
-        fmt::format("'{}' makes this a 3-D deck, but only 2-D decks can be run", word.text));
-  }
-}
-
 class DeckReader {
 public:
   DeckReader(DeckWords deck, const std::string& source)
       : words_(std::move(deck.words)), has_block_(deck.has_block), deck_{{.origin = {source}}, {}} {
-    refuse_third_dimension(words_, source);
+    deck_.is_3d = deck.is_3d;
     warn_of_skipped(deck.outside, "lies outside *tea and *endtea");
     warn_of_skipped(deck.after_semicolons, "follows a ';', which starts a comment");
-    keys().set("mesh.cells", Setting::list({"10", "10"}, whole()));
+    keys().set("mesh.cells",
+               Setting::list(std::vector<std::string>(deck.is_3d ? 3 : 2, "10"), whole()));
     keys().set("mesh.x", Setting::list({"0", "100"}, whole()));
     keys().set("mesh.y", Setting::list({"0", "100"}, whole()));
+    if (deck.is_3d) keys().set("mesh.z", Setting::list({"0", "100"}, whole()));
   }
 
   Deck read() {
@@ -115,7 +105,9 @@ private:
                         : value_of(word, keyword->takes);
     if (keyword->name == "halo_depth") value.text = depth_of(value);
     if (keyword->takes == Takes::nothing) skip_value_of_switch(word);
-    if (!keyword->key.empty()) set_anew(keys(), keyword->key, word, value);
+    const bool asks_for_vtk = deck_.is_3d && keyword->name == "visit_frequency";
+    const std::string_view key = asks_for_vtk ? "report.vtk_every" : keyword->key;
+    if (!key.empty()) set_anew(keys(), key, word, value);
     if (!keyword->warning.empty()) warn(word, fmt::format("{} {}", word.text, keyword->warning));
     if (keyword->key.starts_with("mesh.")) blame_list(keyword->key, at(word));
   }
@@ -152,8 +144,8 @@ private:
       throw InputError(at(word), fmt::format("state {} is defined twice, first on line {}", number,
                                              entry->second.origin.line));
     }
-    const std::vector<std::string> known{"density", "energy", "geometry", "xmin",
-                                         "xmax",    "ymin",   "ymax",     "radius"};
+    const std::vector<std::string> known{"density", "energy", "geometry", "xmin", "xmax",
+                                         "ymin",    "ymax",   "zmin",     "zmax", "radius"};
     while (next_on_line() != nullptr) {
       const Word& key = words_[next_++];
       if (std::find(known.begin(), known.end(), key.text) == known.end()) {
@@ -170,11 +162,13 @@ private:
     const Setting* given = state.find("geometry");
     const std::string name = given == nullptr ? "" : given->text;
     if (name == "circular") state.set("geometry", "circle", state.origin);
-    if (name == "rectangle" || name == "circle" || name == "circular" || name == "point")
+    if (name == "rectangle" || name == "circle" || name == "circular" || name == "point" ||
+        (deck_.is_3d && (name == "cuboid" || name == "sphere"))) {
       return true;
+    }
     deck_.warnings.push_back(state.origin.say(fmt::format(
-        "this state paints no cell: its geometry must be rectangle, circle or point, not '{:.60}'",
-        name)));
+        "this state paints no cell: its geometry must be {}, circle or point, not '{:.60}'",
+        deck_.is_3d ? "cuboid" : "rectangle", name)));
     return false;
   }
 

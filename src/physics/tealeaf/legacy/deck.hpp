@@ -14,6 +14,7 @@ struct Deck {
   std::vector<std::string> warnings;
   /// Whether it is written for UoB-HPC's TeaLeaf, which has its own spellings and defaults.
   bool is_uob = false;
+  bool is_3d = false;
 };
 
 Deck parse_deck(std::string_view text, const std::string& source);

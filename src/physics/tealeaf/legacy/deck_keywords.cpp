@@ -10,10 +10,13 @@ namespace {
 constexpr auto keywords = std::to_array<Keyword>({
     {"x_cells", Takes::integer, "mesh.cells.0"},
     {"y_cells", Takes::integer, "mesh.cells.1"},
+    {"z_cells", Takes::integer, "mesh.cells.2"},
     {"xmin", Takes::real, "mesh.x.0"},
     {"xmax", Takes::real, "mesh.x.1"},
     {"ymin", Takes::real, "mesh.y.0"},
     {"ymax", Takes::real, "mesh.y.1"},
+    {"zmin", Takes::real, "mesh.z.0"},
+    {"zmax", Takes::real, "mesh.z.1"},
     {"initial_timestep", Takes::real, "time.step"},
     {"end_time", Takes::real, "time.end"},
     {"end_step", Takes::integer, "time.max_steps"},

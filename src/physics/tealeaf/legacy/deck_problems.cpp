@@ -29,6 +29,11 @@ void drop_foreign_problem(Deck& deck) {
 }  // namespace
 
 void look_up_problem(Deck& deck, std::string_view problems, const std::string& source) {
+  if (deck.is_3d) {
+    if (source.empty()) return;
+    deck.warnings.push_back(Origin{source}.say("is ignored, since it lists only 2-D problems"));
+    return;
+  }
   const std::string text = plain_punctuation(problems);
   std::optional<Setting> found;
   Origin origin{source};

@@ -1,5 +1,7 @@
 #include "tealeaf/legacy/deck_words.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include <miniapp/text.hpp>
@@ -53,16 +55,18 @@ std::vector<Word> words_after_semicolons(std::string_view text) {
   return words;
 }
 
-}  // namespace
+bool is_3d_word(const Word& word) {
+  constexpr auto names = std::to_array<std::string_view>({"z_cells", "zmin", "zmax", "cuboid"});
+  return std::ranges::find(names, word.text) != names.end();
+}
 
-DeckWords split_deck(std::string_view typed) {
-  const std::string text = plain_punctuation(typed);
-  DeckWords deck;
-  deck.after_semicolons = words_after_semicolons(text);
+DeckWords words_of_block(std::string_view text, bool is_3d) {
+  DeckWords deck{.is_3d = is_3d, .after_semicolons = words_after_semicolons(text)};
   bool is_inside = false;
   for (Word& word : all_words(text, "!;")) {
     if (word.text == "*tea" && word.starts_line) {
-      is_inside = deck.has_block = true;
+      is_inside = !(is_3d && deck.has_block);
+      deck.has_block = true;
     } else if (word.text == "*endtea") {
       is_inside = false;
     } else if (is_inside) {
@@ -75,6 +79,15 @@ DeckWords split_deck(std::string_view typed) {
     deck.words = all_words(text, "!;#");
     deck.outside.clear();
   }
+  return deck;
+}
+
+}  // namespace
+
+DeckWords split_deck(std::string_view typed) {
+  const std::string text = plain_punctuation(typed);
+  DeckWords deck = words_of_block(text, false);
+  if (std::ranges::any_of(deck.words, is_3d_word)) return words_of_block(text, true);
   return deck;
 }
 

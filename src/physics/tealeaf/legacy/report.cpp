@@ -81,27 +81,28 @@ void Report::begin_step(Index step, double time) {
   step_clock_ = {};
 }
 
-void Report::end_step(const Solve& solve, double true_residual) {
+void Report::end_step(const Solve& solve, double true_residual, Index predicted_passes) {
   if (!is_open_) return;
   const double seconds = step_clock_.seconds();
   solve_seconds_ += seconds;
   if (++steps_ == 1) first_step_seconds_ = seconds;
   if (steps_ == 2) first_step_overhead_ = first_step_seconds_ - seconds;
-  std::string lines = describe(solve, true_residual);
+  std::string lines = describe(solve, true_residual, predicted_passes);
   lines += fmt::format("All-reduces {:12}\n", traffic().allreduces - allreduces_before_step_);
   if (settings_.report.has_profile) {
     lines +=
         fmt::format("      Solve Time{:16.10f}    Its{:7}     Time Per It{:16.10f}\n", seconds,
                     solve.passes, seconds / static_cast<double>(std::max<Index>(solve.passes, 1)));
   }
-  const auto cells = static_cast<double>(box_of(settings_.cells).cells());
+  const double cells = settings_.grid.count();
   const double wall_clock = run_clock_.seconds();
   announce(lines + timing("Wall clock", wall_clock) +
            timing("Average time per cell", wall_clock / (cells * static_cast<double>(steps_))) +
            timing("Step time per cell   ", seconds / cells));
 }
 
-std::string Report::describe(const Solve& solve, double true_residual) const {
+std::string Report::describe(const Solve& solve, double true_residual,
+                             Index predicted_passes) const {
   std::string lines;
   if (settings_.report.lists_residuals) {
     for (const Solve::Test& test : solve.tests) {
@@ -116,6 +117,9 @@ std::string Report::describe(const Solve& solve, double true_residual) const {
     lines += fmt::format("Eigen min{} Eigen max{} Condition number {:13.6f} Error{}\n",
                          fortran(least, 14, 6), fortran(greatest, 14, 6), greatest / least,
                          fortran(error, 14, 6));
+    if (settings_.grid.dimensions == 3 && settings_.solver.method == Method::chebyshev) {
+      lines += fmt::format("    est itc\n{:11}\n", predicted_passes);
+    }
   }
   lines += fmt::format("Conduction error {}\n", fortran(solve.relative(solve.error()), 14, 7));
   if (settings_.solver.recomputes_residual) {

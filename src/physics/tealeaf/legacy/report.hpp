@@ -27,7 +27,7 @@ public:
 
   void open(Index steps_made, const FieldSummary& sums);
   void begin_step(Index step, double time);
-  void end_step(const Solve& solve, double true_residual);
+  void end_step(const Solve& solve, double true_residual, Index predicted_passes);
   /// Writes a warning to standard error, and to the file beside the step that it concerns.
   void warn(const std::string& message);
   void add_summary(Index step, const FieldSummary& sums);
@@ -41,7 +41,8 @@ private:
   void write(const std::string& lines);
   /// Writes to the file and to standard error.
   void announce(const std::string& lines);
-  [[nodiscard]] std::string describe(const Solve& solve, double true_residual) const;
+  [[nodiscard]] std::string describe(const Solve& solve, double true_residual,
+                                     Index predicted_passes) const;
 
   const Settings& settings_;
   Communicator comm_;

@@ -13,6 +13,11 @@ inline constexpr std::array published_temperatures{157.55084183279294, 106.27221
                                                    99.955877498324000, 97.277332050749976,
                                                    95.462351583362249, 95.174738768320850};
 
+/// Those of TeaLeaf3D's.
+inline constexpr std::array published_temperatures_3d{1099.6237305862667, 1039.0046623461017,
+                                                      1018.1900102318201, 1176.3114252290486,
+                                                      1059.3367981751865, 1048.0589335736477};
+
 /// TeaLeaf's test of the final temperature.
 struct Check {
   [[nodiscard]] double percent_off() const { return std::abs(100 * found / expected - 100); }

@@ -9,28 +9,41 @@
 
 namespace miniapp::tealeaf {
 
+template <int D>
+inline constexpr sweep::Stencil nearest_neighbours = D == 3 ? sweep::Stencil(sweep::faces)
+                                                            : sweep::Stencil(sweep::cross);
+
 /// One step of the Chebyshev iteration for A v = f, where M is diag(A) or the identity:
 ///
 ///     v′ = v + momentum · (v − v_before) + gain · M⁻¹(f − A v)
 ///
 /// In this three-term form, a GPU finds the older iterate in registers that it holds anyway.
-template <class Precision, bool UsesDiagonal>
+template <class Precision, bool UsesDiagonal, int D>
 struct ChebyshevSweep {
   using Real = Precision;
   using Role = sweep::Role;
+  static constexpr int dimensions = D;
   enum Fields { v, before, c, f };
   static constexpr int sums = 0;
   static constexpr std::array roles{Role::evolving, Role::evolving, Role::constant, Role::constant};
-  static constexpr std::array stages{
-      sweep::Stage().reads(v, sweep::cross).reads(c, sweep::cross).writes(v).remembers(v, before)};
+  static constexpr std::array stages{sweep::Stage()
+                                         .reads(v, nearest_neighbours<D>)
+                                         .reads(c, nearest_neighbours<D>)
+                                         .writes(v)
+                                         .remembers(v, before)};
   /// Without the diagonal, temporal blocking goes as deep as a GPU's registers allow.
   static constexpr int plain_gpu_depth = std::is_same_v<Real, float> ? 5 : 6;
   /// A CPU's tile has rows of 4 KiB in either precision.
-  static constexpr sweep::Tuning tuning{.gpu_depth = UsesDiagonal ? 2 : plain_gpu_depth,
-                                        .cpu_depth = 16,
-                                        .gpu_warps = UsesDiagonal ? 12 : 8,
-                                        .cpu_columns = 4096 / sizeof(Real),
-                                        .gpu_sweeps_per_exchange = 20};
+  static constexpr sweep::Tuning tuning_in_2d{.gpu_depth = UsesDiagonal ? 2 : plain_gpu_depth,
+                                              .cpu_depth = 16,
+                                              .gpu_warps = UsesDiagonal ? 12 : 8,
+                                              .cpu_columns = 4096 / sizeof(Real),
+                                              .gpu_sweeps_per_exchange = 20};
+  /// In 3-D the tile overlap grows much faster with the depth. Two sweeps take a GPU thread 240
+  /// registers in double precision and 160 in single, which leaves room for 8 and 12 warps.
+  static constexpr sweep::Tuning tuning_in_3d{
+      .gpu_depth = 2, .cpu_depth = 3, .gpu_warps = std::is_same_v<Real, float> ? 12 : 8};
+  static constexpr sweep::Tuning tuning = D == 3 ? tuning_in_3d : tuning_in_2d;
 
   struct alignas(2 * sizeof(Real)) Step {
     Real momentum;
@@ -40,8 +53,8 @@ struct ChebyshevSweep {
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
     const Step step = cell.of_sweep;
-    const MatrixRowOf<Real> row = op.row(cell, c);
-    const Real residual = row.residual(cell(f), cross_of(cell, v));
+    const MatrixRowOf<Real, D> row = op.row(cell, c);
+    const Real residual = row.residual(cell(f), cross_of<D>(cell, v));
     const Real gain = UsesDiagonal ? step.gain / row.diagonal() : step.gain;
     cell.set(v, cell(v) + multiply_add(gain, residual, step.momentum * (cell(v) - cell(before))));
   }
@@ -51,7 +64,7 @@ struct ChebyshevSweep {
     return {static_cast<Real>(step.momentum), static_cast<Real>(step.gain)};
   }
 
-  OperatorOf<Real> op;
+  OperatorOf<Real, D> op;
   const ChebyshevStep* steps;
   Index last_step;
 };

@@ -8,13 +8,13 @@
 namespace miniapp::tealeaf {
 namespace {
 
-template <bool UsesDiagonal>
-class SweptPolynomial : public Polynomial {
+template <bool UsesDiagonal, int D>
+class SweptPolynomial : public Polynomial<D> {
 public:
-  using Kernel = ChebyshevSweep<double, UsesDiagonal>;
+  using Kernel = ChebyshevSweep<double, UsesDiagonal, D>;
   using Sweep = sweep::Sweep<Kernel>;
 
-  SweptPolynomial(const System& system, int depth)
+  SweptPolynomial(const System<D>& system, int depth)
       : system_(system),
         before_("older iterate", system.mesh, system.halo),
         ghost_depth_(Sweep::halo(depth)),
@@ -26,7 +26,8 @@ public:
 
   [[nodiscard]] int ghost_depth() const override { return ghost_depth_; }
 
-  int advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
+  int advance(DoubleBuffer<double, D>& v, const Field<double, D>& f, Index first,
+              Index count) override {
     Kernel steps = kernel();
     sweep_.advance(steps, {v, before_, system_.matrix.conductivity, f}, count, first);
     return sweep_.filled_ghosts();
@@ -34,7 +35,7 @@ public:
 
   void skip_while(const bool* halted) override { sweep_.skip_while(halted); }
 
-  void take_back(DoubleBuffer<double>& v, const Field<double>& f, Index count) override {
+  void take_back(DoubleBuffer<double, D>& v, const Field<double, D>& f, Index count) override {
     sweep_.take_back(kernel(), {v, before_, system_.matrix.conductivity, f}, count);
   }
 
@@ -43,41 +44,44 @@ private:
     return {system_.matrix.op, steps_.data(), std::ssize(steps_) - 1};
   }
 
-  const System& system_;
-  DoubleBuffer<double> before_;
+  const System<D>& system_;
+  DoubleBuffer<double, D> before_;
   std::vector<ChebyshevStep> steps_;
   int ghost_depth_;
   Sweep sweep_;
 };
 
 /// Sets r = f − A v.
-void store_residual(const System& system, const Field<double>& f, const Field<double>& v,
-                    const Field<double>& r) {
-  const Matrix a = system.matrix;
+template <int D>
+void store_residual(const System<D>& system, const Field<double, D>& f, const Field<double, D>& v,
+                    const Field<double, D>& r) {
+  const Conduction<D> a = system.matrix;
   system.count_bytes_per_cell(32);
   for_each_cell(
-      "tealeaf: chebyshev residual", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
-        r(i, j) = a.row(i, j).residual(f(i, j), cross_at<double>(v, i, j));
+      "tealeaf: chebyshev residual", system.mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
+        r(i, j, k) = a.row(i, j, k).residual(f(i, j, k), cross_at<double, D>(v, i, j, k));
       });
 }
 
 /// Sets Δ′ = momentum · Δ + gain · z and v′ = v + Δ′.
-void take_step(const System& system, ChebyshevStep step, const Field<double>& z,
-               const Field<double>& change, const Field<double>& v, const bool* halted) {
+template <int D>
+void take_step(const System<D>& system, ChebyshevStep step, const Field<double, D>& z,
+               const Field<double, D>& change, const Field<double, D>& v, const bool* halted) {
   system.count_bytes_per_cell(40);
   for_each_cell(
-      "tealeaf: chebyshev step", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
+      "tealeaf: chebyshev step", system.mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
         if (on_gpu && halted != nullptr && *halted) return;
-        const double next = multiply_add(step.gain, z(i, j), step.momentum * change(i, j));
-        v(i, j) += next;
-        change(i, j) = next;
+        const double next = multiply_add(step.gain, z(i, j, k), step.momentum * change(i, j, k));
+        v(i, j, k) += next;
+        change(i, j, k) = next;
       });
 }
 
 /// The block solves of jac_block do not fit a sweep, so these steps have no temporal blocking.
-class BlockPolynomial : public Polynomial {
+template <int D>
+class BlockPolynomial : public Polynomial<D> {
 public:
-  explicit BlockPolynomial(System& system)
+  explicit BlockPolynomial(System<D>& system)
       : system_(system),
         blocks_(system),
         residual_(system.new_field("chebyshev residual")),
@@ -90,7 +94,8 @@ public:
 
   [[nodiscard]] int ghost_depth() const override { return 0; }
 
-  int advance(DoubleBuffer<double>& v, const Field<double>& f, Index first, Index count) override {
+  int advance(DoubleBuffer<double, D>& v, const Field<double, D>& f, Index first,
+              Index count) override {
     for (Index step = first; step < first + count; ++step) {
       system_.exchange({v.current});
       store_residual(system_, f, v.current, residual_);
@@ -104,43 +109,51 @@ public:
   void skip_while(const bool* halted) override { halted_ = halted; }
 
   /// These steps are made in place, so no buffers need swapping back.
-  void take_back(DoubleBuffer<double>& /*v*/, const Field<double>& /*f*/,
+  void take_back(DoubleBuffer<double, D>& /*v*/, const Field<double, D>& /*f*/,
                  Index /*count*/) override {}
 
 private:
-  System& system_;
-  BlockJacobi blocks_;
-  Field<double> residual_;
-  Field<double> change_;
-  halo::Exchange<double> residual_exchange_;
+  System<D>& system_;
+  BlockJacobi<D> blocks_;
+  Field<double, D> residual_;
+  Field<double, D> change_;
+  halo::Exchange<double, D> residual_exchange_;
   const bool* halted_ = nullptr;
   std::vector<ChebyshevStep> steps_;
 };
 
 }  // namespace
 
-int Polynomial::halo(const SolverSettings& settings) {
+template <int D>
+int Polynomial<D>::halo(const SolverSettings& settings) {
   switch (settings.preconditioning) {
-    case Preconditioning::jac_block: return BlockJacobi::halo;
-    case Preconditioning::jac_diag: return SweptPolynomial<true>::Sweep::halo(settings.sweep_depth);
-    default:
-      return std::max(SweptPolynomial<false>::Sweep::halo(settings.sweep_depth),
-                      sweep::Sweep<ChebyshevSweep<float, false>>::halo(settings.sweep_depth));
-  }
-}
-
-double Polynomial::bytes_per_cell(const SolverSettings& settings) {
-  const bool has_blocks = settings.preconditioning == Preconditioning::jac_block;
-  return 2 * sizeof(double) + (has_blocks ? BlockJacobi::bytes_per_cell : 0);
-}
-
-std::unique_ptr<Polynomial> Polynomial::make(const SolverSettings& settings, System& system) {
-  switch (settings.preconditioning) {
-    case Preconditioning::jac_block: return std::make_unique<BlockPolynomial>(system);
+    case Preconditioning::jac_block: return BlockJacobi<D>::halo;
     case Preconditioning::jac_diag:
-      return std::make_unique<SweptPolynomial<true>>(system, settings.sweep_depth);
-    default: return std::make_unique<SweptPolynomial<false>>(system, settings.sweep_depth);
+      return SweptPolynomial<true, D>::Sweep::halo(settings.sweep_depth);
+    default:
+      return std::max(SweptPolynomial<false, D>::Sweep::halo(settings.sweep_depth),
+                      sweep::Sweep<ChebyshevSweep<float, false, D>>::halo(settings.sweep_depth));
   }
 }
+
+template <int D>
+double Polynomial<D>::bytes_per_cell(const SolverSettings& settings) {
+  const bool has_blocks = settings.preconditioning == Preconditioning::jac_block;
+  return 2 * sizeof(double) + (has_blocks ? BlockJacobi<D>::bytes_per_cell : 0);
+}
+
+template <int D>
+std::unique_ptr<Polynomial<D>> Polynomial<D>::make(const SolverSettings& settings,
+                                                   System<D>& system) {
+  switch (settings.preconditioning) {
+    case Preconditioning::jac_block: return std::make_unique<BlockPolynomial<D>>(system);
+    case Preconditioning::jac_diag:
+      return std::make_unique<SweptPolynomial<true, D>>(system, settings.sweep_depth);
+    default: return std::make_unique<SweptPolynomial<false, D>>(system, settings.sweep_depth);
+  }
+}
+
+template class Polynomial<2>;
+template class Polynomial<3>;
 
 }  // namespace miniapp::tealeaf

@@ -8,11 +8,12 @@
 namespace miniapp::tealeaf {
 
 /// Chebyshev's recurrence for A v = f, which both the Chebyshev solver and PPCG run.
+template <int D>
 class Polynomial {
 public:
   static int halo(const SolverSettings& settings);
   static double bytes_per_cell(const SolverSettings& settings);
-  static std::unique_ptr<Polynomial> make(const SolverSettings& settings, System& system);
+  static std::unique_ptr<Polynomial> make(const SolverSettings& settings, System<D>& system);
 
   Polynomial() = default;
   Polynomial(const Polynomial&) = delete;
@@ -25,13 +26,13 @@ public:
   [[nodiscard]] virtual int ghost_depth() const = 0;
   /// Makes the steps numbered from `first`; step 0 starts afresh from v. Returns the depth to which
   /// the ghost cells of v are up to date.
-  virtual int advance(DoubleBuffer<double>& v, const Field<double>& f, Index first,
+  virtual int advance(DoubleBuffer<double, D>& v, const Field<double, D>& f, Index first,
                       Index count) = 0;
 
   /// On a GPU, steps do nothing while this flag in device memory is set.
   virtual void skip_while(const bool* halted) = 0;
   /// Undoes a call of `advance` whose steps did nothing.
-  virtual void take_back(DoubleBuffer<double>& v, const Field<double>& f, Index count) = 0;
+  virtual void take_back(DoubleBuffer<double, D>& v, const Field<double, D>& f, Index count) = 0;
 };
 
 }  // namespace miniapp::tealeaf

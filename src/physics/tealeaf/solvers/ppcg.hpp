@@ -12,7 +12,8 @@ inline constexpr double ppcg_bytes_per_cell = 2 * sizeof(double);
 
 /// CG with Chebyshev steps as its preconditioner. It keeps a reference to the spectrum, which must
 /// be known when it first runs.
-std::unique_ptr<Iteration> make_ppcg(const SolverSettings& settings, System& system,
+template <int D>
+std::unique_ptr<Iteration> make_ppcg(const SolverSettings& settings, System<D>& system,
                                      const Spectrum& spectrum);
 
 }  // namespace miniapp::tealeaf

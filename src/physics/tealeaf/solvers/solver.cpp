@@ -1,10 +1,10 @@
 #include "tealeaf/solvers/solver.hpp"
 
-#include "tealeaf/multigrid/multigrid.hpp"
+#include <miniapp/solve.hpp>
+
 #include "tealeaf/solvers/block_jacobi.hpp"
 #include "tealeaf/solvers/chebyshev.hpp"
 #include "tealeaf/solvers/jacobi.hpp"
-#include "tealeaf/solvers/one_pass_cg.hpp"
 #include "tealeaf/solvers/polynomial.hpp"
 #include "tealeaf/solvers/ppcg.hpp"
 
@@ -22,10 +22,6 @@ double scaling_for(double heat, double cells) {
   return std::ldexp(1.0, std::max(least_exponent - std::ilogb(heat) + std::ilogb(cells), 0));
 }
 
-double cells_of(const Settings& settings) {
-  return static_cast<double>(box_of(settings.cells).cells());
-}
-
 /// Turns the norms of a scaled solve back into the case's units.
 void divide_norms(Outcome& outcome, double scaling) {
   for (Solve::Test& test : outcome.solve.tests) test.error /= scaling;
@@ -34,70 +30,85 @@ void divide_norms(Outcome& outcome, double scaling) {
   for (double* norm : {&audit.residual, &audit.norm, &audit.next_residual}) *norm /= scaling;
 }
 
-std::unique_ptr<Iteration> make_cg(const SolverSettings& settings, System& system) {
+template <int D>
+std::unique_ptr<Iteration> make_cg(const SolverSettings& settings, System<D>& system) {
   switch (settings.preconditioning) {
-    case Preconditioning::multigrid: return make_flexible_cg(system, make_multigrid(system));
+    case Preconditioning::multigrid:
+      return solve::make_flexible_cg<D>(system, solve::make_multigrid<D>(system));
     case Preconditioning::jac_block:
-      return make_flexible_cg(system, std::make_unique<BlockJacobi>(system));
-    default: return make_one_pass_cg(system, settings.preconditioning == Preconditioning::jac_diag);
+      return solve::make_flexible_cg<D>(system, std::make_unique<BlockJacobi<D>>(system));
+    default:
+      return solve::make_one_pass_cg<D>(system,
+                                        settings.preconditioning == Preconditioning::jac_diag);
   }
 }
 
 /// Rows are padded to cache lines, so on a narrow mesh a float takes as much room as a double.
+template <int D>
 double padding_of_floats(const Settings& settings) {
   const auto pitch = [&](Index bytes) {
     return static_cast<double>(
-        FieldLayout(settings.cells, Solver::halo(settings.solver), bytes).pitch);
+        FieldLayout(from_3d<D>(settings.grid.cells), Solver<D>::halo(settings.solver), bytes)
+            .pitch);
   };
   return pitch(sizeof(float)) / pitch(sizeof(double));
 }
 
+template <int D>
 double cg_bytes_per_cell(const Settings& settings) {
   switch (settings.solver.preconditioning) {
     case Preconditioning::multigrid:
-      return padding_of_floats(settings) *
-             (mixed_cg_bytes_per_cell + multigrid_bytes_per_cell(settings));
+      return padding_of_floats<D>(settings) *
+             (solve::mixed_cg_bytes_per_cell +
+              solve::multigrid_bytes_per_cell<D>(from_3d<D>(settings.grid.cells),
+                                                 settings.grid.widths<D>()));
     case Preconditioning::jac_block:
-      return flexible_cg_bytes_per_cell + BlockJacobi::bytes_per_cell;
-    default: return one_pass_cg_bytes_per_cell;
+      return solve::flexible_cg_bytes_per_cell + BlockJacobi<D>::bytes_per_cell;
+    default: return solve::one_pass_cg_bytes_per_cell;
   }
 }
 
 }  // namespace
 
-int Solver::halo(const SolverSettings& settings) {
-  if (settings.method == Method::jacobi) return jacobi_halo(settings.sweep_depth);
+template <int D>
+int Solver<D>::halo(const SolverSettings& settings) {
+  if (settings.method == Method::jacobi) return jacobi_halo<D>(settings.sweep_depth);
   switch (settings.preconditioning) {
-    case Preconditioning::multigrid: return multigrid_halo();
-    case Preconditioning::jac_block: return BlockJacobi::halo;
+    case Preconditioning::multigrid: return solve::multigrid_halo<D>();
+    case Preconditioning::jac_block: return BlockJacobi<D>::halo;
     default:
-      return std::max(one_pass_cg_halo, uses_polynomial(settings) ? Polynomial::halo(settings) : 0);
+      return std::max(solve::one_pass_cg_halo,
+                      uses_polynomial(settings) ? Polynomial<D>::halo(settings) : 0);
   }
 }
 
-double Solver::bytes_per_cell(const Settings& settings) {
+template <int D>
+double Solver<D>::bytes_per_cell(const Settings& settings) {
   const SolverSettings& solver = settings.solver;
-  double bytes = 0;
-  if (solver.method != Method::jacobi) bytes += cg_bytes_per_cell(settings);
-  if (uses_polynomial(solver)) bytes += Polynomial::bytes_per_cell(solver);
-  if (solver.method == Method::ppcg) bytes += flexible_cg_bytes_per_cell + ppcg_bytes_per_cell;
+  double bytes =
+      solver.method == Method::jacobi ? jacobi_bytes_per_cell<D> : cg_bytes_per_cell<D>(settings);
+  if (uses_polynomial(solver)) bytes += Polynomial<D>::bytes_per_cell(solver);
+  if (solver.method == Method::ppcg)
+    bytes += solve::flexible_cg_bytes_per_cell + ppcg_bytes_per_cell;
   return bytes;
 }
 
-Solver::Solver(const Settings& settings, System& system)
+template <int D>
+Solver<D>::Solver(const Settings& settings, System<D>& system)
     : settings_(settings.solver),
       system_(system),
       heat_(system.heat()),
-      scaling_(scaling_for(heat_, cells_of(settings))),
-      auditor_(settings, scaling_ * heat_ / std::sqrt(cells_of(settings))),
-      first_(settings_.method == Method::jacobi
-                 ? make_jacobi(system, system.f, settings_.sweep_depth)
-                 : make_cg(settings_, system)) {
-  if (settings_.method == Method::chebyshev) second_ = make_chebyshev(settings_, system, spectrum_);
+      scaling_(scaling_for(heat_, settings.grid.count())),
+      auditor_(settings, scaling_ * heat_ / std::sqrt(settings.grid.count())),
+      first_(settings_.method == Method::jacobi ? make_jacobi(system, settings_.sweep_depth)
+                                                : make_cg(settings_, system)) {
+  if (settings_.method == Method::chebyshev)
+    second_ = make_chebyshev(settings_, system, spectrum_, predicted_passes_);
   if (settings_.method == Method::ppcg) second_ = make_ppcg(settings_, system, spectrum_);
 }
 
-Outcome Solver::solve() {
+template <int D>
+Outcome Solver<D>::solve() {
   if (scaling_ != 1) system_.scale_u(scaling_);
   system_.f.copy_from(system_.u);
   system_.count_bytes_per_cell(16);
@@ -113,6 +124,7 @@ Outcome Solver::solve() {
   if (std::isnormal(solve.first_residual())) {
     second_ ? run_both(criterion, solve) : first_->run(criterion, solve);
   }
+  outcome.predicted_passes = predicted_passes_;
   solve.converged = criterion.is_met(solve.error());
   outcome.audit = audit();
   outcome.is_accepted = auditor_.accepts(outcome.audit, solve, solve.first_residual());
@@ -130,16 +142,21 @@ Outcome Solver::solve() {
   return outcome;
 }
 
-Audit Solver::audit() { return system_.audit(scaling_ * heat_); }
+template <int D>
+Audit Solver<D>::audit() {
+  return system_.audit(scaling_ * heat_);
+}
 
-bool Solver::needs_restart(const Outcome& outcome) const {
+template <int D>
+bool Solver<D>::needs_restart(const Outcome& outcome) const {
   return settings_.restarts && outcome.solve.converged && !outcome.is_accepted &&
          outcome.solve.passes < settings_.max_iterations && std::isnormal(outcome.audit.residual);
 }
 
 /// Restarts from the true residual. CG takes the place of Chebyshev and PPCG, whose estimate of the
 /// spectrum may be what misled them.
-void Solver::restart(Outcome& outcome) {
+template <int D>
+void Solver<D>::restart(Outcome& outcome) {
   Solve& solve = outcome.solve;
   const StoppingCriterion criterion{auditor_.safe_target(solve.first_residual()),
                                     settings_.max_iterations - solve.passes};
@@ -153,7 +170,8 @@ void Solver::restart(Outcome& outcome) {
   outcome.added_passes += more.passes;
 }
 
-void Solver::run_both(const StoppingCriterion& criterion, Solve& solve) {
+template <int D>
+void Solver<D>::run_both(const StoppingCriterion& criterion, Solve& solve) {
   StoppingCriterion of_cg = criterion;
   of_cg.switch_after = settings_.presteps - 1;
   of_cg.switch_below = settings_.switch_below;
@@ -171,5 +189,8 @@ void Solver::run_both(const StoppingCriterion& criterion, Solve& solve) {
   solve.switchover = {solve.tests.back(), spectrum_};
   second_->run(criterion, solve);
 }
+
+template class Solver<2>;
+template class Solver<3>;
 
 }  // namespace miniapp::tealeaf

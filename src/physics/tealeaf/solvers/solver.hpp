@@ -14,9 +14,12 @@ struct Outcome {
   bool is_accepted = false;
   /// The passes that were made after the tolerance had been met.
   Index added_passes = 0;
+  /// The length that Chebyshev has predicted, if it ran.
+  Index predicted_passes = 0;
 };
 
 /// Solves each step's system with the methods that the case asks for.
+template <int D>
 class Solver {
 public:
   static int halo(const SolverSettings& settings);
@@ -24,7 +27,7 @@ public:
   static double bytes_per_cell(const Settings& settings);
 
   /// The system must be in its initial state.
-  Solver(const Settings& settings, System& system);
+  Solver(const Settings& settings, System<D>& system);
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 
@@ -41,7 +44,7 @@ private:
   void restart(Outcome& outcome);
 
   SolverSettings settings_;
-  System& system_;
+  System<D>& system_;
   /// Σ u, which no step changes.
   double heat_;
   /// A solve works on u times this power of two, which is 1 unless its squares would underflow.
@@ -51,6 +54,7 @@ private:
   std::optional<double> next_residual_;
   /// The spectrum is estimated once in a run, from the CG passes before the first switchover.
   Spectrum spectrum_;
+  Index predicted_passes_ = 0;
   std::unique_ptr<Iteration> first_;
   /// Chebyshev or PPCG, which take over from CG.
   std::unique_ptr<Iteration> second_;

@@ -6,73 +6,74 @@
 namespace miniapp::tealeaf {
 namespace {
 
-void set_initial_state(const System& system) {
-  const Materials materials = system.materials;
-  const Field<double> conductivity = system.matrix.conductivity;
-  const Field<double> u = system.u;
+template <int D>
+void set_initial_state(const System<D>& system) {
+  const Materials<D> materials = system.materials;
+  const Field<double, D> conductivity = system.matrix.conductivity;
+  const Field<double, D> u = system.u;
   for_each_cell(
-      "tealeaf: initial state", system.mesh.local(), KOKKOS_LAMBDA(int i, int j) {
-        conductivity(i, j) = materials(i, j).conductivity;
-        u(i, j) = materials(i, j).temperature;
+      "tealeaf: initial state", system.mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
+        conductivity(i, j, k) = materials(i, j, k).conductivity;
+        u(i, j, k) = materials(i, j, k).temperature;
       });
 }
 
-Operator operator_of(const Settings& settings) {
-  const auto scale = [&](const Spacing& cells) {
-    return settings.time_step / (2 * cells.width * cells.width);
+template <int D>
+OperatorOf<double, D> operator_of(const Settings& settings) {
+  const auto scale = [&](int axis) {
+    const double width = settings.grid.axes.at(axis).width;
+    return axis < D ? settings.time_step / (2 * width * width) : 0;
   };
-  const bool mirrors = settings.solver.mirrors_boundary && settings.solver.method != Method::jacobi;
-  return {scale(settings.x), scale(settings.y), mirrors ? 2.0 : 0.0};
+  // In 2-D, Jacobi's sweep has no term for a mirrored face.
+  const bool mirrors =
+      settings.solver.mirrors_boundary && (D == 3 || settings.solver.method != Method::jacobi);
+  return {scale(0), scale(1), mirrors ? 2.0 : 0.0, scale(2)};
 }
 
 }  // namespace
 
-System::System(const Settings& settings, const Decomposition& decomposition, int halo_width)
-    : mesh(decomposition),
-      halo(halo_width),
+template <int D>
+System<D>::System(const Settings& settings, const DecompositionOf<D>& decomposition, int halo_width)
+    : Base(decomposition, halo_width, operator_of<D>(settings)),
       materials(settings, mesh),
-      matrix{operator_of(settings), new_field("conductivity"), sweep::boundary_of(mesh)},
-      u(new_field("temperature")),
       f(new_field("right-hand side")),
-      r("residual", mesh, halo),
       exchange(mesh, 1, halo::Corners::without),
-      cell_volume_(settings.x.width * settings.y.width) {
+      cell_volume_(settings.grid.cell_volume()) {
   set_initial_state(*this);
-  halo::Exchange<double>(mesh, halo, halo::Corners::with)({matrix.conductivity});
+  halo::Exchange<double, D>(mesh, halo, halo::Corners::with)({matrix.conductivity});
 }
 
-void System::count_bytes_per_cell(double bytes) const {
-  traffic().memory_bytes += bytes * static_cast<double>(mesh.owned().cells());
-}
-
-double System::update_residual() {
-  const Field<double> before = f;
-  const Field<double> after = u;
+template <int D>
+double System<D>::update_residual() {
+  const Field<double, D> before = f;
+  const Field<double, D> after = u;
   exchange({u});
   count_bytes_per_cell(32);
-  const Matrix a = matrix;
-  const Field<double> result = r.current;
+  const Conduction<D> a = matrix;
+  const Field<double, D> result = r.current;
   return std::sqrt(sum_over_cells<1>(
-      "tealeaf: residual", mesh, KOKKOS_LAMBDA(int i, int j) {
-        const double residual = a.row(i, j).residual(before(i, j), cross_at<double>(after, i, j));
-        result(i, j) = residual;
+      "tealeaf: residual", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
+        const double residual =
+            a.row(i, j, k).residual(before(i, j, k), cross_at<double, D>(after, i, j, k));
+        result(i, j, k) = residual;
         return Terms<1>{residual * residual};
       })[0]);
 }
 
-Audit System::audit(double heat) {
+template <int D>
+Audit System<D>::audit(double heat) {
   exchange({u});
   count_bytes_per_cell(32);
-  const Matrix a = matrix;
-  const Field<double> before = f;
-  const Field<double> after = u;
-  const Field<double> next = r.current;
+  const Conduction<D> a = matrix;
+  const Field<double, D> before = f;
+  const Field<double, D> after = u;
+  const Field<double, D> next = r.current;
   const auto [residual, field, gain, next_residual] = sum_over_cells<4>(
-      "tealeaf: audit", mesh, KOKKOS_LAMBDA(int i, int j) {
-        const Cross<double> v = cross_at<double>(after, i, j);
-        const double inflow = a.row(i, j).inflow(v);
-        const double change = v.centre - before(i, j);
-        next(i, j) = inflow;
+      "tealeaf: audit", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
+        const Cross<double, D> v = cross_at<double, D>(after, i, j, k);
+        const double inflow = a.row(i, j, k).inflow(v);
+        const double change = v.centre - before(i, j, k);
+        next(i, j, k) = inflow;
         return Terms<4>{(inflow - change) * (inflow - change), v.centre * v.centre, change,
                         inflow * inflow};
       });
@@ -80,55 +81,66 @@ Audit System::audit(double heat) {
           std::sqrt(next_residual)};
 }
 
-double System::norm(const Field<double>& v) const {
+template <int D>
+double System<D>::norm(const Field<double, D>& v) const {
   return std::sqrt(sum_over_cells<1>(
       "tealeaf: norm", mesh,
-      KOKKOS_LAMBDA(int i, int j) { return Terms<1>{v(i, j) * v(i, j)}; })[0]);
+      KOKKOS_LAMBDA(int i, int j, int k) { return Terms<1>{v(i, j, k) * v(i, j, k)}; })[0]);
 }
 
-double System::heat() const {
-  const Field<double> temperature = u;
+template <int D>
+double System<D>::heat() const {
+  const Field<double, D> temperature = u;
   return sum_over_cells<1>(
       "tealeaf: heat", mesh,
-      KOKKOS_LAMBDA(int i, int j) { return Terms<1>{temperature(i, j)}; })[0];
+      KOKKOS_LAMBDA(int i, int j, int k) { return Terms<1>{temperature(i, j, k)}; })[0];
 }
 
-void System::scale_u(double factor) const {
-  const Field<double> temperature = u;
+template <int D>
+void System<D>::scale_u(double factor) const {
+  const Field<double, D> temperature = u;
   count_bytes_per_cell(16);
   for_each_cell(
-      "tealeaf: scale", mesh.local(), KOKKOS_LAMBDA(int i, int j) { temperature(i, j) *= factor; });
+      "tealeaf: scale", mesh.local(),
+      KOKKOS_LAMBDA(int i, int j, int k) { temperature(i, j, k) *= factor; });
 }
 
-FieldSummary System::summarise() const {
-  const Materials material = materials;
-  const Field<double> temperature = u;
+template <int D>
+FieldSummary System<D>::summarise() const {
+  const Materials<D> material = materials;
+  const Field<double, D> temperature = u;
   const auto [mass, energy, weighted] = sum_over_cells<3>(
-      "tealeaf: field summary", mesh, KOKKOS_LAMBDA(int i, int j) {
-        const double rho = material(i, j).density;
-        return Terms<3>{rho, temperature(i, j), rho * temperature(i, j)};
+      "tealeaf: field summary", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
+        const double rho = material(i, j, k).density;
+        return Terms<3>{rho, temperature(i, j, k), rho * temperature(i, j, k)};
       });
-  return {cell_volume_ * static_cast<double>(box_of(mesh.cells()).cells()), cell_volume_ * mass,
+  return {cell_volume_ * static_cast<double>(mesh.cells().count()), cell_volume_ * mass,
           cell_volume_ * energy, cell_volume_ * weighted};
 }
 
-const Field<double>& System::density() const {
-  const Materials material = materials;
-  const Field<double> rho = f;
+template <int D>
+const Field<double, D>& System<D>::density() const {
+  const Materials<D> material = materials;
+  const Field<double, D> rho = f;
   for_each_cell(
       "tealeaf: density", mesh.local(),
-      KOKKOS_LAMBDA(int i, int j) { rho(i, j) = material(i, j).density; });
+      KOKKOS_LAMBDA(int i, int j, int k) { rho(i, j, k) = material(i, j, k).density; });
   return f;
 }
 
-const Field<double>& System::specific_energy() const {
-  const Materials material = materials;
-  const Field<double> temperature = u;
-  const Field<double> energy = r.spare;
+template <int D>
+const Field<double, D>& System<D>::specific_energy() const {
+  const Materials<D> material = materials;
+  const Field<double, D> temperature = u;
+  const Field<double, D> energy = r.spare;
   for_each_cell(
-      "tealeaf: energy", mesh.local(),
-      KOKKOS_LAMBDA(int i, int j) { energy(i, j) = temperature(i, j) / material(i, j).density; });
+      "tealeaf: energy", mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
+        energy(i, j, k) = temperature(i, j, k) / material(i, j, k).density;
+      });
   return r.spare;
 }
+
+template class System<2>;
+template class System<3>;
 
 }  // namespace miniapp::tealeaf

@@ -10,24 +10,29 @@
 
 namespace miniapp::tealeaf {
 
-/// The linear system A u = f of a step. All its fields have one halo width.
-class System {
+/// The linear system A u = f of a step, where u is the temperature ρe. All its fields have one halo
+/// width.
+template <int D>
+class System : public solve::System<D> {
+  using Base = solve::System<D>;
+
 public:
-  static constexpr double bytes_per_cell = 5 * sizeof(double) + sizeof(Materials::Number);
+  using Base::count_bytes_per_cell, Base::halo, Base::matrix, Base::mesh, Base::r, Base::u;
 
-  System(const Settings& settings, const Decomposition& decomposition, int halo_width);
+  static constexpr double bytes_per_cell =
+      5 * sizeof(double) + sizeof(typename Materials<D>::Number);
 
-  [[nodiscard]] Field<double> new_field(const std::string& name) const {
+  System(const Settings& settings, const DecompositionOf<D>& decomposition, int halo_width);
+
+  [[nodiscard]] Field<double, D> new_field(const std::string& name) const {
     return {name, mesh, halo};
   }
-  /// Adds to the traffic that the run summary reports.
-  void count_bytes_per_cell(double bytes) const;
 
   /// Sets r = f − A u, and returns ‖r‖.
   double update_residual();
   /// Audits u, and in the same pass sets r = u − A u for the next step. `heat` is Σ f.
   Audit audit(double heat);
-  [[nodiscard]] double norm(const Field<double>& v) const;
+  [[nodiscard]] double norm(const Field<double, D>& v) const;
   /// Σ u.
   [[nodiscard]] double heat() const;
   void scale_u(double factor) const;
@@ -42,20 +47,14 @@ public:
 
   [[nodiscard]] FieldSummary summarise() const;
   /// These return ρ and u / ρ. They borrow the memory of f and of r's spare, until the next solve.
-  [[nodiscard]] const Field<double>& density() const;
-  [[nodiscard]] const Field<double>& specific_energy() const;
+  [[nodiscard]] const Field<double, D>& density() const;
+  [[nodiscard]] const Field<double, D>& specific_energy() const;
 
-  Decomposition mesh;
-  int halo;
-  Materials materials;
-  Matrix matrix;
-  /// The temperature, ρe.
-  Field<double> u;
+  Materials<D> materials;
   /// The temperature before the step.
-  Field<double> f;
-  DoubleBuffer<double> r;
+  Field<double, D> f;
   /// Fills the ghost cells that one product with A needs.
-  halo::Exchange<double> exchange;
+  halo::Exchange<double, D> exchange;
 
 private:
   double cell_volume_;
