@@ -40,6 +40,8 @@ CASES = {
         f"tealeaf-{name}": ("tea.yaml", TEA | {"solver.preconditioner": name})
         for name in ("jac_diag", "jac_block", "multigrid")
     },
+    "tealeaf-3d": ("tea3d.yaml", TEA | {"mesh.cells": [125] * 3}),
+    "heat": ("poisson.yaml", {"mesh.cells": [125] * 3, "solver.tolerance": 0.1}),
     "easywave": ("tohoku.yaml", TOHOKU | {"grid.nodes": [1500, 1500]}),
     "easywave-points": ("tohoku.yaml", {"time.minutes": 600, "pois.file": "many.poi"}),
     # The source's own lattice is many times the size of this grid.
