@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Jacobi: on a GPU beside NVIDIA's sample, on a CPU against the triad's bandwidth."""
+"""Times Jacobi: on a GPU beside NVIDIA's sample, and against the triad's bandwidth."""
 
 from functools import partial
 from pathlib import Path
@@ -49,6 +49,27 @@ def against_triad(bench: Bench, gb_per_s: float) -> None:
         print_row(name, f"{roof:.0f}", f"{time:.0f}", f"{roof / time:.1f}×")
 
 
+def in_three_dimensions(bench: Bench, gb_per_s: float) -> None:
+    side = 512
+    iterations = ITERATIONS if bench.on_gpu() else 100
+
+    def once(precision: str, depth: int) -> float:
+        keys = [f"mesh.cells={[side] * 3}", f"precision={precision}", f"sweep.depth={depth}"]
+        command: list[str | Path] = [*bench.launcher(), bench.miniapp, "jacobi", "-csv"]
+        line = output_of([*command, "-niter", iterations, *(f"--set={key}" for key in keys)])
+        return float(line.split(",")[-1]) / iterations * 1e6
+
+    print_header(
+        f"{side}³", "depth", "a load and a store at triad speed, µs", "miniapp, µs", "ratio"
+    )
+    for precision, cell_bytes in (("double", 16), ("single", 8)):
+        roof = cell_bytes * side**3 / gb_per_s / 1e3
+        for depth in (0, 1):
+            time = bench.median(partial(once, precision, depth))
+            cells = (f"{roof:.0f}", f"{time:.0f}", f"{roof / time:.1f}×")
+            print_row(precision, depth or "default", *cells)
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--sample", type=absolute, help="the single_gpu binary of NVIDIA's sample")
@@ -60,6 +81,7 @@ def main() -> None:
         against_sample(bench, parsed.sample)
     else:
         against_triad(bench, gb_per_s)
+    in_three_dimensions(bench, gb_per_s)
 
 
 if __name__ == "__main__":

@@ -3,62 +3,20 @@
 // What a stage sees of one cell of a 3-D mesh, and how it is run on that cell.
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <utility>
 
 #include "miniapp/detail/sweep/reductions.hpp"
+#include "miniapp/detail/sweep/taps.hpp"
 #include "miniapp/detail/sweep/tile.hpp"
 #include "miniapp/detail/sweep/unrolled.hpp"
 
 namespace miniapp::sweep {
 
-/// One value that a stage reads.
-struct Tap {
-  int field = 0;
-  int dx = 0;
-  int dy = 0;
-  int dz = 0;
-
-  constexpr bool operator==(const Tap&) const = default;
-};
-
 /// One number for each tap, also far beyond the greatest radius.
 KOKKOS_FORCEINLINE_FUNCTION constexpr int key_of(Tap tap) {
   constexpr int base = 256;
   return ((tap.field * base + tap.dz) * base + tap.dy) * base + tap.dx;
-}
-
-/// Calls visit(tap) for each field in the cell itself, and then for each declared neighbour.
-template <class Kernel, class Visit>
-constexpr void visit_taps(int stage, const Visit& visit) {
-  for (int f = 0; f < Traits<Kernel>::fields; ++f) visit(Tap{f});
-  for (int f = 0; f < Traits<Kernel>::fields; ++f) {
-    const Stencil& stencil = Kernel::stages[stage].reach[f];
-    const Widths reach = stencil.widths();
-    for (int dz = -reach.below; dz <= reach.above; ++dz) {
-      for (int dy = -reach.south; dy <= reach.north; ++dy) {
-        for (int dx = -reach.west; dx <= reach.east; ++dx) {
-          if (stencil.contains(dx, dy, dz)) visit(Tap{f, dx, dy, dz});
-        }
-      }
-    }
-  }
-}
-
-template <class Kernel>
-constexpr int tap_count(int stage) {
-  int count = 0;
-  visit_taps<Kernel>(stage, [&](const Tap& /*tap*/) { ++count; });
-  return count;
-}
-
-template <class Kernel, int StageNumber>
-constexpr auto taps_of() {
-  std::array<Tap, tap_count<Kernel>(StageNumber)> taps{};
-  int count = 0;
-  visit_taps<Kernel>(StageNumber, [&](const Tap& tap) { taps[count++] = tap; });
-  return taps;
 }
 
 /// Its members mean what those of `Cell` do. It holds only the declared values, since a full cube

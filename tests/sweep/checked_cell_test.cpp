@@ -26,8 +26,12 @@ struct Careless {
   Slip slip;
 };
 
+struct Careless3 : Careless {
+  static constexpr int dimensions = 3;
+};
+
 struct ReadOnes {
-  template <int Field, int Dx, int Dy>
+  template <int Field, int Dx, int Dy, int Dz = 0>
   KOKKOS_FUNCTION double operator()() const {
     return 1;
   }
@@ -39,7 +43,16 @@ double update_checked(Slip slip) {
   return cell.results[Careless::u];
 }
 
-TEST(CheckedCell, AllowsWhatWasDeclared) { EXPECT_EQ(update_checked(Slip::none), 2); }
+double update_checked3(Slip slip) {
+  CellIn<Careless3, 0, true> cell{};
+  update_cell<0, false>(Careless3{{slip}}, Frame3{}, 0, 0, 0, cell, ReadOnes{});
+  return cell.results[Careless::u];
+}
+
+TEST(CheckedCell, AllowsWhatWasDeclared) {
+  EXPECT_EQ(update_checked(Slip::none), 2);
+  EXPECT_EQ(update_checked3(Slip::none), 2);
+}
 
 TEST(CheckedCell, NamesWhatWasNotDeclared) {
   EXPECT_DEATH(update_checked(Slip::read), "Stage::reads does not declare");
@@ -47,6 +60,13 @@ TEST(CheckedCell, NamesWhatWasNotDeclared) {
   EXPECT_DEATH(update_checked(Slip::write), "Stage::writes does not declare");
   EXPECT_DEATH(update_checked(Slip::sum), "Stage::adds_to does not declare");
   EXPECT_DEATH(update_checked(Slip::maximum), "Stage::maximises does not declare");
+}
+
+TEST(CheckedCell, NamesWhatWasNotDeclaredInThreeDimensions) {
+  EXPECT_DEATH(update_checked3(Slip::read), "Stage::reads does not declare");
+  EXPECT_DEATH(update_checked3(Slip::write), "Stage::writes does not declare");
+  EXPECT_DEATH(update_checked3(Slip::sum), "Stage::adds_to does not declare");
+  EXPECT_DEATH(update_checked3(Slip::maximum), "Stage::maximises does not declare");
 }
 
 }  // namespace

@@ -196,4 +196,58 @@ struct SharedAccumulator : Sound {
 };
 template const bool keeps_contract<SharedAccumulator>;
 
+// Refused: dimensions is 2 or 3
+struct Line : Sound {
+  static constexpr int dimensions = 1;
+};
+template const bool keeps_contract<Line>;
+
+// Refused: which needs dimensions = 3
+struct LeavesItsPlane : Sound {
+  static constexpr std::array stages{Stage().reads(0, faces).writes(0)};
+};
+template const bool keeps_contract<LeavesItsPlane>;
+
+struct Sound3 : Sound {
+  static constexpr int dimensions = 3;
+  static constexpr std::array stages{Stage().reads(0, faces).writes(0)};
+};
+static_assert(keeps_contract<Sound3>);
+
+// Refused: no stage writes an evolving field
+struct NeverWritten : Sound3 {
+  static constexpr std::array roles{Role::evolving, Role::evolving};
+};
+template const bool keeps_contract<NeverWritten>;
+
+// Refused: are for 2-D kernels
+struct RowsInSpace : Sound3 {
+  double row(int) const;
+};
+template const bool keeps_contract<RowsInSpace>;
+
+// Refused: gpu_rows is 1 to 16
+struct TallPatch : Sound3 {
+  static constexpr Tuning tuning{.gpu_rows = 17};
+};
+template const bool keeps_contract<TallPatch>;
+
+// Refused: cpu_plane_cells is at least 1
+struct NoPlane : Sound3 {
+  static constexpr Tuning tuning{.cpu_plane_cells = 0};
+};
+template const bool keeps_contract<NoPlane>;
+
+// Refused: the halo fills a whole thread block
+struct HaloFillsBlock : Sound3 {
+  static constexpr Tuning tuning{.gpu_depth = 4, .gpu_warps = 4};
+};
+template const bool keeps_contract<HaloFillsBlock>;
+
+// Refused: more than 64 KiB of shared memory
+struct SharesTooMuch : Sound3 {
+  static constexpr std::array stages{Stage().reads(0, star3(4)).writes(0)};
+};
+template const bool keeps_contract<SharesTooMuch>;
+
 }  // namespace miniapp::sweep

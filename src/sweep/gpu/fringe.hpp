@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "miniapp/detail/sweep/cell3.hpp"
-#include "miniapp/detail/sweep/histories.hpp"
+#include "miniapp/detail/core/mesh/box.hpp"
+#include "miniapp/detail/sweep/schedule.hpp"
+#include "miniapp/detail/sweep/taps.hpp"
 
 namespace miniapp::sweep {
 

@@ -9,6 +9,7 @@
 
 #include "miniapp/detail/core/mesh/reproducible_sum.hpp"
 #include "miniapp/detail/sweep/gpu/fringe.hpp"
+#include "miniapp/detail/sweep/histories.hpp"
 #include "miniapp/detail/sweep/pass.hpp"
 
 namespace miniapp::sweep {
