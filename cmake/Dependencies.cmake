@@ -13,6 +13,8 @@ if(HDF5_VERSION MATCHES "^1\\.12\\.0")
     "HDF5_ROOT; then configure again in an empty build folder.")
 endif()
 
+find_package(ZLIB REQUIRED)
+
 find_package(Kokkos REQUIRED)
 if(NOT Kokkos_VERSION VERSION_GREATER_EQUAL 4)
   # Debian's target lists an include folder that does not exist.
@@ -47,7 +49,7 @@ endif()
 
 add_library(miniapp_dependencies INTERFACE)
 target_link_libraries(miniapp_dependencies INTERFACE
-  MPI::MPI_C Threads::Threads hdf5::hdf5_hl hdf5::hdf5 fmt::fmt CLI11::CLI11
+  MPI::MPI_C Threads::Threads hdf5::hdf5_hl hdf5::hdf5 ZLIB::ZLIB fmt::fmt CLI11::CLI11
   nlohmann_json::nlohmann_json
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> ${CMAKE_DL_LIBS})
 target_compile_definitions(miniapp_dependencies INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

@@ -11,5 +11,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
 # What building a plug-in takes.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "cmake, g++, make, libcli11-dev, libfmt-dev, libhdf5-openmpi-dev, libopenmpi-dev, \
-libtrilinos-kokkos-dev, libyaml-cpp-dev, nlohmann-json3-dev")
+libtrilinos-kokkos-dev, libyaml-cpp-dev, nlohmann-json3-dev, zlib1g-dev")
 include(CPack)

@@ -3,6 +3,7 @@ miniapp_add_layer(app
           ensemble/scheduler.cpp
           output/fingerprint.cpp output/gather.cpp output/held_file.cpp output/inputs.cpp
           output/output.cpp output/resume.cpp output/run_folder.cpp
+          output/formats.cpp output/point_tables.cpp
           program/banner.cpp program/command_line.cpp program/main.cpp program/program.cpp
           program/progress.cpp
           run/benchmark.cpp run/case.cpp run/execution.cpp run/layout.cpp run/measuring.cpp

@@ -16,8 +16,25 @@ std::vector<double> read_row(hid_t dataset, Index width, Index y, Index z) {
   return row;
 }
 
+/// Labels are characters, and a coordinate reference system is a single number.
+bool is_array_of_numbers(hid_t dataset) {
+  return H5Tget_class(h5::Handle(H5Dget_type(dataset))) != H5T_STRING &&
+         H5Sget_simple_extent_ndims(h5::Handle(H5Dget_space(dataset))) > 0;
+}
+
+std::string bytes_of(hid_t dataset) {
+  const h5::Handle type(H5Dget_type(dataset));
+  const hid_t count = h5::check(H5Sget_simple_extent_npoints(h5::Handle(H5Dget_space(dataset))));
+  std::string bytes(count * H5Tget_size(type), '\0');
+  h5::check(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
+  return bytes;
+}
+
 /// Describes how two datasets differ, or is empty if they do not.
 std::string difference(hid_t first, hid_t second) {
+  if (!is_array_of_numbers(first) || !is_array_of_numbers(second)) {
+    return bytes_of(first) == bytes_of(second) ? "" : "the contents differ";
+  }
   const Extent3 shape = h5::extent_of(first);
   if (shape != h5::extent_of(second)) return "the shapes differ";
   Index count = 0;
@@ -35,6 +52,7 @@ std::string difference(hid_t first, hid_t second) {
 }
 
 bool is_all_nan(hid_t dataset) {
+  if (!is_array_of_numbers(dataset)) return false;
   const Extent3 shape = h5::extent_of(dataset);
   const auto is_nan = [](double value) { return std::isnan(value); };
   bool only_nan = !box_of(shape).empty();

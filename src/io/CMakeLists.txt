@@ -12,9 +12,10 @@ add_custom_target(miniapp_build_info
 
 miniapp_add_layer(io
   SOURCES ${build_info} provenance.cpp summary.cpp xdmf.cpp
+          cf/reference_systems.cpp
           files/atomic_file.cpp files/claim.cpp files/root_file.cpp
           hdf5/checkpoint.cpp hdf5/checksum.cpp hdf5/collective_write.cpp hdf5/hdf5.cpp
-          hdf5/variable_file.cpp
+          hdf5/compressed_write.cpp hdf5/skeleton.cpp hdf5/stored_slab.cpp hdf5/variable_file.cpp
           measures/cores.cpp measures/energy.cpp measures/rank_times.cpp
   KERNELS measures/kernel_timers.cpp time_series.cpp)
 add_dependencies(miniapp_io_sources miniapp_build_info)

@@ -48,7 +48,9 @@ Output::Output(const Case& loaded, Communicator comm, const io::Summary& summary
       summary_(summary),
       inputs_(inputs),
       folder_(loaded.output_folder),
+      formats_(loaded.parameters),
       snapshot_every_(loaded.writes_fields ? loaded.parameters.integer("output.every") : 0),
+      snapshot_interval_(loaded.writes_fields ? loaded.parameters.real("output.interval") : 0),
       checkpoint_every_(loaded.parameters.integer("checkpoint.every")) {
   comm_.on_root([&] {
     const bool will_write = loaded.writes_fields || checkpoint_every_ > 0;
@@ -72,12 +74,15 @@ void Output::require_claim() const {
 
 void Output::begin(Simulation& simulation) {
   const Timed timed("io");
+  if (case_.parameters.has("output.crs")) formats_.require_projected(simulation.variables());
   bool replaces_checkpoints =
       case_.start == Start::overwrite && comm_.is_root() && !folder_.checkpoint_steps().empty();
   comm_.broadcast_value(replaces_checkpoints);
   if (case_.writes_fields || summary_.resumed_from || replaces_checkpoints) take_folder();
   last_checkpoint_ = summary_.steps;
-  const bool is_snapshot_due = is_due(summary_.steps, snapshot_every_);
+  snapshot_times_ = {snapshot_interval_, summary_.steps, simulation.time()};
+  const bool is_snapshot_due =
+      is_due(summary_.steps, snapshot_every_) || (snapshot_interval_ > 0 && summary_.steps == 0);
   if (summary_.resumed_from) {
     const std::vector<Variable> variables = variables_for(simulation, Variable::snapshot);
     const Index end = summary_.steps + (is_snapshot_due ? 0 : 1);
@@ -106,13 +111,14 @@ void Output::take_folder() {
 }
 
 Index Output::steps_to_next_file() const {
-  return std::min(steps_to_multiple(summary_.steps, snapshot_every_),
-                  steps_to_multiple(summary_.steps, checkpoint_every_));
+  return std::min({steps_to_multiple(summary_.steps, snapshot_every_), snapshot_times_.safe_steps(),
+                   steps_to_multiple(summary_.steps, checkpoint_every_)});
 }
 
 void Output::write_what_is_due(Simulation& simulation) {
   // The snapshot comes first, so that no checkpoint is ahead of the series.
-  if (is_due(summary_.steps, snapshot_every_)) {
+  if (snapshot_times_.reach(summary_.steps, simulation.time()) ||
+      is_due(summary_.steps, snapshot_every_)) {
     const Timed timed("io");
     write_snapshot(simulation);
   }
@@ -125,7 +131,7 @@ void Output::write_snapshot(Simulation& simulation) {
   if (variables.empty()) return;
   const io::Frame frame{RunFolder::snapshot(summary_.steps), simulation.time()};
   require_claim();
-  io::write_variables(comm_, folder_ / frame.file_name, variables, header(simulation));
+  formats_.write_snapshot(comm_, folder_, variables, header(simulation));
   comm_.on_root([&] { series_->add(variables, {frame}); });
 }
 
@@ -159,8 +165,8 @@ void Output::write_result(Simulation& simulation) {
   // Results may include variables that did not exist at the set-up.
   check_axes(variables, case_.plan.cells, comm_);
   require_claim();
-  io::write_variables(comm_, folder_ / RunFolder::result, variables, header(simulation));
-  if (snapshot_every_ > 0) return;
+  formats_.write_result(comm_, folder_, variables, header(simulation));
+  if (snapshot_every_ > 0 || snapshot_interval_ > 0) return;
   const io::Frame frame{std::string(RunFolder::result), simulation.time()};
   comm_.on_root([&] { io::XdmfSeries(folder_ / RunFolder::result_index).add(variables, {frame}); });
 }

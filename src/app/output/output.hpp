@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "miniapp/detail/app/output/formats.hpp"
 #include "miniapp/detail/app/output/inputs.hpp"
 #include "miniapp/detail/app/output/run_folder.hpp"
+#include "miniapp/detail/app/output/snapshot_times.hpp"
 #include "miniapp/detail/app/run/case.hpp"
 #include "miniapp/detail/io/files/claim.hpp"
 #include "miniapp/detail/io/hdf5/variable_file.hpp"
@@ -26,7 +28,7 @@ public:
   /// Takes the folder over from any earlier run. Bad input up to here leaves that run untouched.
   void begin(Simulation& simulation);
 
-  /// Steps from the present one to the next snapshot or checkpoint.
+  /// The most steps from the present one that pass no snapshot or checkpoint.
   [[nodiscard]] Index steps_to_next_file() const;
   void write_what_is_due(Simulation& simulation);
   void write_checkpoint(Simulation& simulation);
@@ -50,8 +52,11 @@ private:
   const io::Summary& summary_;
   Inputs& inputs_;
   RunFolder folder_;
+  Formats formats_;
   bool owns_folder_ = false;
   Index snapshot_every_;
+  double snapshot_interval_;
+  SnapshotTimes snapshot_times_{0, 0, 0};
   Index checkpoint_every_;
   std::string fingerprint_;
   Index last_checkpoint_ = 0;

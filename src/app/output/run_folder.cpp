@@ -31,10 +31,19 @@ std::optional<Index> step_in(const std::string& name, std::string_view prefix) {
   return step && name == numbered(prefix, *step) ? step : std::nullopt;
 }
 
+/// The file that a netCDF file is a form of. Any other name stays as it is.
+std::string original_of(const std::string& name) {
+  return name.ends_with(".nc") ? fs::path(name).replace_extension(".h5").string() : name;
+}
+
+bool is_table(const std::string& name) {
+  return name == RunFolder::result_series || name == RunFolder::result_points;
+}
+
 bool is_run_file(const std::string& name) {
-  return name == RunFolder::result || name == RunFolder::result_index ||
-         name == RunFolder::snapshot_index || name == RunFolder::summary ||
-         step_in(name, snapshot_prefix) || step_in(name, checkpoint_prefix) ||
+  return original_of(name) == RunFolder::result || name == RunFolder::result_index ||
+         is_table(name) || name == RunFolder::snapshot_index || name == RunFolder::summary ||
+         step_in(original_of(name), snapshot_prefix) || step_in(name, checkpoint_prefix) ||
          step_in(name, member_prefix);
 }
 
@@ -72,8 +81,10 @@ RunFolder::Names RunFolder::names() const {
 RunFolder::Names RunFolder::run_files() const {
   Names files = names();
   std::erase_if(files, [](const std::string& name) { return !is_run_file(name); });
-  // The summary goes last: until then, it tells whose the other files are.
-  std::partition(files.begin(), files.end(), [](const auto& name) { return name != summary; });
+  // The summary goes last: until then, it tells whose the other files are. Where files arrive, the
+  // result does that for the tables.
+  std::ranges::sort(files, {},
+                    [](const auto& name) { return std::pair(name == summary, is_table(name)); });
   return files;
 }
 
@@ -106,7 +117,8 @@ bool RunFolder::holds_good_run() const {
 bool RunFolder::is_own_file(const std::string& name) const {
   // A power cut can leave one of ours empty, and an empty file is no loss.
   if (fs::is_empty(path_ / name)) return true;
-  if (name.ends_with(".h5")) return io::is_variable_file(path_ / name);
+  if (is_table(name)) return io::is_variable_file(path_ / result);
+  if (original_of(name).ends_with(".h5")) return io::is_variable_file(path_ / name);
   return name != summary && io::is_xdmf_series(path_ / name);
 }
 
@@ -183,7 +195,7 @@ void RunFolder::rewind_to(Index step) const {
   Names later = run_files();
   std::erase_if(later, [&](const std::string& name) {
     return step_in(name, checkpoint_prefix) ||
-           step_in(name, snapshot_prefix).value_or(step + 1) <= step ||
+           step_in(original_of(name), snapshot_prefix).value_or(step + 1) <= step ||
            step_in(name, member_prefix).value_or(step) < step;
   });
   if (holds_finished_run()) {

@@ -18,12 +18,18 @@ class RunFolder {
 public:
   static constexpr std::string_view result = "result.h5";
   static constexpr std::string_view result_index = "result.xdmf";
+  static constexpr std::string_view result_series = "result_series.csv";
+  static constexpr std::string_view result_points = "result_points.csv";
   static constexpr std::string_view snapshot_index = "snapshots.xdmf";
   static constexpr std::string_view summary = "summary.json";
   static std::string snapshot(Index step);
   static std::string checkpoint(Index step);
   /// The result of one member of an ensemble, counting from 0.
   static std::string member(Index number);
+  /// The netCDF form of a result or a snapshot.
+  static std::filesystem::path as_netcdf(std::filesystem::path path) {
+    return path.replace_extension(".nc");
+  }
 
   explicit RunFolder(std::filesystem::path path) : path_(std::move(path)) {}
 

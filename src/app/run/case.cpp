@@ -4,6 +4,7 @@
 
 #include "miniapp/detail/app/ensemble/keys.hpp"
 #include "miniapp/detail/app/ensemble/scheduler.hpp"
+#include "miniapp/detail/app/output/formats.hpp"
 #include "miniapp/detail/app/run/benchmark.hpp"
 #include "miniapp/detail/app/run/measuring.hpp"
 #include "miniapp/detail/app/run/parallel.hpp"
@@ -24,6 +25,9 @@ Schema common_keys() {
   return {
       Key::integer("output.every", "Steps between snapshots; 0 for none").at_least(0).by_default(0),
       Key::flag("output.result", "Write result.h5 at the end").by_default(true),
+      Key::real("output.interval", "Simulated time between snapshots; 0 for none")
+          .at_least(0)
+          .by_default(0),
       Key::flag("output.quiet", "Print no banner, progress or closing lines").by_default(false),
       Key::integer("checkpoint.every", "Steps between checkpoints; 0 for none")
           .at_least(0)
@@ -119,7 +123,8 @@ Schema full_schema(const Plugin& plugin) {
   Schema schema{Key::choice("physics", {plugin.name}, "The plug-in that runs the case")};
   schema.insert(schema.end(), plugin.schema.begin(), plugin.schema.end());
   for (const Key& key : ensemble_keys()) schema.push_back(key);
-  for (const Schema& keys : {parallel_keys(), common_keys(), measure_keys(), benchmark_keys()}) {
+  for (const Schema& keys :
+       {parallel_keys(), common_keys(), Formats::keys(), measure_keys(), benchmark_keys()}) {
     for (Key key : keys) schema.push_back(key.adjustable());
   }
   return schema;
@@ -171,6 +176,8 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
     parameters = check();
   }
 
+  Formats::check(parameters);
+
   const std::size_t reads_before_plan = files_read().size();
   const std::filesystem::path folder = command.output.value_or("out" / first.stem());
   const auto plan = [&] {
@@ -190,7 +197,9 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
           .dimensions = dimensions_of(plugin, parameters),
           .plan = plan(),
           .output_folder = folder,
-          .writes_fields = command.output || !translated || parameters.integer("output.every") > 0,
+          .writes_fields = command.output || !translated ||
+                           parameters.integer("output.every") > 0 ||
+                           parameters.real("output.interval") > 0,
           .start = command.start};
 }
 

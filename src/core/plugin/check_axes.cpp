@@ -93,6 +93,10 @@ void check_coordinates(const Variable& variable, const std::vector<Variable>& al
     if (axis.size > 0 && !axis.centre) {
       refuse(variable, fmt::format("'{}' has no function for its coordinates", axis.name));
     }
+    if (!axis.labels.empty() && std::ssize(axis.labels) != axis.size) {
+      refuse(variable, fmt::format("'{}' has the size {}, but {} labels", axis.name, axis.size,
+                                   axis.labels.size()));
+    }
     for (const Variable& other : all) {
       if ((variable.uses & other.uses & Variable::output) == 0) continue;
       for (const Axis& theirs : other.axes) {

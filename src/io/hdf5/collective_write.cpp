@@ -66,7 +66,7 @@ std::vector<Piece> own_pieces(const StoredSlab& array, Index stripe, std::vector
     if (slab.box.empty()) return {};
     made.assign(slab.box.cells(), 0);
     array.make_rows(slab.box, made.data());
-    slab = Slab::of(slab.box, made.data(), slab.box.width());
+    slab = {slab.box, made.data(), slab.box.width(), slab.type};
   }
   std::vector<Piece> pieces;
   const auto keep = [&](Index offset, Index bytes, Index y, Index z, Index skipped) {

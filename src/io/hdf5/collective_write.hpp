@@ -3,18 +3,10 @@
 #include <filesystem>
 #include <vector>
 
-#include "miniapp/detail/core/plugin/variable.hpp"
 #include "miniapp/detail/core/runtime/communicator.hpp"
+#include "miniapp/detail/io/hdf5/stored_slab.hpp"
 
 namespace miniapp::io {
-
-/// This rank's part of a global array that lies in a file, row after row.
-struct StoredSlab {
-  Slab slab;
-  Extent3 shape;     ///< Of the whole array.
-  Index offset = 0;  ///< Of the array's first byte in the file.
-  decltype(Variable::make_rows) make_rows{};
-};
 
 /// Writes every rank's slabs into the existing temporary file of `path`, by two-phase I/O: a few
 /// ranks, the aggregators, each collect whole stripes of the file and write them. It stands in for

@@ -38,6 +38,13 @@ Handle file_access() {
   return access;
 }
 
+Handle access_to_write() {
+  Handle access = file_access();
+  // Otherwise an object left open would put off the closing, and with it any failure.
+  check(H5Pset_fclose_degree(access, H5F_CLOSE_SEMI));
+  return access;
+}
+
 /// Selects a box of a space, leaving out the slow axes that the space lacks.
 void select(hid_t space, const Box3& box) {
   const auto slowest_first = [](Index z, Index y, Index x) {
@@ -75,10 +82,14 @@ Handle::~Handle() {
 void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
 Handle create(const std::filesystem::path& path) {
-  const Handle access = file_access();
-  // Otherwise an object left open would put off the closing, and with it any failure.
-  check(H5Pset_fclose_degree(access, H5F_CLOSE_SEMI));
-  return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+  // Readers then list the variables in the plug-in's order.
+  check(H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
+  return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access_to_write()));
+}
+
+Handle open_to_write(const std::filesystem::path& path) {
+  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access_to_write()));
 }
 
 Handle open_to_read(const std::filesystem::path& path) {
@@ -91,7 +102,7 @@ std::vector<std::string> member_names(hid_t group) {
     return herr_t{0};
   };
   std::vector<std::string> names;
-  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, keep, &names));
+  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &names));
   return names;
 }
 
@@ -142,6 +153,12 @@ void write_attributes(hid_t object, const Attributes& attributes) {
         H5Acreate2(object, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT));
     check(H5Awrite(attribute, type, text.c_str()));
   }
+}
+
+void write_number(hid_t object, const char* attribute_name, hid_t type, const void* value) {
+  const Handle attribute(
+      H5Acreate2(object, attribute_name, type, space_of({}), H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(attribute, type, value));
 }
 
 std::string read_text(hid_t object, const char* attribute_name) {

@@ -33,10 +33,12 @@ private:
 
 /// No way of opening a file needs file locks.
 Handle open_to_read(const std::filesystem::path& path);
+Handle open_to_write(const std::filesystem::path& path);
 Handle create(const std::filesystem::path& path);
 std::vector<std::string> member_names(hid_t group);
 
 hid_t type_of(Slab::Type type);
+/// Without any sides, it is a single value.
 Handle space_of(const std::vector<hsize_t>& shape);
 
 /// A 1-D dataset is a single row, and a 2-D one a single plane.
@@ -46,6 +48,7 @@ Slab::Type slab_type_of(hid_t dataset);
 void read(hid_t dataset, const Slab& slab);
 
 void write_attributes(hid_t object, const Attributes& attributes);
+void write_number(hid_t object, const char* attribute_name, hid_t type, const void* value);
 std::string read_text(hid_t object, const char* attribute_name);
 Index read_integer(hid_t object, const char* attribute_name);
 double read_real(hid_t object, const char* attribute_name);

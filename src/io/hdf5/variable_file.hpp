@@ -7,6 +7,7 @@
 
 #include "miniapp/detail/core/plugin/variable.hpp"
 #include "miniapp/detail/core/runtime/communicator.hpp"
+#include "miniapp/detail/io/cf/reference_systems.hpp"
 
 namespace miniapp::io {
 
@@ -21,8 +22,14 @@ struct FileHeader {
 };
 
 struct FileOptions {
-  bool coordinates = true;  ///< A dimension scale on every axis.
+  bool coordinates = true;  ///< A dimension scale on every axis, and the CF conventions.
   bool durable = false;     ///< Wait until the file would survive a power cut.
+  bool has_time = false;    ///< A coordinate with the header's time.
+  /// Masks are applied, cells have bounds in place of edges, and any time is the first dimension
+  /// of every variable.
+  bool is_netcdf = false;
+  int compression = 0;  ///< The deflate level, or 0 for contiguous datasets.
+  cf::ReferenceSystems systems{};
 };
 
 /// The dataset with the cell edges of an axis.
@@ -31,7 +38,7 @@ std::string edge_name(const Axis& axis);
 /// The size of the whole array. It refuses a variable without one to three axes.
 Extent3 shape_of(const Variable& variable);
 
-/// Writes an HDF5 file of global, contiguous datasets. A failure is a RunError, and leaves an
+/// Writes an HDF5 file of global datasets. A failure is a RunError, and leaves an
 /// earlier file whole. Collective: ranks with empty slabs take part too.
 void write_variables(const Communicator& comm, const std::filesystem::path& path,
                      const std::vector<Variable>& variables, const FileHeader& header,

@@ -159,8 +159,9 @@ private:
     next_motion_ = quake_.rupture.next_motion(done_);
   }
 
-  void add_pois(Results& results) const {
+  void add_pois(Results& results) {
     const std::vector<Records::Extremes> all = records_.final_extremes(*ocean_, quake_.rupture);
+    poi_variables_.keep(all);
     std::vector<std::string> moved;
     for (std::size_t k = 0; k < all.size(); ++k) {
       const Poi& poi = records_.pois().placed[k];

@@ -28,17 +28,23 @@ std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& gri
   constexpr unsigned everywhere = Variable::output | Variable::checkpoint;
   Attributes maximum = standard(height_name);
   maximum["cell_methods"] = "time: maximum";
-  return {{"ssh", "m", "Height of the sea surface", axes, ocean.slab(height, owned), everywhere,
-           standard(height_name)},
-          {"ssh_max", "m", "Highest crest", axes, ocean.slab(peak, owned), everywhere, maximum},
-          {"arrival_time", "s", "Arrival of the first wave", axes, ocean.slab(arrival, owned),
-           everywhere},
-          {"depth", "m", "Depth of the sea; NaN on land", axes, ocean.slab(depth, owned),
-           Variable::output, standard("sea_floor_depth_below_mean_sea_level")},
-          {"east_flux", "m2", "Eastward flux, scaled", axes, ocean.slab(east_flux, owned),
-           Variable::checkpoint},
-          {"north_flux", "m2", "Northward flux, scaled", axes, ocean.slab(north_flux, owned),
-           Variable::checkpoint}};
+  std::vector<Variable> all{
+      {"ssh", "m", "Height of the sea surface", axes, ocean.slab(height, owned), everywhere,
+       standard(height_name)},
+      {"ssh_max", "m", "Highest crest", axes, ocean.slab(peak, owned), everywhere, maximum},
+      {"arrival_time", "s", "Arrival of the first wave", axes, ocean.slab(arrival, owned),
+       everywhere},
+      {"depth", "m", "Depth of the sea; NaN on land", axes, ocean.slab(depth, owned),
+       Variable::output, standard("sea_floor_depth_below_mean_sea_level")},
+      {"east_flux", "m2", "Eastward flux, scaled", axes, ocean.slab(east_flux, owned),
+       Variable::checkpoint},
+      {"north_flux", "m2", "Northward flux, scaled", axes, ocean.slab(north_flux, owned),
+       Variable::checkpoint}};
+  // The scheme needs heights of zero on land.
+  for (Variable& variable : all) {
+    if (variable.uses == everywhere) variable.mask = "depth";
+  }
+  return all;
 }
 
 std::vector<Variable> PoiVariables::gather(Records& records, const io::Lattice& grid, Index steps,
@@ -53,7 +59,7 @@ std::vector<Variable> PoiVariables::gather(Records& records, const io::Lattice& 
     lats_.push_back(grid.lat(poi.y));
     gains_.push_back(poi.gain());
   }
-  Axis pois = Axis::counting("poi", std::ssize(names));
+  Axis pois = Axis::labelled("poi", names);
   pois.attributes = {{"long_name", "Point of interest"}, {"names", join(names, " ")}};
   const double interval = records.seconds_between_samples();
   const Axis time{.name = "poi_time",
@@ -69,9 +75,23 @@ std::vector<Variable> PoiVariables::gather(Records& records, const io::Lattice& 
   Variable heights = records.series().variable(
       "poi_ssh", "m", "Height at the points of interest, times poi_gain", time, pois);
   heights.attributes = {{"coordinates", "poi_lon poi_lat"}};
-  return {heights, list("poi_lon", "degrees_east", "Longitude of the point's node", lons_),
-          list("poi_lat", "degrees_north", "Latitude of the point's node", lats_),
-          list("poi_gain", "1", "Amplification by Green's law", gains_)};
+  std::vector<Variable> all{heights,
+                            list("poi_lon", "degrees_east", "Longitude of the point's node", lons_),
+                            list("poi_lat", "degrees_north", "Latitude of the point's node", lats_),
+                            list("poi_gain", "1", "Amplification by Green's law", gains_)};
+  if (has_extremes_) {
+    all.push_back(list("poi_ssh_max", "m", "Highest crest, times poi_gain", peaks_));
+    all.push_back(list("poi_arrival_time", "s", "Arrival of the first wave", arrivals_));
+  }
+  return all;
+}
+
+void PoiVariables::keep(const std::vector<Records::Extremes>& extremes) {
+  has_extremes_ = true;
+  for (const Records::Extremes& point : extremes) {
+    peaks_.push_back(point.peak);
+    arrivals_.push_back(point.arrival);
+  }
 }
 
 }  // namespace miniapp::easywave

@@ -125,11 +125,13 @@ def read_file(path: Path) -> DataFile:
             header = file.attrs
             require_known_format(path, int(header["format"]))
             # In the plug-in's order, which puts its main field first.
-            datasets = sorted(file.items(), key=lambda item: item[1].id.get_offset() or 0)
+            datasets = sorted(file["/"].items(), key=lambda item: item[1].id.get_offset() or 0)
             variables = {
                 name: _variable(path, name, dataset)
                 for name, dataset in datasets
-                if "DIMENSION_LIST" in dataset.attrs and dataset.size > 0
+                if "DIMENSION_LIST" in dataset.attrs
+                and dataset.size > 0
+                and dataset.dtype.kind != "S"
             }
             return DataFile(text_of(header["physics"]), header["step"], header["time"], variables)
         except KeyError as error:
