@@ -4,6 +4,7 @@ miniapp_add_plugin(easywave
           coast/boundary.cpp coast/case/keys.cpp coast/case/plan.cpp coast/case/setup.cpp
           coast/clock.cpp coast/earthquake.cpp coast/model.cpp
           gauges/poi_fields.cpp gauges/poi_file.cpp gauges/pois.cpp gauges/records.cpp
+          gauges/weak_waves.cpp
           legacy/boundary_schedule.cpp legacy/flags.cpp legacy/hump.cpp legacy/keys.cpp
           legacy/original_files.cpp legacy/poi_reports.cpp legacy/whole_degrees.cpp
           ocean/coefficients.cpp ocean/energy_guard.cpp ocean/time_step.cpp

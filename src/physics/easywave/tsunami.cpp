@@ -3,6 +3,7 @@
 #include <limits>
 #include <optional>
 #include <utility>
+#include "easywave/gauges/weak_waves.hpp"
 #include "easywave/keys.hpp"
 #include "easywave/legacy/original_files.hpp"
 #include "easywave/ocean/energy_guard.hpp"
@@ -162,6 +163,7 @@ private:
   void add_pois(Results& results) {
     const std::vector<Records::Extremes> all = records_.final_extremes(*ocean_, quake_.rupture);
     poi_variables_.keep(all);
+    warn_of_weak_waves(parameters_, records_.pois().placed, all, *ocean_, mesh_);
     std::vector<std::string> moved;
     for (std::size_t k = 0; k < all.size(); ++k) {
       const Poi& poi = records_.pois().placed[k];

@@ -57,13 +57,12 @@ bool is_superposable(const Parameters& parameters) {
 Parameters with_thresholds_in_force(const Parameters& parameters) {
   if (!is_superposable(parameters)) return parameters;
   Setting keys = parameters.tree();
-  const auto lower = [&](std::string_view key, double usual, const char* value) {
-    if (parameters.real(key) == usual) keys.set(key, value, parameters.origin(key));
+  const auto lower = [&](std::string_view key, double usual, double value) {
+    if (parameters.real(key) == usual)
+      keys.set(key, fmt::format("{}", value), parameters.origin(key));
   };
-  // This is below the rounding of a unit source's wave, yet keeps the sea ahead of it at rest, and
-  // free of subnormal numbers.
-  lower("ssh.zero", usual_zero, "1e-9");
-  lower("source.cutoff_fraction", usual_cutoff_fraction, "0");
+  lower("ssh.zero", usual_zero, superposable_zero);
+  lower("source.cutoff_fraction", usual_cutoff_fraction, 0);
   return Parameters(keys);
 }
 

@@ -6,6 +6,9 @@ namespace miniapp::easywave {
 
 /// The default of `ssh.zero`, in metres.
 inline constexpr double usual_zero = 1e-5;
+/// Its default in a superposable case is below the rounding of a unit source's wave, yet keeps the
+/// sea ahead of the wave at rest, and free of subnormal numbers.
+inline constexpr double superposable_zero = 1e-9;
 
 Schema source_keys();
 

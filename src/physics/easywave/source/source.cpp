@@ -1,6 +1,8 @@
 #include "easywave/source/source.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include <miniapp/plugin.hpp>
@@ -19,14 +21,19 @@ Sampling sampling_of(const Parameters& parameters, const std::vector<Fault>& fau
                      const io::Lattice& grid) {
   const bool cell_means = takes_cell_means(parameters);
   const auto surround = cell_means ? aligned_lattice : whole_degree_lattice;
-  return {surround(region_around(faults), grid, faults.front().origin), cell_means,
-          is_superposable(parameters)};
+  const bool own_regions = is_superposable(parameters);
+  const Region region = region_around(faults, own_regions ? own_region_margin : 0);
+  return {surround(region, grid, faults.front().origin), cell_means, own_regions};
 }
 
 double greatest_of(const std::vector<double>& uplift) {
   double greatest = 0;
   for (const double value : uplift) greatest = std::max(greatest, std::abs(value));
   return greatest;
+}
+
+double sum_of_squares(const std::vector<double>& uplift) {
+  return std::transform_reduce(uplift.begin(), uplift.end(), uplift.begin(), 0.0);
 }
 
 std::vector<double> extremes_of(const std::vector<std::vector<double>>& frames) {
@@ -102,7 +109,9 @@ Source::Source(Inputs& inputs, Communicator comm, Processor processor)
                                         : hump_of(faults_.front(), sampling_, comm_, processor);
   }
   greatest_ = greatest_of(total_);
+  const double before = sum_of_squares(total_);
   moved_ = cut_off(total_, sampling_.lattice.nodes, parameters_);
+  if (before > 0) share_cut_off_ = std::sqrt(std::max(1 - sum_of_squares(total_) / before, 0.0));
 }
 
 void Source::read_grid(Inputs& inputs) {
@@ -171,6 +180,14 @@ void Source::detect_effect(const Patch& depth, const Box& nodes) {
 
 void Source::check_effect() const {
   if (comm_.any(moves_sea_)) {
+    // The default cut-off takes up to 4 % from a single thrust, and 1 to 3 % from its crests.
+    constexpr double usual_share = 0.05;
+    if (share_cut_off_ > usual_share) {
+      log::warn(origin().say(
+          fmt::format("the cut-off drops {:.0f} % of the uplift, in the root mean square; lower "
+                      "source.cutoff_fraction and source.cutoff, which 0 turns off",
+                      100 * share_cut_off_)));
+    }
     const double percent = std::round(100 * share_outside_grid());
     if (percent == 0) return;
     log::warn(origin().say(
@@ -196,16 +213,20 @@ double Source::share_outside_grid() const {
   const auto is_within = [](double position, Index nodes) {
     return position > -0.501 && position < static_cast<double>(nodes) - 0.499;
   };
+  std::vector<char> has_column(lattice.nodes.x);
+  for (Index x = moved_.x0; x < moved_.x1; ++x) {
+    const double column = (grid_.own_longitude(lattice.lon(x)) - grid_.west) / grid_.lon_step;
+    has_column[x] = static_cast<char>(is_within(column, grid_.nodes.x));
+  }
   double outside = 0;
   double all = 0;
   for (Index y = moved_.y0; y < moved_.y1; ++y) {
     const double area = std::abs(std::cos(radians(lattice.lat(y))));
     const bool has_row = is_within((lattice.lat(y) - grid_.south) / grid_.lat_step, grid_.nodes.y);
     for (Index x = moved_.x0; x < moved_.x1; ++x) {
-      const double column = (grid_.own_longitude(lattice.lon(x)) - grid_.west) / grid_.lon_step;
       const double volume = area * std::abs(total(x, y));
       all += volume;
-      if (!has_row || !is_within(column, grid_.nodes.x)) outside += volume;
+      if (!has_row || has_column[x] == 0) outside += volume;
     }
   }
   return outside / all;

@@ -71,6 +71,8 @@ private:
   /// The bounding box of the lattice's nodes that move, grown by one node within the lattice.
   Box moved_;
   double greatest_ = 0;
+  /// The norm of what the cut-off has dropped, over that of the whole uplift.
+  double share_cut_off_ = 0;
   bool moves_grid_ = false;
   bool moves_sea_ = false;
 };

@@ -28,7 +28,7 @@ void require_few_nodes(double columns, double rows, const Origin& origin, std::s
                           rows, frames > 1 ? fmt::format(" at {} times", frames) : "", most_nodes));
 }
 
-Region region_around(const std::vector<Fault>& faults) {
+Region region_around(const std::vector<Fault>& faults, double margin) {
   constexpr double far = std::numeric_limits<double>::infinity();
   Region region{far, -far, far, -far};
   for (const Fault& fault : faults) {
@@ -37,8 +37,8 @@ Region region_around(const std::vector<Fault>& faults) {
     const double breadth = fault.width * std::cos(radians(fault.dip));
     // Seen from above, a steep fault is narrow, but its uplift is not.
     const double reach =
-        5 * std::max(std::abs(breadth), fault.width * std::sin(radians(fault.dip)));
-    for (const double ahead : {-2 * fault.length, 2 * fault.length}) {
+        margin + 5 * std::max(std::abs(breadth), fault.width * std::sin(radians(fault.dip)));
+    for (const double ahead : {-2 * fault.length - margin, 2 * fault.length + margin}) {
       for (const double aside : {-reach, reach}) {
         const double x = ahead + (0.5 - fault.along) * fault.length;
         const double y = aside + (0.5 - fault.up) * breadth;

@@ -27,8 +27,8 @@ struct Region {
   }
 };
 
-/// Returns a region that holds all the significant uplift of the faults.
-Region region_around(const std::vector<Fault>& faults);
+/// Returns a region that holds all the significant uplift of the faults, and `margin` metres more.
+Region region_around(const std::vector<Fault>& faults, double margin = 0);
 /// Returns the grid's own nodes, continued as far as it takes to surround the region.
 io::Lattice aligned_lattice(const Region& region, const io::Lattice& grid, const Origin& origin);
 

@@ -11,7 +11,8 @@ namespace {
 
 struct PlacedFault : Okada {
   PlacedFault() = default;
-  explicit PlacedFault(const Fault& fault) : Okada(fault), region(region_around({fault})) {}
+  explicit PlacedFault(const Fault& fault)
+      : Okada(fault), region(region_around({fault}, own_region_margin)) {}
 
   Region region;
 };

@@ -10,6 +10,10 @@
 
 namespace miniapp::easywave {
 
+/// In a superposable case, a fault's region is wider by this many metres, since even the tail of a
+/// small subfault's uplift adds to that of its neighbours.
+inline constexpr double own_region_margin = 300e3;
+
 struct Sampling {
   io::Lattice lattice;
   /// If set, a node gets the mean over its cell rather than the value at its centre.
