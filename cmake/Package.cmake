@@ -12,4 +12,9 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "cmake, g++, make, libcli11-dev, libfmt-dev, libhdf5-openmpi-dev, libopenmpi-dev, \
 libtrilinos-kokkos-dev, libyaml-cpp-dev, nlohmann-json3-dev, zlib1g-dev")
+# GDAL is loaded at run time, so dpkg-shlibdeps does not see it.
+get_property(gdal GLOBAL PROPERTY MINIAPP_GDAL_PACKAGE)
+if(gdal)
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${gdal}")
+endif()
 include(CPack)

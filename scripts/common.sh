@@ -30,7 +30,7 @@ install_missing() {
 install_build_tools() {
   install_missing g++ cmake make git pkg-config openmpi-bin libopenmpi-dev libhdf5-openmpi-dev \
     libtrilinos-kokkos-dev libyaml-cpp-dev libcli11-dev libfmt-dev nlohmann-json3-dev \
-    libnetcdf-dev zlib1g-dev libgtest-dev libgmock-dev
+    libnetcdf-dev libgdal-dev zlib1g-dev libgtest-dev libgmock-dev
 }
 
 kokkos_in_use() {

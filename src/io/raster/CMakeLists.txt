@@ -13,6 +13,8 @@ if(GDAL_FOUND)
   list(TRANSFORM headers PREPEND -isystem)
   set_source_files_properties(gdal.cpp PROPERTIES
     COMPILE_DEFINITIONS MINIAPP_GDAL_LIBRARY="${library}" COMPILE_OPTIONS "${headers}")
+  string(REGEX MATCH "[0-9]+$" version ${library})
+  set_property(GLOBAL PROPERTY MINIAPP_GDAL_PACKAGE libgdal${version})
   list(APPEND sources gdal.cpp)
   message(STATUS "GeoTIFF is read with ${library}")
 else()

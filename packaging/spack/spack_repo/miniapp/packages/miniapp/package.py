@@ -33,7 +33,7 @@ class Miniapp(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("fmt@9:")
     depends_on("nlohmann-json@3:")
     depends_on("netcdf-c@4.6.2:", when="+netcdf")
-    depends_on("gdal", when="+gdal")
+    depends_on("gdal@3.1:", when="+gdal")
     depends_on("python@3.10:", when="+tools", type="run")
     depends_on("py-h5py", when="+tools", type="run")
     depends_on("py-matplotlib", when="+tools", type="run")
