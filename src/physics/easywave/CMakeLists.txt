@@ -7,6 +7,8 @@ miniapp_add_plugin(easywave
           gauges/weak_waves.cpp
           legacy/boundary_schedule.cpp legacy/flags.cpp legacy/hump.cpp legacy/keys.cpp
           legacy/original_files.cpp legacy/poi_reports.cpp legacy/whole_degrees.cpp
+          nests/beds.cpp nests/keys.cpp nests/layout.cpp nests/pace.cpp nests/plan.cpp
+          nests/setups.cpp
           ocean/coefficients.cpp ocean/energy_guard.cpp ocean/time_step.cpp
           relief/bathymetry.cpp relief/load_balance.cpp relief/relief.cpp
           source/fault.cpp source/fault_file.cpp source/rupture.cpp source/source.cpp
@@ -15,4 +17,6 @@ miniapp_add_plugin(easywave
           source/formats/subfault.cpp source/formats/unit_sources.cpp
   KERNELS coast/gauges.cpp coast/grid.cpp coast/maps.cpp coast/scheme/cfl.cpp coast/scheme/state.cpp
           coast/scheme/stepper.cpp coast/simulation.cpp
+          nests/drive.cpp nests/nests.cpp nests/ocean_nests.cpp nests/window.cpp
+          nests/two_way/feedback.cpp nests/two_way/growth_guard.cpp
           legacy/disturbed_region.cpp ocean/active_blocks.cpp ocean/ocean.cpp source/uplift.cpp)

@@ -1,6 +1,7 @@
 // Registers the plug-in that follows a tsunami across the open sea, from the earthquake to the
 // coasts. The linear equations are in ocean/long_waves.hpp, with their time loop in tsunami.cpp.
-// The nonlinear model, which floods the land, is in coast/.
+// The nonlinear model, which floods the land, is in coast/, and the finer grids within either are
+// in nests/.
 
 #include <miniapp/plugin.hpp>
 
@@ -9,6 +10,7 @@
 #include "easywave/keys.hpp"
 #include "easywave/legacy/flags.hpp"
 #include "easywave/legacy/original_files.hpp"
+#include "easywave/nests/keys.hpp"
 #include "easywave/plan.hpp"
 #include "easywave/relief/relief.hpp"
 
@@ -29,6 +31,7 @@ void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
 Plan plan_either_model(const Parameters& parameters, const Communicator& comm) {
   duration_key(parameters);
   coast::refuse_idle_keys(parameters);
+  nests::check_keys(parameters);
   return is_nonlinear(parameters) ? coast::plan(parameters, comm) : plan(parameters, comm);
 }
 

@@ -27,7 +27,11 @@ std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& com
 
 Inputs::Inputs(const Parameters& parameters, const Communicator& comm, const SourceFile* known)
     : parameters_(with_thresholds_in_force(parameters)) {
-  comm.share_failure([&] { grid_ = relief().lattice(); });
+  comm.share_failure([&] {
+    grid_ = relief().lattice();
+    layout_ = beds().layout();
+    for (std::size_t k = 1; k < layout_.size(); ++k) beds().check_coverage(k);
+  });
   if (has_source(parameters_) || !is_nonlinear(parameters_)) read_source(comm, known);
   pois_ = read_pois(parameters_, comm);
 }
@@ -43,11 +47,16 @@ void Inputs::read_source(const Communicator& comm, const SourceFile* known) {
 
 const Relief& Inputs::relief() { return relief_ ? *relief_ : relief_.emplace(parameters_); }
 
+nests::Beds& Inputs::beds() {
+  return beds_ ? *beds_ : beds_.emplace(parameters_, relief(), coordinates_of(parameters_));
+}
+
 const UpliftFile& Inputs::uplift_file() {
   return uplift_file_ ? *uplift_file_ : uplift_file_.emplace(parameters_);
 }
 
 void Inputs::close_grids() {
+  beds_.reset();
   relief_.reset();
   uplift_file_.reset();
 }

@@ -7,6 +7,7 @@
 #include <miniapp/raster.hpp>
 
 #include "easywave/gauges/pois.hpp"
+#include "easywave/nests/beds.hpp"
 #include "easywave/relief/relief.hpp"
 #include "easywave/source/source_file.hpp"
 #include "easywave/source/uplift_file.hpp"
@@ -22,6 +23,8 @@ public:
   /// These have the thresholds that are in force, which may be lower than the case's.
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] const io::Lattice& grid() const { return grid_; }
+  /// It has the outermost grid, and then any nests.
+  [[nodiscard]] const nests::Layout& layout() const { return layout_; }
   /// The list is empty if the source is an uplift grid.
   [[nodiscard]] const std::vector<Fault>& faults() const { return faults_; }
   /// There is one for each fault, or for each frame of an uplift grid.
@@ -31,6 +34,7 @@ public:
 
   /// These open their file again if it has been closed, and so may fail on some ranks alone.
   [[nodiscard]] const Relief& relief();
+  [[nodiscard]] nests::Beds& beds();
   [[nodiscard]] const UpliftFile& uplift_file();
   /// Frees the grid files after the set-up, since each rank holds the whole of a text grid.
   void close_grids();
@@ -40,8 +44,10 @@ private:
 
   Parameters parameters_;
   std::optional<Relief> relief_;
+  std::optional<nests::Beds> beds_;
   std::optional<UpliftFile> uplift_file_;
   io::Lattice grid_;
+  nests::Layout layout_;
   std::vector<Fault> faults_;
   std::vector<Timing> timings_;
   std::vector<Poi> pois_;

@@ -8,6 +8,7 @@
 #include "easywave/balance/balancing.hpp"
 #include "easywave/keys.hpp"
 #include "easywave/legacy/original_files.hpp"
+#include "easywave/nests/plan.hpp"
 #include "easywave/ocean/time_step.hpp"
 #include "easywave/relief/load_balance.hpp"
 #include "easywave/source/source.hpp"
@@ -93,7 +94,9 @@ Plan plan(const Parameters& parameters, const Communicator& comm) {
   comm.on_root([&] { step = likely_step(parameters, inputs->relief()); });
   comm.broadcast_value(step);
   if (stands_in_for_easywave(parameters)) OriginalFiles::require_small_grid(parameters, nodes);
-  add_source_and_series(plan, *inputs, Timetable(parameters, step), comm);
+  const Timetable timetable(parameters, step);
+  add_source_and_series(plan, *inputs, timetable, comm);
+  nests::add_to_plan(plan, *inputs, std::ssize(Rupture(inputs->timings(), timetable).phases()));
   if (may_rebalance(parameters, comm)) plan.host_bytes_per_cell = sizeof(float);
   plan.partition = [=](const Split& split) { return split_by_sea(*inputs, nodes, split, comm); };
   plan.rehearse = [=] { return dry_run(*inputs, comm); };

@@ -6,6 +6,8 @@
 #include "easywave/gauges/weak_waves.hpp"
 #include "easywave/keys.hpp"
 #include "easywave/legacy/original_files.hpp"
+#include "easywave/nests/ocean_nests.hpp"
+#include "easywave/nests/setups.hpp"
 #include "easywave/ocean/energy_guard.hpp"
 #include "easywave/source/source.hpp"
 #include "easywave/variables.hpp"
@@ -28,7 +30,7 @@ Earthquake earthquake_of(Groundwork& groundwork, const Bathymetry& bathymetry,
   source.check_effect();
   const Rupture rupture(groundwork.inputs().timings(), timetable);
   if (rupture.phases().empty()) log::warn("the run ends before any fault starts to slip");
-  return {rupture, source.uplifts(rupture, mesh.owned()), source.greatest()};
+  return {rupture, source.uplifts(rupture, bathymetry.lattice, mesh.owned()), source.greatest()};
 }
 
 float arrival_threshold(const Parameters& parameters, double greatest_uplift) {
@@ -39,23 +41,29 @@ float arrival_threshold(const Parameters& parameters, double greatest_uplift) {
 
 class Tsunami : public balance::Movable {
 public:
-  Tsunami(Groundwork& groundwork, const Decomposition& mesh, Bathymetry bathymetry,
-          const Timetable& timetable, Earthquake quake)
+  Tsunami(Groundwork& groundwork, const Meshes& meshes, Bathymetry bathymetry,
+          const Timetable& timetable, Earthquake quake, std::vector<coast::GridSetup> nest_setups)
       : parameters_(groundwork.inputs().parameters()),
-        mesh_(mesh),
+        mesh_(meshes.front()),
         grid_(bathymetry.lattice),
         timetable_(timetable),
         quake_(std::move(quake)),
-        records_(parameters_, place_pois(groundwork.inputs().pois(), parameters_, bathymetry, mesh),
-                 timetable_, mesh),
-        guard_(bathymetry, mesh, quake_.rupture, quake_.uplifts),
-        ocean_(Ocean::create(ocean_setup(std::move(bathymetry)), mesh)) {
+        records_(parameters_,
+                 place_pois(nests::pois_where(groundwork.inputs(), false), parameters_, bathymetry,
+                            mesh_),
+                 timetable_, mesh_),
+        guard_(bathymetry, mesh_, quake_.rupture, quake_.uplifts),
+        ocean_(Ocean::create(ocean_setup(std::move(bathymetry)), mesh_)) {
     log::info(fmt::format("{}; {} steps of {:g} s; the ground moves by up to {:.3g} m",
                           grid_.limits(), timetable_.steps, timetable_.time_step,
                           quake_.greatest_uplift));
+    if (!nest_setups.empty()) {
+      nests_ = nests::OceanNests::create(groundwork.inputs(), *ocean_, timetable_,
+                                         std::move(nest_setups), meshes);
+    }
     move_floor();
     if (stands_in_for_easywave(parameters_)) {
-      original_.emplace(parameters_, grid_, timetable_, mesh, *ocean_, records_,
+      original_.emplace(parameters_, grid_, timetable_, mesh_, *ocean_, records_,
                         groundwork.stopwatches());
     }
   }
@@ -68,7 +76,11 @@ public:
       if (done_ == next_motion_) move_floor();
       const Index next_check = guard_.next_check(done_);
       const Index end = std::min({first + count, next_motion_, next_check});
-      ocean_->advance(done_, end - done_);
+      if (nests_) {
+        nests_->advance(done_, end - done_);
+      } else {
+        ocean_->advance(done_, end - done_);
+      }
       done_ = end;
       if (done_ == next_check) guard_.check(*ocean_, done_, time());
     }
@@ -89,6 +101,7 @@ public:
     const auto add = [&](const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
     add(poi_variables_.gather(records_, grid_, done_, mesh_.comm.is_root()));
     all.push_back(guard_.variable());
+    if (nests_) nests_->add_variables(done_, all);
     if (original_) add(original_->variables());
     return all;
   }
@@ -106,6 +119,7 @@ public:
     }
     if (records_.samples_after(done_) > 0) records_.series().restore(saved, "poi_ssh");
     guard_.restore(saved);
+    if (nests_) nests_->restore(saved);
     if (original_) original_->restore(saved);
   }
 
@@ -116,6 +130,7 @@ public:
                                {"ssh_max", ocean_->highest_crest()},
                                {"energy_left", energy_left}}};
     add_pois(results);
+    if (nests_) nests_->conclude(done_, results);
     if (original_) {
       original_->write_results(done_);
       original_->print_report();
@@ -124,12 +139,13 @@ public:
   }
 
   [[nodiscard]] std::vector<balance::Workload> workloads() const override {
-    return {ocean_->workload()};
+    return nests_ ? nests_->workloads(ocean_->workload()) : std::vector{ocean_->workload()};
   }
 
   [[nodiscard]] Work work() const override {
     const auto steps = static_cast<double>(done_ - first_step_);
-    return {ocean_->updates(done_), steps * static_cast<double>(mesh_.owned().cells())};
+    const Work ocean{ocean_->updates(done_), steps * static_cast<double>(mesh_.owned().cells())};
+    return nests_ ? nests_->work(ocean) : ocean;
   }
 
 private:
@@ -155,6 +171,7 @@ private:
   void move_floor() {
     if (const std::optional<Index> phase = quake_.rupture.phase_at(done_)) {
       ocean_->add_uplift(*phase);
+      if (nests_) nests_->add_uplift(*phase);
       guard_.allow_rise();
     }
     next_motion_ = quake_.rupture.next_motion(done_);
@@ -197,6 +214,8 @@ private:
   Records records_;
   EnergyGuard guard_;
   std::unique_ptr<Ocean> ocean_;
+  /// It is null in a case without nests.
+  std::unique_ptr<nests::OceanNests> nests_;
   std::optional<OriginalFiles> original_;
   PoiVariables poi_variables_;
   Index first_step_ = 0;
@@ -206,17 +225,19 @@ private:
 
 }  // namespace
 
-std::unique_ptr<balance::Movable> create_tsunami(Groundwork& groundwork,
-                                                 const Decomposition& mesh) {
+std::unique_ptr<balance::Movable> create_tsunami(Groundwork& groundwork, const Meshes& meshes) {
+  const Decomposition& mesh = meshes.front();
   Inputs& inputs = groundwork.inputs();
-  const auto read = [&] { return inputs.relief().read_around(mesh.owned(), 1); };
-  Bathymetry bathymetry(inputs.parameters(), inputs.grid(), groundwork.relief("", mesh, read),
-                        mesh);
+  Bathymetry bathymetry(inputs.parameters(), inputs.grid(), groundwork.relief(0, mesh), mesh);
   const Timetable timetable(inputs.parameters(), bathymetry.time_step);
   Earthquake quake = earthquake_of(groundwork, bathymetry, timetable, mesh);
+  std::vector<coast::GridSetup> nest_setups =
+      nests::nest_setups(groundwork, meshes, [&](coast::GridSetup& nest, const Box& cells) {
+        nest.uplifts = groundwork.source().uplifts(quake.rupture, nest.lattice, cells);
+      });
   groundwork.end_set_up();
-  return std::make_unique<Tsunami>(groundwork, mesh, std::move(bathymetry), timetable,
-                                   std::move(quake));
+  return std::make_unique<Tsunami>(groundwork, meshes, std::move(bathymetry), timetable,
+                                   std::move(quake), std::move(nest_setups));
 }
 
 }  // namespace miniapp::easywave

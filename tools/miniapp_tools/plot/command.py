@@ -10,6 +10,7 @@ from ..errors import InputError
 from .animation import animate
 from .files import DataFile, RunFiles, Variable, read_file, read_run
 from .histories import histories
+from .inundation import inundation_figures, mapped_variables
 from .maps import field_maps
 from .rays import ray_figures
 from .slices import Plane, require_planes, slice_maps
@@ -58,8 +59,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _figures(file: DataFile, planes: Sequence[Plane]) -> Iterator[tuple[str, Figure]]:
     yield from tsunami_figures(file)
+    yield from inundation_figures(file)
     yield from ray_figures(file)
-    yield from field_maps(file, but=ON_THE_MAP)
+    yield from field_maps(file, but={*ON_THE_MAP, *mapped_variables(file)})
     yield from slice_maps(file, planes)
     yield from histories(file)
 

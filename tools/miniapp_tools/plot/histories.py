@@ -21,7 +21,7 @@ def histories(file: DataFile) -> Iterator[tuple[str, Figure]]:
         runs_in_time = [axis.name for axis in variable.axes] in (["step"], ["iteration"], ["time"])
         if runs_in_time and variable.read().any():
             yield name, history(variable)
-        elif _is_series_at_points(variable) and not name.startswith("poi_"):
+        elif _is_series_at_points(variable) and not name.startswith(("poi_", "nested_poi_")):
             yield name, series(variable)
 
 

@@ -31,16 +31,20 @@ def field_maps(file: DataFile, but: Container[str] = ()) -> Iterator[tuple[str, 
 
 
 def values_to_show(file: DataFile, name: str) -> Array:
-    """NaN on land, if the run has any."""
+    """NaN on the linear model's land. A grid that can flood has its own NaNs."""
     values = file[name].read_thinned()
-    if "depth" in file:
+    if "depth" in file and "bed" not in file and file[name].axes[0].name == "lat":
         values[np.isnan(file["depth"].read_thinned())] = np.nan
     return values
 
 
+def duration(file: DataFile) -> str:
+    return f"{file.time / 60:.0f} minutes" if file.time >= 300 else f"{file.time:.3g} s"
+
+
 def moment(file: DataFile) -> str:
-    if "arrival_time" in file:
-        return f"after {file.time / 60:.0f} minutes"
+    if file.physics == "easywave":
+        return f"after {duration(file)}"
     return f"step {file.step}" + ("" if file.time == file.step else f", time {file.time:.6g}")
 
 

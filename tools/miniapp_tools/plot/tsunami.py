@@ -4,31 +4,31 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps, patheffects
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from ..style import literal, new_figure
+from ..style import new_figure
 from .files import DataFile, Variable
-from .maps import NO_VALUE, extent_of, figure_of, map_axes, paint
+from .maps import NO_VALUE, duration, extent_of, figure_of, map_axes, paint
+from .nests import HALO, POINT_PREFIXES, largest_first, mark_points, names_of, outline_nests
 
 ON_THE_MAP = ("ssh_max", "arrival_time")
-MOST_SERIES = 12
-HALO = [patheffects.withStroke(linewidth=2, foreground="white")]
 
 
 def tsunami_figures(file: DataFile) -> Iterator[tuple[str, Figure]]:
-    if "ssh_max" in file:
+    if "ssh_max" in file and "arrival_time" in file:
         yield "tsunami", tsunami_map(file)
-    if "poi_ssh" in file:
-        yield "series", poi_series(file["poi_ssh"])
+    for prefix in POINT_PREFIXES:
+        if f"{prefix}poi_ssh" in file:
+            yield f"{prefix}series", poi_series(file[f"{prefix}poi_ssh"])
 
 
 def tsunami_map(file: DataFile) -> Figure:
     crest = file["ssh_max"]
-    title = f"{crest.description} in {file.time / 60:.0f} minutes, and arrival times"
+    title = f"Highest crest in {duration(file)}, and arrival times"
     axes = map_axes(crest, title)
     is_land = np.isnan(file["depth"].read_thinned())
     heights = np.nan_to_num(crest.read_thinned())
@@ -41,8 +41,8 @@ def tsunami_map(file: DataFile) -> Figure:
     if is_land.any() and min(is_land.shape) > 1:
         axes.contour(is_land, [0.5], colors="#333", linewidths=0.4, **_placing(crest))
     _arrival_contours(axes, file["arrival_time"])
-    if "poi_lon" in file:
-        _mark_points(axes, file)
+    outline_nests(axes, file, crest)
+    mark_points(axes, file)
     return figure_of(axes)
 
 
@@ -64,26 +64,8 @@ def _arrival_contours(axes: Axes, arrival: Variable) -> None:
         label.set(path_effects=HALO)
 
 
-def _largest_first(series: Variable) -> list[int]:
-    """The points that are drawn: those with the highest waves."""
-    return [int(k) for k in np.argsort(-np.abs(series.read()).max(axis=0))[:MOST_SERIES]]
-
-
-def _names(series: Variable) -> list[str]:
-    return literal(series.axes[1].attributes["names"]).split(" ")
-
-
-def _mark_points(axes: Axes, file: DataFile) -> None:
-    lons, lats, names = file["poi_lon"].read(), file["poi_lat"].read(), _names(file["poi_ssh"])
-    look = {"markersize": 6, "markerfacecolor": "white"} if len(lons) < 50 else {"markersize": 1.5}
-    axes.plot(lons, lats, "k^", scalex=False, scaley=False)[0].set(**look)
-    for k in _largest_first(file["poi_ssh"]):
-        label = axes.annotate(names[k], (lons[k], lats[k]), (4, 3), textcoords="offset points")
-        label.set(fontsize=8, path_effects=HALO, in_layout=False)
-
-
 def poi_series(series: Variable) -> Figure:
-    heights, names, chosen = series.read(), _names(series), sorted(_largest_first(series))
+    heights, names, chosen = series.read(), names_of(series), sorted(largest_first(series))
     minutes = series.axes[0].centres / 60
     figure = new_figure(8, 1.2 + 1.2 * len(chosen))
     panels = figure.subplots(len(chosen), sharex=True, squeeze=False)[:, 0]

@@ -11,8 +11,7 @@ Source& Groundwork::source() {
   return source_ ? *source_ : source_.emplace(*inputs_, comm_, Processor::device);
 }
 
-Patch Groundwork::relief(const std::string& grid, const Decomposition& mesh,
-                         const std::function<Patch()>& read) {
+Patch Groundwork::relief(std::size_t grid, const Decomposition& mesh) {
   const Box owned = mesh.owned();
   const Extent nodes = mesh.cells();
   if (const auto kept = reliefs_.find(grid); kept != reliefs_.end()) {
@@ -22,15 +21,15 @@ Patch Groundwork::relief(const std::string& grid, const Decomposition& mesh,
     for (Index turn = -seam; turn <= seam; ++turn) {
       Slab slab = heights.slab();
       slab.box = slab.box.shifted(turn * nodes.x, 0);
-      kept->second.read(grid, slab);
+      kept->second.read("relief", slab);
     }
     return heights;
   }
   Patch heights;
-  comm_.share_failure([&] { heights = read(); });
+  comm_.share_failure([&] { heights = inputs_->beds().of(grid, owned); });
   if (!may_restart_) return heights;
   float* first = owned.empty() ? nullptr : &heights(owned.x0, owned.y0);
-  const Variable variable{.name = grid,
+  const Variable variable{.name = "relief",
                           .units = "m",
                           .description = "Relief",
                           .axes = {Axis::counting("y", nodes.y), Axis::counting("x", nodes.x)},

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include <miniapp/balance.hpp>
 #include <miniapp/plugin.hpp>
@@ -14,6 +13,9 @@
 #include "easywave/source/source.hpp"
 
 namespace miniapp::easywave {
+
+/// There is one for each grid of the layout.
+using Meshes = std::vector<Decomposition>;
 
 /// Holds what does not depend on the cuts, and so outlasts the restarts that move them.
 class Groundwork {
@@ -25,9 +27,8 @@ public:
   /// Computes the source, unless it has been kept. Collective.
   [[nodiscard]] Source& source();
   /// Returns a grid's relief on the owned nodes and one more all round, as far as the grid reaches.
-  /// The first time, it comes from `read`, which may fail on some ranks alone. Collective.
-  [[nodiscard]] Patch relief(const std::string& grid, const Decomposition& mesh,
-                             const std::function<Patch()>& read);
+  /// Grids are numbered as in the layout. Collective.
+  [[nodiscard]] Patch relief(std::size_t grid, const Decomposition& mesh);
   /// They start with the first call.
   [[nodiscard]] OriginalFiles::Stopwatches& stopwatches();
   /// Frees what only a set-up needs, before the fields are made.
@@ -39,7 +40,7 @@ private:
   bool may_restart_;
   std::optional<Source> source_;
   /// Each rank keeps the relief of the box that it started with.
-  std::map<std::string, balance::SavedInMemory> reliefs_;
+  std::map<std::size_t, balance::SavedInMemory> reliefs_;
   std::optional<OriginalFiles::Stopwatches> stopwatches_;
 };
 

@@ -20,7 +20,7 @@ Earthquake::Earthquake(const Inputs& inputs, double flow_step)
       next_motion_(rupture_.next_motion(0)) {}
 
 void Earthquake::install(const Source& source, GridSetup& setup, const Box& cells) const {
-  setup.uplifts = source.uplifts(rupture_, cells);
+  setup.uplifts = source.uplifts(rupture_, setup.lattice, cells);
   // A fault's first step is a phase of its own, so this one is not needed again.
   if (const std::optional<Index> phase = rupture_.phase_at(0)) {
     setup.initial_uplifts.push_back(std::exchange(setup.uplifts.at(*phase), {}));

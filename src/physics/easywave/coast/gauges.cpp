@@ -60,8 +60,8 @@ Box cell_of(const Poi& poi, const Grid& grid) {
 }  // namespace
 
 Gauges::Gauges(const std::vector<Poi>& pois, std::vector<Grid*> grids, Index capacity,
-               double interval)
-    : grids_(std::move(grids)), interval_(interval) {
+               double interval, std::string prefix)
+    : grids_(std::move(grids)), interval_(interval), prefix_(std::move(prefix)) {
   for (const Poi& poi : pois) place(poi);
   has_series_ = capacity > 0 && !points_.empty();
   // The series span all grids, so they lie on a mesh that has one cell for each rank.
@@ -120,25 +120,31 @@ std::vector<Variable> Gauges::variables(Index samples) {
   if (!has_series_) return {};
   std::vector<std::string> names;
   for (const Point& point : points_) names.push_back(point.name);
-  Axis pois = Axis::labelled("poi", names);
+  Axis pois = Axis::labelled(prefix_ + "poi", names);
   pois.attributes = {{"long_name", "Point of interest"}, {"names", join(names, " ")}};
-  const Axis time{.name = "poi_time",
+  const Axis time{.name = prefix_ + "poi_time",
                   .units = "s",
                   .size = samples,
                   .centre = [step = interval_](Index k) { return step * static_cast<double>(k); },
                   .attributes = {{"long_name", "Time since the start"}}};
   const bool cartesian = grids_.front()->model().cartesian;
   const bool is_root = grids_.front()->mesh().comm.is_root();
-  const Variable x{cartesian ? "poi_x" : "poi_lon", cartesian ? "m" : "degrees_east",
-                   "Centre of the point's cell",    {pois},
-                   Slab::replicated(xs_, is_root),  Variable::result};
-  const Variable y{cartesian ? "poi_y" : "poi_lat", cartesian ? "m" : "degrees_north",
-                   "Centre of the point's cell",    {pois},
-                   Slab::replicated(ys_, is_root),  Variable::result};
+  const Variable x{prefix_ + (cartesian ? "poi_x" : "poi_lon"),
+                   cartesian ? "m" : "degrees_east",
+                   "Centre of the point's cell",
+                   {pois},
+                   Slab::replicated(xs_, is_root),
+                   Variable::result};
+  const Variable y{prefix_ + (cartesian ? "poi_y" : "poi_lat"),
+                   cartesian ? "m" : "degrees_north",
+                   "Centre of the point's cell",
+                   {pois},
+                   Slab::replicated(ys_, is_root),
+                   Variable::result};
   std::vector<Variable> all;
   for (int k = 0; k < quantities; ++k) {
     const auto [name, units, description] = series_names.at(k);
-    all.push_back(series_[k].variable(name, units, description, time, pois));
+    all.push_back(series_[k].variable(prefix_ + name, units, description, time, pois));
     all.back().attributes = {{"coordinates", x.name + " " + y.name}};
   }
   all.insert(all.end(), {x, y});
@@ -147,7 +153,7 @@ std::vector<Variable> Gauges::variables(Index samples) {
 
 void Gauges::restore(const SavedState& saved) {
   for (int k = 0; k < quantities && has_series_; ++k) {
-    series_[k].restore(saved, series_names.at(k).name);
+    series_[k].restore(saved, prefix_ + series_names.at(k).name);
   }
 }
 
@@ -187,7 +193,8 @@ std::vector<Results::Record> Gauges::table(Index samples) {
                     {"arrival_time", extremes.arrival},
                     {"ssh_max", extremes.peak},
                     {"speed_max", extremes.speed}});
-    if (grids_.size() > 1) rows.back().emplace_back("grid", grids_[points_[k].grid]->name());
+    if (!grids_.back()->name().empty())
+      rows.back().emplace_back("grid", grids_[points_[k].grid]->name());
   }
   return rows;
 }

@@ -17,8 +17,9 @@ namespace miniapp::easywave::coast {
 class Gauges {
 public:
   /// It borrows the grids, among which each nest follows its parent. There is room for `capacity`
-  /// samples, which are `interval` seconds apart.
-  Gauges(const std::vector<Poi>& pois, std::vector<Grid*> grids, Index capacity, double interval);
+  /// samples, which are `interval` seconds apart. The prefix leads the names of variables and axes.
+  Gauges(const std::vector<Poi>& pois, std::vector<Grid*> grids, Index capacity, double interval,
+         std::string prefix = {});
 
   /// Takes one sample, for which all grids must be at the same time.
   void record(Index sample);
@@ -47,6 +48,7 @@ private:
 
   std::vector<Grid*> grids_;
   double interval_;
+  std::string prefix_;
   std::vector<Point> points_;
   /// These are the centres of the points' cells.
   std::vector<double> xs_;

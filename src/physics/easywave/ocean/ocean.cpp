@@ -7,6 +7,7 @@
 #include <miniapp/sweep.hpp>
 
 #include "easywave/legacy/disturbed_region.hpp"
+#include "easywave/nests/sea.hpp"
 #include "easywave/ocean/energy.hpp"
 #include "easywave/ocean/long_waves.hpp"
 
@@ -152,6 +153,10 @@ public:
   [[nodiscard]] Slab slab(Quantity quantity, const Box& nodes) const override {
     const std::array fields{&depth_, &h_.current, &m_.current, &n_.current, &peak_, &arrival_};
     return fields.at(static_cast<int>(quantity))->slab(nodes);
+  }
+
+  [[nodiscard]] nests::Sea sea() const override {
+    return {h_.current, depth_, m_.current, n_.current};
   }
 
   [[nodiscard]] double updates(Index end) const override { return active_blocks_.updates(end); }

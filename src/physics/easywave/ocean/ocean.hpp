@@ -14,6 +14,10 @@
 
 namespace miniapp::easywave {
 
+namespace nests {
+struct Sea;
+}
+
 struct OceanSetup {
   Patch depth;
   std::vector<RowCoefficients> rows;
@@ -54,6 +58,8 @@ public:
 
   /// Exposes owned nodes, by global indices. They may be written only before the first step.
   [[nodiscard]] virtual Slab slab(Quantity quantity, const Box& nodes) const = 0;
+  /// Exposes the present flow to the nests.
+  [[nodiscard]] virtual nests::Sea sea() const = 0;
   /// Returns the node updates that this rank could not skip, in the steps before `end`.
   [[nodiscard]] virtual double updates(Index end) const = 0;
   /// Returns this rank's active nodes, and those that the wave has yet to reach.

@@ -232,8 +232,9 @@ double Source::share_outside_grid() const {
   return outside / all;
 }
 
-std::vector<Patch> Source::uplifts(const Rupture& rupture, const Box& nodes) const {
-  const Interpolation to_grid(sampling_.lattice, moved_, grid_, nodes);
+std::vector<Patch> Source::uplifts(const Rupture& rupture, const io::Lattice& grid,
+                                   const Box& nodes) const {
+  const Interpolation to_grid(sampling_.lattice, moved_, grid, nodes);
   if (!frames_.empty()) return uplifts_of_frames(rupture, to_grid);
   std::vector<Patch> patches;
   if (rupture.is_uniform()) {

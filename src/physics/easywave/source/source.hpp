@@ -46,7 +46,9 @@ public:
   void check_effect() const;
 
   /// Returns one step's uplift for each phase, on the part of `nodes` that the source reaches.
-  [[nodiscard]] std::vector<Patch> uplifts(const Rupture& rupture, const Box& nodes) const;
+  /// They are nodes of the case's grid or of a nest in it.
+  [[nodiscard]] std::vector<Patch> uplifts(const Rupture& rupture, const io::Lattice& grid,
+                                           const Box& nodes) const;
 
 private:
   void read_grid(Inputs& inputs);

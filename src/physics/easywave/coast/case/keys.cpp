@@ -2,6 +2,7 @@
 
 #include "easywave/coast/boundary.hpp"
 #include "easywave/keys.hpp"
+#include "easywave/nests/keys.hpp"
 
 namespace miniapp::easywave::coast {
 
@@ -48,7 +49,12 @@ void refuse_idle_keys(const Parameters& parameters) {
   };
   if (!is_nonlinear(parameters)) {
     const char* const reason = "needs model.equations: nonlinear";
-    for (const Key& key : nonlinear_keys()) refuse_if_given(key.name, reason);
+    for (const Key& key : nonlinear_keys()) {
+      // The nests in a linear ocean are nonlinear, but they start at rest and have no boundary
+      // keys.
+      const bool serves_nests = key.name.starts_with("model.") || key.name.starts_with("results.");
+      if (!serves_nests || !nests::has_nests(parameters)) refuse_if_given(key.name, reason);
+    }
     if (is_cartesian(parameters)) parameters.refuse("grid.coordinates", reason);
     return;
   }

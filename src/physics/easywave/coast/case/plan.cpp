@@ -12,6 +12,7 @@
 #include "easywave/coast/earthquake.hpp"
 #include "easywave/coast/simulation.hpp"
 #include "easywave/keys.hpp"
+#include "easywave/nests/plan.hpp"
 #include "easywave/relief/load_balance.hpp"
 
 namespace miniapp::easywave::coast {
@@ -100,6 +101,7 @@ Plan plan(const Parameters& parameters, const Communicator& comm) {
   plan.host_bytes_per_rank = series_bytes(*inputs);
   plan.bytes_per_rank = plan.host_bytes_per_rank / comm.size();
   if (has_source(parameters)) add_source(plan, *inputs, comm);
+  nests::add_to_plan(plan, *inputs, has_source(parameters) ? Earthquake(*inputs, 0).phases() : 0);
   if (may_rebalance(parameters, comm)) plan.host_bytes_per_cell = sizeof(float);
   plan.partition = [=](const Split& split) { return split_by_sea(*inputs, nodes, split, comm); };
   plan.rehearse = [=] { return dry_run(*inputs, comm); };
