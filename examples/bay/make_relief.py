@@ -21,7 +21,7 @@ def bump(distance: Array) -> Array:
 
 
 def height(lon: Array, lat: Array) -> Array:
-    """A shelf and a trench, a funnel-shaped bay, and at its head a plain with a river and a hill."""
+    """A shelf and a trench, a funnel-shaped bay, and a plain at its head with a river."""
     x, y = (lon - 170.45) * 95, (lat - 31.25) * 111  # Kilometres from the head of the bay.
     shore = 12 * (1 - bump(y / 6)) + 3 * np.sin(y / 7) ** 2 + 1.2 * np.sin(y / 2.3) ** 2
     offshore = x - shore

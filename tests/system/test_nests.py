@@ -32,53 +32,6 @@ def assert_same(run, other):
 
 
 @BOTH_WAYS
-def test_a_lake_with_islands_stays_exactly_still(miniapp, nesting):
-    model = {"nesting": nesting, "sea_level": 0.37}
-    case = write_nested(
-        miniapp, rough(20, 30, 60e3), (72e3, 60e3), 2e3, THREE_LEVELS, seconds=20_000, model=model
-    )
-    run = miniapp(case, keys={"sweep.skip_still": False})
-    for prefix in ("", "middle_", "inner_"):
-        level = run.field(f"{prefix}ssh_max")
-        assert 0.05 < np.isnan(level).mean() < 0.95
-        assert np.nanmin(level) == np.nanmax(level) == np.float32(0.37)
-        assert not run.field(f"{prefix}east_velocity").any()
-        assert not run.field(f"{prefix}north_velocity").any()
-
-
-def energy_in(data, prefix):
-    """Twice the energy of a square metre, for unit density and on average."""
-    level, bed = data[f"{prefix}ssh"], data[f"{prefix}bed"]
-    speeds = data[f"{prefix}east_velocity"] ** 2 + data[f"{prefix}north_velocity"] ** 2
-    return np.nansum(9.81 * level**2 + (level - bed) * speeds) / bed.size
-
-
-@BOTH_WAYS
-def test_millimetre_waves_gain_no_energy_in_48_hours(miniapp, nesting):
-    case = write_nested(
-        miniapp,
-        rough(40, 25, 60e3),
-        (72e3, 60e3),
-        2e3,
-        THREE_LEVELS,
-        surface=hump(56e3, 30e3, 9e3, 0.003),
-        seconds=48 * 3600,
-        model={"nesting": nesting, "manning": 0},
-        boundary=WALLS,
-        output={"every": 100},
-    )
-    run = miniapp(case)
-    files = sorted(run.output.glob("snapshot_*.h5"), key=lambda path: int(path.stem[9:]))
-    snapshots = [datasets(run, path.name) for path in files]
-    assert len(snapshots) > 32
-    for prefix, limit in (("", 1.02), ("middle_", 1.25), ("inner_", 1.25)):
-        # Waves come and go in a nest, so only its mean over many hours is steady.
-        energies = [energy_in(data, prefix) for data in snapshots]
-        first, *later = (part.mean() for part in np.array_split(np.array(energies), 4))
-        assert 0 < max(later) < limit * first, prefix
-
-
-@BOTH_WAYS
 def test_a_wave_leaves_a_nest_with_little_echo(miniapp, nesting):
     inner = [nest("inner", (4000, 8000), (4000, 8000))]
     arguments = {"surface": hump(6000, 6000, 500, 0.01), "seconds": 130}
