@@ -14,7 +14,7 @@ constexpr double least_between_checks = 4;
 constexpr double most_between_checks = 64;
 /// The step may exceed the flow's limit by this factor, which leaves it stable, and is then cut to
 /// as far below the limit.
-constexpr double slack = 1.1;
+constexpr double slack = 1.05;
 constexpr double rounding = Timetable::rounding;
 
 double steps_in(double span, double longest) {

@@ -96,7 +96,7 @@ double Grid::longest_step() { return limits().longest_step(mesh_); }
 double Grid::longest_step(double step, double time) {
   const FlowLimits present = limits();
   const double longest = present.longest_step(mesh_);
-  if (step * wave_courant <= longest || step <= present.unstable_step(mesh_)) return longest;
+  if (step * calm_courant <= longest || step <= present.unstable_step(mesh_)) return longest;
   const std::string grid = prefix_.empty() ? "" : " in the nest " + name();
   throw CheckError(
       fmt::format("by {:g} s, the flow{} has outgrown the step of {:.3g} s too "
@@ -181,7 +181,7 @@ StepSettings Grid::settings() const {
 
 FlowLimits Grid::limits() {
   fill_ghosts();
-  FlowLimits limits{view(), model_.dry_depth, {}};
+  FlowLimits limits{view(), model_.dry_depth, {}, std::ranges::any_of(boundaries_, &Boundary::is_driven)};
   for (const Side side : sides) {
     const std::vector<double>& levels = boundaries_.at(side).series.levels;
     limits.highest_levels.at(side) = levels.empty() ? -std::numeric_limits<float>::infinity()

@@ -9,8 +9,10 @@
 
 namespace miniapp::easywave::coast {
 
-/// The Courant number of the fastest wave, for which the step is chosen.
+/// The step is chosen for these Courant numbers: that of high waves, and that of low ones on a grid
+/// that nothing drives (see scheme/cfl.hpp).
 inline constexpr double wave_courant = 0.7;
+inline constexpr double calm_courant = 0.9;
 
 /// A cell's update costs about this many of the linear model's.
 inline constexpr double cell_cost = 4;

@@ -83,7 +83,7 @@ std::vector<std::string> dry_run(Inputs& inputs, const Communicator& comm) {
   if (source) source->check_effect();
   if (std::isinf(step)) return {};
   return {
-      fmt::format("the sea at rest allows steps of {:.3g} s, which the flow may shorten", step)};
+      fmt::format("any step below {:.4g} s is stable in the sea at rest", step / wave_courant)};
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// The Courant numbers that a step may reach, and the weight of the speed that is still to come.
 struct Allowance {
-  float waves;
+  float high_waves;
+  float low_waves;
   float flow;
   float foresight;
 };
@@ -42,15 +43,20 @@ struct SquaredRate {
     const float along_x = math::fabs(u[j * pitch + i]);
     const float along_y = math::fabs(v[j * pitch + i]);
     const float inverse_width = rows[j].inverse_width;
-    const float wave_x = (celerity + along_x) * inverse_width;
-    const float wave_y = (celerity + along_y) * inverse_height;
-    float flow = (along_x + jump(j * pitch + i + dx)) * inverse_width +
-                 (along_y + jump((j + dy) * pitch + i)) * inverse_height;
+    const float coming_x = along_x + jump(j * pitch + i + dx);
+    const float coming_y = along_y + jump((j + dy) * pitch + i);
+    const auto wave = [&](float speed) {
+      // At a Froude number of 0.1, the factor 3 makes the two terms about equal.
+      const float fastest = celerity + speed;
+      return smaller((fastest + 3 * larger(coming_x, coming_y)) * low_weight, fastest * high_weight);
+    };
+    const float wave_x = wave(along_x) * inverse_width;
+    const float wave_y = wave(along_y) * inverse_height;
+    float flow = coming_x * inverse_width + coming_y * inverse_height;
     if (driven > -infinity) {
       flow += jump_speed(highest, level, floor) * larger(inverse_width, inverse_height);
     }
-    const float rate =
-        larger((wave_x * wave_x + wave_y * wave_y) * wave_weight, flow * flow * flow_weight);
+    const float rate = larger(wave_x * wave_x + wave_y * wave_y, flow * flow * flow_weight);
     return level + along_x + along_y < infinity ? rate : infinity;
   }
 
@@ -89,7 +95,8 @@ struct SquaredRate {
   float dry_depth;
   std::array<float, sides.size()> highest_levels;
   Allowance allowed;
-  float wave_weight = 1 / (allowed.waves * allowed.waves);
+  float high_weight = 1 / allowed.high_waves;
+  float low_weight = 1 / allowed.low_waves;
   float flow_weight = 1 / (allowed.flow * allowed.flow);
 };
 
@@ -113,13 +120,14 @@ double step_within(const Allowance& allowed, const FlowLimits& limits, const Dec
 }  // namespace
 
 double FlowLimits::longest_step(const Decomposition& mesh) const {
-  return step_within({static_cast<float>(wave_courant), 0.5F, 1}, *this, mesh);
+  const auto low_waves = static_cast<float>(is_driven ? wave_courant : calm_courant);
+  return step_within({static_cast<float>(wave_courant), low_waves, 0.5F, 1}, *this, mesh);
 }
 
 double FlowLimits::unstable_step(const Decomposition& mesh) const {
   FlowLimits present = *this;
   present.highest_levels.fill(-infinity);
-  return step_within({1, 1, 0}, present, mesh);
+  return step_within({1, 1, 1, 0}, present, mesh);
 }
 
 }  // namespace miniapp::easywave::coast

@@ -5,8 +5,10 @@
 //     waves:  Δt·√((c + |u|)²/Δx² + (c + |v|)²/Δy²) ≤ 0.7
 //     flow:   Δt·(|u|/Δx + |v|/Δy) ≤ 0.5
 //
-// Small waves are stable up to 1, and bores up to about 0.8. The second limit keeps depths
-// positive. It also counts the speed that a jump in the surface is about to cause.
+// Bores are stable up to about 0.8, but small waves up to 1. So the first limit rises to 0.9 as the
+// Froude number falls from 0.1 to 0, as it does in the deep sea, which mostly sets the step. The
+// second limit keeps depths positive. It and the Froude number also count the speed that a jump in
+// the surface is about to cause.
 
 #include <array>
 
@@ -26,6 +28,8 @@ struct FlowLimits {
   float dry_depth;
   /// The highest level that each side's series will bring, or −∞.
   std::array<float, sides.size()> highest_levels;
+  /// A driven boundary can bring a bore at any time, so the limit then stays at 0.7.
+  bool is_driven = false;
 };
 
 }  // namespace miniapp::easywave::coast
