@@ -1,11 +1,11 @@
-# A chip of 40 W under an aluminium heat sink with a copper core, in SI units and °C.
+# A chip of 40 W under an aluminium heat sink with a copper core, in SI units.
 # To watch it warm up instead: --set time.steady=false --set output.every=10
 physics: heat
 mesh: {cells: [120, 80, 72], x: [0, 0.06], y: [0, 0.04], z: [0, 0.036]}
-ambient: 25
+ambient: 300
 states:
   # A fan replaces the air 40 times a second, which is a cooling of 40 ρc. Its eddies conduct too.
-  - {conductivity: 0.15, density: 1.2, specific_heat: 1000, cooling: 48000, temperature: 25}
+  - {conductivity: 0.15, density: 1.2, specific_heat: 1000, cooling: 48000, temperature: 300}
   # The circuit board, the chip, and the paste on top of it.
   - {z: [0, 0.002], conductivity: 0.3, density: 1850, specific_heat: 1100, cooling: 0}
   - {x: [0.016, 0.028], y: [0.014, 0.026], z: [0.002, 0.0035], source: 1.85185e+8,

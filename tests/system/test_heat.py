@@ -163,6 +163,26 @@ def test_a_resumed_run_has_the_same_bits(miniapp, cells):
         assert np.array_equal(resumed.field(name), whole.field(name))
 
 
+def test_a_steady_state_records_its_convergence(miniapp):
+    run = miniapp(EXAMPLES / "poisson.yaml", keys={"mesh.cells": [12] * 3})
+    course = run.field("convergence")
+    assert len(course) == run.results["iterations"] + 1
+    assert course[0] == 1 and course[-1] < 1e-10 <= course[-2]
+
+
+def test_a_lost_heat_balance_draws_a_warning(miniapp):
+    # The layer is so good a conductor that its temperature rounds to that of the boundary.
+    states = [{"source": 1, "temperature": 300}, {"x": [0, 0.1], "conductivity": 1e16}]
+    case = heat_case([20, 4], states=states, boundaries={"xmin": {"temperature": 300}})
+    assert "heat balance is off" in run_case(miniapp, case).stderr
+
+
+def test_weak_scaling_adds_cells_of_the_same_size(miniapp):
+    run = miniapp(EXAMPLES / "poisson.yaml", "--enlarge", 4, keys={"mesh.cells": [6] * 3})
+    assert run.field("temperature").shape == (12, 12, 6)
+    assert run.results["heat_generated"] == pytest.approx(4)
+
+
 def test_the_heat_sink_gives_off_what_its_chip_makes(miniapp):
     keys = {"mesh.cells": [60, 40, 72], "solver.tolerance": 1e-8}
     run = miniapp(EXAMPLES / "heat-sink.yaml", keys=keys)
@@ -170,4 +190,4 @@ def test_the_heat_sink_gives_off_what_its_chip_makes(miniapp):
     assert run.results["heat_generated"] == pytest.approx(40, rel=1e-5)
     assert lost == pytest.approx(40, rel=1e-5)
     chip, near, far = (probe["temperature"] for probe in run.results["probes"])
-    assert chip > near > far > 25 and "warning" not in run.stderr
+    assert chip > near > far > 300 and "warning" not in run.stderr

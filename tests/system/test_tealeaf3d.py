@@ -72,6 +72,17 @@ def test_a_run_has_the_same_bits_on_other_ranks_and_across_a_resume(miniapp, sol
         assert np.array_equal(resumed.field(name), whole.field(name))
 
 
+@pytest.mark.parametrize(("example", "factor"), [("tea.yaml", 6), ("tea3d.yaml", 12)])
+def test_an_enlarged_case_is_made_of_mirror_images(miniapp, example, factor):
+    keys = {"mesh.cells": [10] * (3 if "3d" in example else 2), "check.problem": 1}
+    original = miniapp(EXAMPLES / example, keys=keys).field("temperature")
+    run = miniapp(EXAMPLES / example, "--enlarge", factor, keys=keys, ranks=3)
+    found = run.field("temperature")
+    mirrored = np.pad(original, [(0, side - 10) for side in found.shape], "symmetric")
+    assert found.size == factor * original.size
+    np.testing.assert_allclose(found, mirrored, rtol=1e-10)
+
+
 def test_jacobi_stops_on_the_residual_of_the_iterate_that_it_keeps(miniapp):
     keys = SMALL | {"solver.method": "jacobi", "solver.tolerance": 1e-3, "report.tea_out": True}
     miniapp(TEA, keys=keys | {"solver.recompute_residual": True})

@@ -122,6 +122,31 @@ private:
           solve.passes, solve.relative(solve.error()), case_->tolerance, hint()));
     }
     record(step.end, solve.passes, solve.relative(result.residual));
+    if (!case_->clock.is_steady) return;
+    logbook_.add_course(solve);
+    check_balance(solve.first_residual());
+  }
+
+  /// In a steady state, as much heat leaves as enters. CG can meet its tolerance without that, if
+  /// rounding has parted its residual from the true one.
+  void check_balance(double first_residual) {
+    const Totals& totals = settle();
+    double net = totals.generated - totals.cooled;
+    double gross = totals.gross_generated + std::abs(totals.cooled);
+    for (int side = 0; side < 2 * D; ++side) {
+      net += logbook_.flow(side);
+      gross += std::abs(logbook_.flow(side));
+    }
+    // The net is V Σ r, and |Σ r| ≤ √N ‖r‖.
+    const UniformGrid& grid = case_->grid;
+    const double within_tolerance =
+        grid.cell_volume() * std::sqrt(grid.count()) * case_->tolerance * first_residual;
+    constexpr double allowance = 1e-4;
+    if (std::abs(net) <= allowance * gross + within_tolerance) return;
+    log::warn(
+        fmt::format("the temperatures may be wrong: the heat balance is off by {:.2g} %, "
+                    "since the coefficients go beyond what double precision resolves",
+                    100 * std::abs(net) / gross));
   }
 
   [[nodiscard]] const char* hint() const {
@@ -147,8 +172,10 @@ private:
   Variable probe_variable() {
     std::vector<std::string> names(case_->probes.size());
     std::ranges::transform(case_->probes, names.begin(), &Probe::name);
-    return probes_.variable("probe_temperature", "K", "Temperature at each probe",
-                            logbook_.time_axis(), Axis::labelled("probe", names));
+    Variable series = probes_.variable("probe_temperature", "K", "Temperature at each probe",
+                                       logbook_.time_axis(), Axis::labelled("probe", names));
+    series.uses = logbook_.uses_of_series();
+    return series;
   }
 
   [[nodiscard]] std::vector<Results::Record> boundary_table() const {

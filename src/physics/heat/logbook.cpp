@@ -20,6 +20,10 @@ void Logbook::add(double time, Index iterations, double residual, std::span<cons
   for (std::size_t side = 0; side < flows_.size(); ++side) flows_[side].push_back(flows[side]);
 }
 
+void Logbook::add_course(const solve::Convergence& course) {
+  for (const auto& test : course.tests) course_.push_back(course.relative(test.error));
+}
+
 Index Logbook::iterations() const { return std::reduce(iterations_.begin(), iterations_.end()); }
 
 double Logbook::heat(int side) const {
@@ -36,20 +40,39 @@ Axis Logbook::time_axis() const {
   return {"step_time", "s", std::ssize(times_), [this](Index row) { return times_[row]; }};
 }
 
+unsigned Logbook::uses_of_series() const {
+  return case_.clock.is_steady ? Variable::checkpoint : Variable::result | Variable::checkpoint;
+}
+
 std::vector<Variable> Logbook::variables(bool is_root) {
-  const auto list = [&](const std::string& name, const char* units, const char* description,
-                        auto& values, unsigned uses = Variable::result | Variable::checkpoint) {
-    return Variable{name, units, description, {time_axis()}, Slab::replicated(values, is_root),
-                    uses};
+  const auto list = [&](const std::string& name, const char* units, const std::string& description,
+                        auto& values) {
+    return Variable{name,
+                    units,
+                    description,
+                    {time_axis()},
+                    Slab::replicated(values, is_root),
+                    uses_of_series()};
   };
   std::vector<Variable> all{
-      list("times", "s", "The time after each step", times_, Variable::checkpoint),
+      list("times", "s", "The time after each step", times_),
       list("iterations", "1", "Iterations of each step's solve", iterations_),
       list("residual", "1", "The true residual after each solve, over the first", residuals_)};
+  all.front().uses = Variable::checkpoint;
   for (int side = 0; side < std::ssize(flows_); ++side) {
     if (case_.is_periodic(side / 2)) continue;
-    all.push_back(list(flow_name(side), case_.grid.dimensions == 3 ? "W" : "W/m",
-                       "Heat that flows into the domain through this side", flows_[side]));
+    all.push_back(
+        list(flow_name(side), case_.grid.dimensions == 3 ? "W" : "W/m",
+             fmt::format("Heat that flows into the domain through {}", side_names.at(side)),
+             flows_[side]));
+  }
+  if (case_.clock.is_steady) {
+    all.push_back({"convergence",
+                   "1",
+                   "CG's residual, over the first",
+                   {Axis::counting("iteration", std::ssize(course_))},
+                   Slab::replicated(course_, is_root),
+                   Variable::result | Variable::checkpoint});
   }
   return all;
 }
@@ -58,6 +81,7 @@ void Logbook::restore(const SavedState& saved) {
   times_ = saved.read_list<double>("times");
   iterations_ = saved.read_list<Index>("iterations");
   residuals_ = saved.read_list<double>("residual");
+  if (case_.clock.is_steady) course_ = saved.read_list<double>("convergence");
   for (int side = 0; side < std::ssize(flows_); ++side) {
     flows_[side] = case_.is_periodic(side / 2) ? std::vector<double>(times_.size())
                                                : saved.read_list<double>(flow_name(side));

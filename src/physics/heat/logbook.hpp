@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include <miniapp/convergence.hpp>
 #include <miniapp/plugin.hpp>
 
 #include "heat/case.hpp"
@@ -17,6 +18,8 @@ public:
   explicit Logbook(const Case& problem) : case_(problem), flows_(problem.side_count()) {}
 
   void add(double time, Index iterations, double residual, std::span<const double> flows);
+  /// A steady state has no history but that of its one solve.
+  void add_course(const solve::Convergence& course);
 
   [[nodiscard]] Index steps() const { return std::ssize(times_) - 1; }
   [[nodiscard]] double time() const { return times_.back(); }
@@ -27,6 +30,8 @@ public:
   [[nodiscard]] double heat(int side) const;
 
   [[nodiscard]] Axis time_axis() const;
+  /// Returns the files that hold a series over that axis.
+  [[nodiscard]] unsigned uses_of_series() const;
   std::vector<Variable> variables(bool is_root);
   void restore(const SavedState& saved);
 
@@ -36,6 +41,7 @@ private:
   std::vector<Index> iterations_;
   std::vector<double> residuals_;
   std::vector<std::vector<double>> flows_;
+  std::vector<double> course_;
 };
 
 }  // namespace miniapp::heat

@@ -255,7 +255,9 @@ Totals Model<D>::totals() const {
   totals.greatest_temperature = extreme_of(temperature_, 1, mesh_);
   totals.mean_temperature = sums_of(temperature_, mesh_)[0] / case_.grid.count();
   load(case_[Quantity::source], f_, mesh_);
-  totals.generated = volume * sums_of(f_, mesh_)[0];
+  const auto [net, gross] = sums_of(f_, mesh_);
+  totals.generated = volume * net;
+  totals.gross_generated = volume * gross;
   load(case_[Quantity::cooling], f_, mesh_);
   totals.cooled = volume * weighted_sum(f_, temperature_, case_.ambient, mesh_);
   if (case_.clock.is_steady) return totals;

@@ -23,8 +23,9 @@ struct Totals {
   double least_temperature;
   double greatest_temperature;
   double mean_temperature;
-  /// Σ q V.
+  /// Σ q V, and Σ |q| V.
   double generated;
+  double gross_generated;
   /// Σ g (T − T_ambient) V.
   double cooled;
   /// Σ ρ c T V, which is 0 for a steady state.

@@ -30,6 +30,24 @@ void divide_norms(Outcome& outcome, double scaling) {
   for (double* norm : {&audit.residual, &audit.norm, &audit.next_residual}) *norm /= scaling;
 }
 
+/// Counts the operations of a solve for each cell, as the textbook forms of the methods have them.
+/// A V-cycle is not included.
+double flops_per_cell(const SolverSettings& settings, int dimensions, const Solve& solve) {
+  const Method method = settings.method;
+  const Preconditioning preconditioning = settings.preconditioning;
+  const double product = 4 * dimensions + 1;
+  const double preconditioner = preconditioning == Preconditioning::jac_block  ? 5
+                                : preconditioning == Preconditioning::jac_diag ? 1
+                                                                               : 0;
+  // CG adds two inner products and three updates, and the others a residual and two updates.
+  const double of_cg = product + preconditioner + 10;
+  const double of_sweep = product + preconditioner + 5;
+  Index cg_passes = method == Method::jacobi ? 0 : solve.passes;
+  if (method == Method::chebyshev && solve.switchover) cg_passes = solve.switchover->test.pass;
+  return of_cg * static_cast<double>(cg_passes) +
+         of_sweep * static_cast<double>(solve.passes - cg_passes + solve.inner_steps);
+}
+
 template <int D>
 std::unique_ptr<Iteration> make_cg(const SolverSettings& settings, System<D>& system) {
   switch (settings.preconditioning) {
@@ -131,6 +149,9 @@ Outcome Solver<D>::solve() {
   // One restart is enough, unless its own rounding spoils it: each gains some twelve digits.
   constexpr int most_restarts = 4;
   for (int count = 0; count < most_restarts && needs_restart(outcome); ++count) restart(outcome);
+
+  traffic().flops +=
+      flops_per_cell(settings_, D, solve) * static_cast<double>(system_.mesh.owned().cells());
 
   next_residual_ = outcome.audit.next_residual;
   if (scaling_ != 1) {
