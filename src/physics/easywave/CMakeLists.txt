@@ -11,6 +11,8 @@ miniapp_add_plugin(easywave
           nests/setups.cpp
           ocean/coefficients.cpp ocean/energy_guard.cpp ocean/time_step.cpp
           relief/bathymetry.cpp relief/load_balance.cpp relief/relief.cpp
+          scenarios/catalogue.cpp scenarios/envelope.cpp scenarios/keys.cpp
+          scenarios/point_table.cpp scenarios/rates.cpp scenarios/scenarios.cpp
           source/fault.cpp source/fault_file.cpp source/rupture.cpp source/source.cpp
           source/keys.cpp source/source_file.cpp source/source_lattice.cpp source/uplift_file.cpp
           source/formats/fault_table.cpp source/formats/fsp.cpp source/formats/param.cpp

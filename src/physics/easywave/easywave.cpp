@@ -13,6 +13,7 @@
 #include "easywave/nests/keys.hpp"
 #include "easywave/plan.hpp"
 #include "easywave/relief/relief.hpp"
+#include "easywave/scenarios/scenarios.hpp"
 
 namespace miniapp::easywave {
 namespace {
@@ -28,24 +29,31 @@ void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
            parameters.origin("time.step"));
 }
 
-Plan plan_either_model(const Parameters& parameters, const Communicator& comm) {
+Plan plan_either_model(const Parameters& parameters, const Communicator& comm,
+                       const std::shared_ptr<SharedInputs>& shared) {
   duration_key(parameters);
   coast::refuse_idle_keys(parameters);
   nests::check_keys(parameters);
-  return is_nonlinear(parameters) ? coast::plan(parameters, comm) : plan(parameters, comm);
+  return is_nonlinear(parameters) ? coast::plan(parameters, comm, shared)
+                                  : plan(parameters, comm, shared);
 }
 
 const Registration registration({
     .name = "easywave",
     .summary = "Tsunami propagation as in easyWave, and nonlinear inundation",
     .schema = schema(),
-    .plan = plan_either_model,
+    .plan = [](const Parameters& parameters,
+               const Communicator& comm) { return plan_either_model(parameters, comm, nullptr); },
     .enlarge = enlarge,
     .original_forms = {{"easywave",
                         "easywave -grid FILE -source FILE -time MINUTES [FLAGS] [OPTIONS]",
                         [](const std::vector<std::string>& arguments,
                            const Communicator& /*comm*/) { return translate_flags(arguments); },
                         OriginalFiles::report_failure}},
+    .ensemble =
+        [](const Parameters& parameters, const Communicator& comm) {
+          return scenarios_of(parameters, comm, plan_either_model);
+        },
 });
 
 }  // namespace

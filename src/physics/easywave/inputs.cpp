@@ -1,6 +1,7 @@
 #include "easywave/inputs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "easywave/keys.hpp"
 #include "easywave/lines.hpp"
@@ -25,18 +26,22 @@ std::vector<Poi> read_pois(const Parameters& parameters, const Communicator& com
 
 }  // namespace
 
-Inputs::Inputs(const Parameters& parameters, const Communicator& comm, const SourceFile* known)
-    : parameters_(with_thresholds_in_force(parameters)) {
+Inputs::Inputs(const Parameters& parameters, const Communicator& comm,
+               std::shared_ptr<SharedInputs> shared)
+    : parameters_(with_thresholds_in_force(parameters)), shared_(std::move(shared)) {
   comm.share_failure([&] {
     grid_ = relief().lattice();
-    layout_ = beds().layout();
-    for (std::size_t k = 1; k < layout_.size(); ++k) beds().check_coverage(k);
+    layout_ = same_for_all_sources("layout", [&] {
+      for (std::size_t k = 1; k < beds().layout().size(); ++k) beds().check_coverage(k);
+      return beds().layout();
+    });
   });
-  if (has_source(parameters_) || !is_nonlinear(parameters_)) read_source(comm, known);
-  pois_ = read_pois(parameters_, comm);
+  if (has_source(parameters_) || !is_nonlinear(parameters_)) read_source(comm);
+  pois_ = same_for_all_sources("points", [&] { return read_pois(parameters_, comm); });
 }
 
-void Inputs::read_source(const Communicator& comm, const SourceFile* known) {
+void Inputs::read_source(const Communicator& comm) {
+  const SourceFile* known = shared_ && shared_->table ? &*shared_->table : nullptr;
   const FaultModel model = read_fault_model(parameters_, comm, known);
   faults_ = placed_on(grid_, model.faults);
   comm.share_failure(
@@ -45,7 +50,11 @@ void Inputs::read_source(const Communicator& comm, const SourceFile* known) {
     report_source(model, timings_);
 }
 
-const Relief& Inputs::relief() { return relief_ ? *relief_ : relief_.emplace(parameters_); }
+const Relief& Inputs::relief() {
+  const auto open = [&] { return std::make_shared<const Relief>(parameters_); };
+  if (!relief_) relief_ = same_for_all_sources("relief file", open);
+  return *relief_;
+}
 
 nests::Beds& Inputs::beds() {
   return beds_ ? *beds_ : beds_.emplace(parameters_, relief(), coordinates_of(parameters_));

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <miniapp/plugin.hpp>
@@ -9,7 +11,7 @@
 #include "easywave/gauges/pois.hpp"
 #include "easywave/nests/beds.hpp"
 #include "easywave/relief/relief.hpp"
-#include "easywave/source/source_file.hpp"
+#include "easywave/shared_inputs.hpp"
 #include "easywave/source/uplift_file.hpp"
 
 namespace miniapp::easywave {
@@ -17,8 +19,9 @@ namespace miniapp::easywave {
 /// A case's input files. They are read once, and serve the plan, a dry run and the run itself.
 class Inputs {
 public:
-  /// `known` saves reading `source.file` again, if it is that file. Collective.
-  Inputs(const Parameters& parameters, const Communicator& comm, const SourceFile* known = nullptr);
+  /// `shared` is null unless the case is one of a set of scenarios. Collective.
+  Inputs(const Parameters& parameters, const Communicator& comm,
+         std::shared_ptr<SharedInputs> shared = nullptr);
 
   /// These have the thresholds that are in force, which may be lower than the case's.
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
@@ -39,11 +42,21 @@ public:
   /// Frees the grid files after the set-up, since each rank holds the whole of a text grid.
   void close_grids();
 
+  /// Returns `make()`, which must not depend on the source or the duration. In a set of scenarios
+  /// it is called once, and later ones get a copy.
+  template <class Make>
+  auto same_for_all_sources(const std::string& name, const Make& make) {
+    if (!shared_) return make();
+    if (!shared_->kept.contains(name)) shared_->kept.emplace(name, make());
+    return std::any_cast<decltype(make())>(shared_->kept.at(name));
+  }
+
 private:
-  void read_source(const Communicator& comm, const SourceFile* known);
+  void read_source(const Communicator& comm);
 
   Parameters parameters_;
-  std::optional<Relief> relief_;
+  std::shared_ptr<SharedInputs> shared_;
+  std::shared_ptr<const Relief> relief_;
   std::optional<nests::Beds> beds_;
   std::optional<UpliftFile> uplift_file_;
   io::Lattice grid_;

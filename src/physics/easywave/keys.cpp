@@ -5,6 +5,7 @@
 #include "easywave/coast/case/keys.hpp"
 #include "easywave/legacy/keys.hpp"
 #include "easywave/nests/keys.hpp"
+#include "easywave/scenarios/keys.hpp"
 #include "easywave/source/keys.hpp"
 
 namespace miniapp::easywave {
@@ -132,7 +133,7 @@ Schema poi_keys() {
 Schema schema() {
   Schema all;
   for (const Schema& part : {grid_keys(), source_keys(), model_keys(), coast::nonlinear_keys(),
-                             nests::keys(), poi_keys(), original_keys()}) {
+                             nests::keys(), poi_keys(), scenario_keys(), original_keys()}) {
     all.insert(all.end(), part.begin(), part.end());
   }
   return all;

@@ -80,18 +80,20 @@ std::vector<std::string> dry_run(Inputs& inputs, const Communicator& comm) {
 
 }  // namespace
 
-Plan plan(const Parameters& parameters, const Communicator& comm) {
+Plan plan(const Parameters& parameters, const Communicator& comm,
+          const std::shared_ptr<SharedInputs>& shared) {
   const bool rotates = parameters.flag("model.coriolis");
   const auto sweep_depth = static_cast<int>(parameters.integer("sweep.depth"));
   Plan plan{.halo = Ocean::halo(rotates, sweep_depth),
             .bytes_per_cell = Ocean::bytes_per_node(rotates),
             .stride = Ocean::stride(rotates, sweep_depth)};
-  const auto inputs = std::make_shared<Inputs>(parameters, comm);
+  const auto inputs = std::make_shared<Inputs>(parameters, comm, shared);
   const Extent nodes = inputs->grid().nodes;
   plan.cells = nodes;
   plan.periodic.x = inputs->relief().window().circles_globe();
   double step = 0;
-  comm.on_root([&] { step = likely_step(parameters, inputs->relief()); });
+  const auto estimate = [&] { return likely_step(parameters, inputs->relief()); };
+  comm.on_root([&] { step = inputs->same_for_all_sources("likely step", estimate); });
   comm.broadcast_value(step);
   if (stands_in_for_easywave(parameters)) OriginalFiles::require_small_grid(parameters, nodes);
   const Timetable timetable(parameters, step);

@@ -228,7 +228,9 @@ private:
 std::unique_ptr<balance::Movable> create_tsunami(Groundwork& groundwork, const Meshes& meshes) {
   const Decomposition& mesh = meshes.front();
   Inputs& inputs = groundwork.inputs();
-  Bathymetry bathymetry(inputs.parameters(), inputs.grid(), groundwork.relief(0, mesh), mesh);
+  Bathymetry bathymetry = inputs.same_for_all_sources("bathymetry", [&] {
+    return Bathymetry(inputs.parameters(), inputs.grid(), groundwork.relief(0, mesh), mesh);
+  });
   const Timetable timetable(inputs.parameters(), bathymetry.time_step);
   Earthquake quake = earthquake_of(groundwork, bathymetry, timetable, mesh);
   std::vector<coast::GridSetup> nest_setups =

@@ -26,7 +26,9 @@ Patch Groundwork::relief(std::size_t grid, const Decomposition& mesh) {
     return heights;
   }
   Patch heights;
-  comm_.share_failure([&] { heights = inputs_->beds().of(grid, owned); });
+  const auto read = [&] { return inputs_->beds().of(grid, owned); };
+  comm_.share_failure(
+      [&] { heights = inputs_->same_for_all_sources(fmt::format("relief {}", grid), read); });
   if (!may_restart_) return heights;
   float* first = owned.empty() ? nullptr : &heights(owned.x0, owned.y0);
   const Variable variable{.name = "relief",

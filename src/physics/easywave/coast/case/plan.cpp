@@ -82,15 +82,15 @@ std::vector<std::string> dry_run(Inputs& inputs, const Communicator& comm) {
   check_start(parameters, step, boundaries, rehearse_layers(parameters, grid, mine, comm));
   if (source) source->check_effect();
   if (std::isinf(step)) return {};
-  return {
-      fmt::format("any step below {:.4g} s is stable in the sea at rest", step / wave_courant)};
+  return {fmt::format("any step below {:.4g} s is stable in the sea at rest", step / wave_courant)};
 }
 
 }  // namespace
 
-Plan plan(const Parameters& parameters, const Communicator& comm) {
+Plan plan(const Parameters& parameters, const Communicator& comm,
+          const std::shared_ptr<SharedInputs>& shared) {
   const Model model(parameters);
-  const auto inputs = std::make_shared<Inputs>(parameters, comm);
+  const auto inputs = std::make_shared<Inputs>(parameters, comm, shared);
   refuse_poles(parameters, inputs->grid());
   const Extent nodes = inputs->grid().nodes;
   Plan plan{.cells = nodes,

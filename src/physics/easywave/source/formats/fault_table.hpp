@@ -28,6 +28,8 @@ public:
   /// Returns the rows that have this name, which is in lower case.
   [[nodiscard]] std::vector<std::size_t> rows_named(const std::string& name) const;
   [[nodiscard]] bool has_names() const { return !rows_by_name_.empty(); }
+  [[nodiscard]] bool has_column(std::string_view column) const { return find(column).has_value(); }
+  [[nodiscard]] const Origin& origin_of(std::size_t row) const { return rows_[row].origin; }
   /// Returns a number in the reader's units, if the row has it. A column of no known meaning, such
   /// as a rate, goes by its heading in lower case, without underscores or a unit.
   [[nodiscard]] std::optional<double> number(std::size_t row, std::string_view column) const;

@@ -1,0 +1,186 @@
+"""Many tsunamis in one run, and the hazard that they add up to."""
+
+import numpy as np
+import pytest
+from easywave_files import Grid
+from tool_runs import run_tool
+
+HEADINGS = "name,lon,lat,depth,strike,dip,rake,length,width,slip,refpos,rate\n"
+SLIPS = [1, 4, 2, 8, 3]
+RATES = [0.02, 0.002, 0.007, 0.0005, 0.003]
+HEIGHTS = [0.05, 0.2, 0.5]
+PERIODS = [10, 100, 1000]
+
+
+def row(k):
+    return f"q{k},{142 + 0.2 * k},{1.5 + 0.2 * k},20,20,15,90,120,50,{SLIPS[k]},c,{RATES[k]}\n"
+
+
+@pytest.fixture
+def base(miniapp):
+    """A sea that shoals towards a coast in the west."""
+    relief = Grid.of(
+        lambda lon, lat: np.maximum(3000 * (140.5 - lon), -4000), (140, 146, 0, 4), (61, 41)
+    )
+    miniapp.write("points.poi", "near 141 2 0\nfar 145 3 0\ncoast 140.7 1 1\n")
+    miniapp.write("faults.csv", HEADINGS + "".join(map(row, range(len(SLIPS)))))
+    return {
+        "physics": "easywave",
+        "grid": {"file": relief.write(miniapp.folder / "sea.grd").name},
+        "time": {"minutes": 30},
+        "pois": {"file": "points.poi"},
+    }
+
+
+@pytest.fixture
+def case(miniapp, base):
+    scenarios = {"table": "faults.csv", "heights": HEIGHTS, "return_periods": PERIODS}
+    return miniapp.write("hazard.yaml", base | {"scenarios": scenarios})
+
+
+def single_run(miniapp, base, k, keys=None):
+    source = {"file": "faults.csv", "row": k + 1}
+    return miniapp(miniapp.write("one.yaml", base | {"source": source}), keys=keys)
+
+
+def same(a, b):
+    return np.array_equal(a, b, equal_nan=True)
+
+
+def assert_same_result(run, other):
+    assert run.results == other.results
+    names = ["ssh_max", "arrival_time", "ssh_max_exceedance_rate", "ssh_max_hazard"]
+    for name in [*names, "poi_ssh_max", "poi_arrival_time", "poi_exceedance_rate", "poi_hazard"]:
+        assert same(run.field(name), other.field(name)), name
+
+
+@pytest.mark.parametrize("equations", ["linear", "nonlinear"])
+def test_a_scenario_has_the_bits_of_a_single_run(miniapp, base, case, equations):
+    model = {"model.equations": equations}
+    single = single_run(miniapp, base, 3, model)
+    brief = miniapp(case, keys=model | {"ensemble.at_once": 2})
+    full = miniapp(case, keys=model | {"scenarios.series": True, "scenarios.fields": True})
+    for name in ["ssh", "ssh_max", "arrival_time", "poi_ssh"]:
+        assert same(full.field(name, "member_3.h5"), single.field(name)), name
+    for name in ["ssh_max", "arrival_time"]:
+        expected = np.float32([point[name] for point in single.results["pois"]])
+        assert same(brief.field(f"poi_{name}")[3], expected)
+    assert not list(brief.output.glob("member_*"))
+    assert_same_result(brief, full)
+
+
+def test_envelope_and_hazard_follow_from_the_scenarios(miniapp, case):
+    run = miniapp(case, keys={"scenarios.fields": True})
+    crests = np.stack([run.field("ssh_max", f"member_{k}.h5") for k in range(len(RATES))])
+    arrivals = np.stack([run.field("arrival_time", f"member_{k}.h5") for k in range(len(RATES))])
+    assert same(run.field("ssh_max"), crests.max(axis=0))
+    assert same(run.field("arrival_time"), np.fmin.reduce(arrivals))
+
+    def exceedance(peaks, height):
+        return np.tensordot(RATES, peaks.astype(float) > height, 1)
+
+    def reached(peaks, period):
+        """The greatest of the peaks that is reached at least once in the period."""
+        rates = np.tensordot(RATES, peaks[:, None] >= peaks[None, :], 1)
+        return np.where(rates >= 1 / period, peaks, 0).max(axis=0)
+
+    at_points = run.field("poi_ssh_max")
+    for k, height in enumerate(HEIGHTS):
+        assert run.field("ssh_max_exceedance_rate")[k] == pytest.approx(exceedance(crests, height))
+        assert run.field("poi_exceedance_rate")[k] == pytest.approx(exceedance(at_points, height))
+    for k, period in enumerate(PERIODS):
+        assert same(run.field("poi_hazard")[k], reached(at_points, period))
+        # A map is interpolated, so it lies between the same two thresholds as the exact height.
+        exact = np.searchsorted(np.float32(HEIGHTS), reached(crests, period), "right")
+        mapped = np.searchsorted(np.float32(HEIGHTS), run.field("ssh_max_hazard")[k], "right")
+        assert np.array_equal(mapped, exact)
+    assert not run.field("ssh_max_hazard")[0].any()
+    assert run.field("ssh_max_hazard")[2].max() > HEIGHTS[-1]
+
+
+def test_the_result_is_the_same_on_any_ranks_and_across_a_resume(miniapp, case):
+    whole = miniapp(case)
+    assert_same_result(miniapp(case, ranks=7), whole)
+    miniapp(case, ranks=2, keys={"run.stop_after": 3}, output="parts", status=75)
+    assert_same_result(miniapp(case, "--resume", ranks=3, output="parts"), whole)
+
+
+def test_a_resume_refuses_finished_scenarios_that_have_changed(miniapp, case):
+    miniapp(case, keys={"run.stop_after": 2}, output="out", status=75)
+    longer = miniapp(case, "--resume", keys={"time.minutes": 40}, output="out", status=2)
+    assert "scenario 'q0' has other keys or inputs" in longer.stderr
+    table = miniapp.folder / "faults.csv"
+    table.write_text(table.read_text().replace("q1,142.2", "q1,142.3"))
+    assert "other keys or inputs" in miniapp(case, "--resume", output="out", status=2).stderr
+
+
+def test_bad_rows_are_reported_and_left_out(miniapp, case):
+    whole = miniapp(case)
+    bad = [
+        "far,10,50,20,20,15,90,120,50,1,c,0.1\n",
+        row(0).replace("q0", "x").replace("0.02", "-1"),
+    ]
+    miniapp.write("faults.csv", HEADINGS + "".join([*bad, *map(row, range(len(SLIPS)))]))
+    run = miniapp(case, ranks=2, status=3)
+    assert "scenario 'far' has failed" in run.stderr
+    assert "faults.csv:3: an annual rate cannot be negative" in run.stderr
+    assert np.isnan(run.field("poi_ssh_max")[:2]).all()
+    for name in ["ssh_max", "ssh_max_hazard", "poi_exceedance_rate"]:
+        assert same(run.field(name), whole.field(name))
+
+
+@pytest.mark.parametrize(
+    "rates",
+    [
+        "a 0.02\nb c.csv 0.002\n",
+        '\ufeffname,rate\r\n"a",2e-2\r\n\r\n"b c",0.002\r\n',
+        "Name;Rate\na.csv;0,02\nb c;0,002",
+    ],
+)
+def test_files_match_a_pattern_and_rates_their_names(miniapp, base, rates):
+    folder = miniapp.folder / "set [1]"
+    folder.mkdir()
+    (folder / "a.csv").write_text(HEADINGS + row(0))
+    (folder / "b c.csv").write_text(HEADINGS + row(1))
+    scenarios = {"sources": "set [1]/*.csv", "rates": miniapp.write("rates.txt", rates).name}
+    run = miniapp(miniapp.write("files.yaml", base | {"scenarios": scenarios}))
+    assert [scenario["name"] for scenario in run.results["scenarios"]] == ["a.csv", "b c.csv"]
+    assert list(run.field("scenario_rate")) == RATES[:2]
+    assert run.field("scenario_ssh_max")[1] > run.field("scenario_ssh_max")[0]
+
+
+def test_a_range_of_unit_sources(miniapp, base, reference):
+    relief = Grid.of(lambda *_: -4000, (155, 175, 48, 60), (61, 37)).write(miniapp.folder / "n.grd")
+    table = str(reference / "sources" / "info_sz.dat.txt")
+    case = base | {
+        "grid": {"file": relief.name},
+        "scenarios": {"table": table, "units": "acszab1-2"},
+    }
+    del case["pois"]
+    run = miniapp(miniapp.write("units.yaml", case))
+    names = [scenario["name"] for scenario in run.results["scenarios"]]
+    assert names == ["acsza1", "acszb1", "acsza2", "acszb2"]
+
+
+@pytest.mark.parametrize(
+    ("scenarios", "message"),
+    [
+        ({"sources": "none*.flt"}, "no file matches"),
+        ({"sources": ["faults.csv", "./faults.csv"]}, "twice"),
+        ({"sources": "faults.csv", "table": "faults.csv"}, "give either"),
+        ({"sources": "faults.csv", "return_periods": 100}, "needs annual rates"),
+        ({"table": "sea.grd"}, "is no table of faults"),
+        ({"table": "faults.csv", "heights": [1, 0.5]}, "must rise"),
+        ({"table": "faults.csv", "rates": "points.poi"}, "has no rate for the scenario 'q0'"),
+    ],
+)
+def test_mistakes_are_named(miniapp, base, scenarios, message):
+    case = miniapp.write("wrong.yaml", base | {"scenarios": scenarios})
+    assert message in miniapp(case, status=2).stderr
+
+
+def test_pictures_of_a_scenario_set(miniapp, case):
+    run = miniapp(case)
+    run_tool("miniapp-plot", run.output, cwd=miniapp.folder)
+    drawn = {path.stem for path in (run.output / "plots").iterdir()}
+    assert {"envelope", "hazard_curves", "ssh_max_hazard_1000"} <= drawn
