@@ -84,18 +84,23 @@ def test_envelope_and_hazard_follow_from_the_scenarios(miniapp, case):
         rates = np.tensordot(RATES, peaks[:, None] >= peaks[None, :], 1)
         return np.where(rates >= 1 / period, peaks, 0).max(axis=0)
 
+    sea = ~np.isnan(run.field("depth"))
+    assert np.isnan(run.field("ssh_max_hazard")[:, ~sea]).all()
+    crests = crests[:, sea]
+    map_rates = run.field("ssh_max_exceedance_rate")[:, sea]
+    map_hazard = run.field("ssh_max_hazard")[:, sea]
     at_points = run.field("poi_ssh_max")
     for k, height in enumerate(HEIGHTS):
-        assert run.field("ssh_max_exceedance_rate")[k] == pytest.approx(exceedance(crests, height))
+        assert map_rates[k] == pytest.approx(exceedance(crests, height))
         assert run.field("poi_exceedance_rate")[k] == pytest.approx(exceedance(at_points, height))
     for k, period in enumerate(PERIODS):
         assert same(run.field("poi_hazard")[k], reached(at_points, period))
         # A map is interpolated, so it lies between the same two thresholds as the exact height.
         exact = np.searchsorted(np.float32(HEIGHTS), reached(crests, period), "right")
-        mapped = np.searchsorted(np.float32(HEIGHTS), run.field("ssh_max_hazard")[k], "right")
+        mapped = np.searchsorted(np.float32(HEIGHTS), map_hazard[k], "right")
         assert np.array_equal(mapped, exact)
-    assert not run.field("ssh_max_hazard")[0].any()
-    assert run.field("ssh_max_hazard")[2].max() > HEIGHTS[-1]
+    assert not map_hazard[0].any()
+    assert map_hazard[2].max() > HEIGHTS[-1]
 
 
 def test_the_result_is_the_same_on_any_ranks_and_across_a_resume(miniapp, case):
@@ -111,7 +116,19 @@ def test_a_resume_refuses_finished_scenarios_that_have_changed(miniapp, case):
     assert "scenario 'q0' has other keys or inputs" in longer.stderr
     table = miniapp.folder / "faults.csv"
     table.write_text(table.read_text().replace("q1,142.2", "q1,142.3"))
-    assert "other keys or inputs" in miniapp(case, "--resume", output="out", status=2).stderr
+    assert "faults.csv" in miniapp(case, "--resume", output="out", status=2).stderr
+
+
+def test_a_resume_takes_mended_sources_that_have_not_run_yet(miniapp, base):
+    for k in range(3):
+        miniapp.write(f"q{k}.csv", HEADINGS + row(k) if k < 2 else "broken")
+    case = miniapp.write("files.yaml", base | {"scenarios": {"sources": "q?.csv"}})
+    miniapp(case, keys={"run.stop_after": 2}, output="out", status=75)
+    miniapp.write("q1.csv", HEADINGS + row(4))
+    assert "'q1.csv' has other keys" in miniapp(case, "--resume", output="out", status=2).stderr
+    miniapp.write("q1.csv", HEADINGS + row(1))
+    miniapp.write("q2.csv", HEADINGS + row(2))
+    assert miniapp(case, "--resume", output="out").results["done"] == 3
 
 
 def test_bad_rows_are_reported_and_left_out(miniapp, case):

@@ -41,8 +41,9 @@ std::shared_ptr<Ensemble> over_values(const Plugin& plugin, const Parameters& pa
 }
 
 void refuse_keys_of_single_runs(const Parameters& parameters) {
-  if (parameters.integer("output.every") > 0) {
-    parameters.refuse("output.every", "must be 0, since an ensemble writes no snapshots");
+  for (const char* key : {"output.every", "output.interval"}) {
+    if (!parameters.has(key) || parameters.real(key) == 0) continue;
+    parameters.refuse(key, "does not apply, since an ensemble writes no snapshots");
   }
   if (parameters.has("parallel.ranks")) {
     parameters.refuse("parallel.ranks", "does not apply: each run of an ensemble has one rank");

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "miniapp/detail/app/ensemble/lane.hpp"
-#include "miniapp/detail/app/output/run_folder.hpp"
+#include "miniapp/detail/app/output/formats.hpp"
 #include "miniapp/detail/app/run/layout.hpp"
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/log.hpp"
@@ -32,10 +32,11 @@ Index lanes_to_fill_device(const Extent3& cells) {
 
 class Scheduler : public Simulation {
 public:
-  Scheduler(std::shared_ptr<const Roster> roster, std::filesystem::path folder, Index lanes,
+  Scheduler(std::shared_ptr<const Roster> roster, RunFolder folder, Formats formats, Index lanes,
             const Outcome& planning, const Decomposition3& mesh)
       : roster_(std::move(roster)),
         folder_(std::move(folder)),
+        formats_(std::move(formats)),
         comm_(mesh.comm),
         outcomes_(*roster_, comm_) {
     const ParallelOptions options{.overlap = false,
@@ -147,12 +148,12 @@ private:
       return (variable.uses & Variable::result) == 0 || !roster_->ensemble().keeps(variable);
     });
     if (variables.empty()) return;
-    io::write_variables(Communicator::self(), folder_ / RunFolder::member(member), variables,
-                        lane.header());
+    formats_.write_member(folder_, member, variables, lane.header());
   }
 
   std::shared_ptr<const Roster> roster_;
-  std::filesystem::path folder_;
+  RunFolder folder_;
+  Formats formats_;
   Communicator comm_;
   Outcomes outcomes_;
   std::deque<Lane> lanes_;
@@ -207,7 +208,8 @@ Plan3 plan_ensemble(const std::shared_ptr<const Roster>& roster, const Parameter
   plan.stride = most_rounds * lanes * comm.size();
   plan.rehearse = [=] { return check_members(*roster); };
   plan.create = [=](const Decomposition3& mesh) {
-    return std::make_unique<Scheduler>(roster, folder, lanes, planning, mesh);
+    return std::make_unique<Scheduler>(roster, RunFolder(folder), Formats(parameters), lanes,
+                                       planning, mesh);
   };
   return plan;
 }

@@ -89,6 +89,13 @@ void Formats::write_result(const Communicator& comm, const RunFolder& folder,
   }
 }
 
+void Formats::write_member(const RunFolder& folder, Index member,
+                           const std::vector<Variable>& variables,
+                           const io::FileHeader& header) const {
+  write_arrays(Communicator::self(), folder / RunFolder::member(member), variables, header,
+               /*has_time=*/false);
+}
+
 void Formats::write_arrays(const Communicator& comm, const std::filesystem::path& path,
                            const std::vector<Variable>& variables, const io::FileHeader& header,
                            bool has_time) const {

@@ -27,6 +27,9 @@ public:
                       const std::vector<Variable>& variables, const io::FileHeader& header) const;
   void write_result(const Communicator& comm, const RunFolder& folder,
                     const std::vector<Variable>& variables, const io::FileHeader& header) const;
+  /// The same for one member of an ensemble, on this rank alone.
+  void write_member(const RunFolder& folder, Index member, const std::vector<Variable>& variables,
+                    const io::FileHeader& header) const;
 
 private:
   void write_arrays(const Communicator& comm, const std::filesystem::path& path,

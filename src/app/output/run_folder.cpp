@@ -44,7 +44,7 @@ bool is_run_file(const std::string& name) {
   return original_of(name) == RunFolder::result || name == RunFolder::result_index ||
          is_table(name) || name == RunFolder::snapshot_index || name == RunFolder::summary ||
          step_in(original_of(name), snapshot_prefix) || step_in(name, checkpoint_prefix) ||
-         step_in(name, member_prefix);
+         step_in(original_of(name), member_prefix);
 }
 
 void require(const std::error_code& error, std::string_view action, const fs::path& path) {
@@ -196,7 +196,7 @@ void RunFolder::rewind_to(Index step) const {
   std::erase_if(later, [&](const std::string& name) {
     return step_in(name, checkpoint_prefix) ||
            step_in(original_of(name), snapshot_prefix).value_or(step + 1) <= step ||
-           step_in(name, member_prefix).value_or(step) < step;
+           step_in(original_of(name), member_prefix).value_or(step) < step;
   });
   if (holds_finished_run()) {
     set_aside(later);

@@ -109,11 +109,28 @@ std::vector<Records::Extremes> Records::final_extremes(const Ocean& ocean,
 }
 
 std::vector<Records::Extremes> Records::own_extremes(const Ocean& ocean) const {
+  // One copy from a GPU takes as long as some ten thousand further values do, so many points are
+  // fetched as their bounding box.
+  constexpr Index values_worth_a_copy = 10'000;
+  Box around;
+  for (const Index number : series_.own_points()) {
+    const Box node = pois_.placed[number].node();
+    around = around.empty() ? node
+                            : Box{std::min(around.x0, node.x0), std::max(around.x1, node.x1),
+                                  std::min(around.y0, node.y0), std::max(around.y1, node.y1)};
+  }
+  const bool fetches_box =
+      device::is_gpu() && around.cells() < values_worth_a_copy * std::ssize(series_.own_points());
+  Patch arrivals;
+  Patch peaks;
   std::vector<Extremes> mine;
   for (const Index number : series_.own_points()) {
     const Poi& poi = pois_.placed[number];
-    mine.push_back({ocean.fetch(Ocean::Quantity::arrival, poi.node()).values[0],
-                    ocean.fetch(Ocean::Quantity::peak, poi.node()).values[0] * poi.gain()});
+    if (!peaks.box.contains(poi.x, poi.y)) {
+      arrivals = ocean.fetch(Ocean::Quantity::arrival, fetches_box ? around : poi.node());
+      peaks = ocean.fetch(Ocean::Quantity::peak, arrivals.box);
+    }
+    mine.push_back({arrivals(poi.x, poi.y), peaks(poi.x, poi.y) * poi.gain()});
   }
   return mine;
 }

@@ -52,6 +52,13 @@ Envelope::Envelope(const Variable& map, Extreme extreme, std::optional<HazardLev
   model_.make_rows = nullptr;
 }
 
+void Envelope::leave_out(const Variable& mask) {
+  const std::vector<float> values = values_of(mask);
+  for (std::size_t k = 0; k < rates_.size(); ++k) {
+    if (std::isnan(values[k % nodes_])) rates_[k] = no_value;
+  }
+}
+
 void Envelope::add(const Variable& map, double rate) {
   const std::vector<float> values = values_of(map);
   const float sign = extreme_ == Extreme::greatest ? 1 : -1;
@@ -92,7 +99,7 @@ void Envelope::interpolate_hazard() {
   const auto& [heights, periods] = levels_.value();
   hazard_.assign(periods.size() * nodes_, no_value);
   for (std::size_t node = 0; node < nodes_; ++node) {
-    if (std::isnan(extremes_[node])) continue;
+    if (std::isnan(extremes_[node]) || std::isnan(rates_[node])) continue;
     const auto point = [&, &heights = heights](std::size_t level) {
       const double rate = level < heights.size() ? rates_[level * nodes_ + node] : 0;
       return Exceedance{rate > 0 ? heights[level] : extremes_[node], rate};

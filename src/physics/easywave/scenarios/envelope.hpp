@@ -24,6 +24,8 @@ public:
            Communicator comm);
 
   [[nodiscard]] const std::string& name() const { return model_.name; }
+  /// Gives no hazard where `mask` is NaN, as a depth is on land.
+  void leave_out(const Variable& mask);
   /// Takes one scenario's map, in which NaN stands for no value.
   void add(const Variable& map, double rate);
 

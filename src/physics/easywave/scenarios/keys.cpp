@@ -26,7 +26,8 @@ Axis axis_of(const char* name, const char* units, const char* long_name,
 }  // namespace
 
 Schema scenario_keys() {
-  // A resumed ensemble checks its finished scenarios one by one, so the lists themselves may grow.
+  // A resumed ensemble checks its finished scenarios one by one, so the framework need not
+  // hold thousands of source files open.
   return {
       Key::path("scenarios.sources", "Source files or patterns, for a scenario from each file")
           .list_of()

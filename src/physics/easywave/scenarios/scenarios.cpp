@@ -38,6 +38,8 @@ public:
       if (name.ends_with("ssh_max") || name.ends_with("flow_depth_max")) {
         envelopes_.emplace_back(map, greatest,
                                 rates_.empty() ? std::nullopt : std::optional(levels_), comm_);
+        const auto mask = std::ranges::find(variables, map.mask, &Variable::name);
+        if (mask != variables.end()) envelopes_.back().leave_out(*mask);
       } else if (name.ends_with("_max")) {
         envelopes_.emplace_back(map, greatest, std::nullopt, comm_);
       } else if (name.ends_with("arrival_time") || name.ends_with("ssh_min")) {
