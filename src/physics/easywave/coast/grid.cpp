@@ -181,7 +181,8 @@ StepSettings Grid::settings() const {
 
 FlowLimits Grid::limits() {
   fill_ghosts();
-  FlowLimits limits{view(), model_.dry_depth, {}, std::ranges::any_of(boundaries_, &Boundary::is_driven)};
+  FlowLimits limits{
+      view(), model_.dry_depth, {}, std::ranges::any_of(boundaries_, &Boundary::is_driven)};
   for (const Side side : sides) {
     const std::vector<double>& levels = boundaries_.at(side).series.levels;
     limits.highest_levels.at(side) = levels.empty() ? -std::numeric_limits<float>::infinity()

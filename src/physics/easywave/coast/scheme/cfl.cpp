@@ -48,7 +48,8 @@ struct SquaredRate {
     const auto wave = [&](float speed) {
       // At a Froude number of 0.1, the factor 3 makes the two terms about equal.
       const float fastest = celerity + speed;
-      return smaller((fastest + 3 * larger(coming_x, coming_y)) * low_weight, fastest * high_weight);
+      return smaller((fastest + 3 * larger(coming_x, coming_y)) * low_weight,
+                     fastest * high_weight);
     };
     const float wave_x = wave(along_x) * inverse_width;
     const float wave_y = wave(along_y) * inverse_height;
