@@ -207,6 +207,8 @@ Fault FaultTable::fault(std::size_t row, const std::string& refpos, bool adjust_
     if (const std::optional<double> value = number(row, column)) return *value;
     throw InputError(origin, fmt::format("this line has no value for '{}'", column));
   };
+  // A line that is no fault at all, such as a total, is told by its longitude.
+  const double lon = required("lon");
   const bool is_sift = find("unitsrc") || lists_unit_sources();
   std::string point = lower_case(cell(row, "refpos"));
   if (point.empty()) point = refpos.empty() && is_sift ? "sift" : refpos;
@@ -223,7 +225,7 @@ Fault FaultTable::fault(std::size_t row, const std::string& refpos, bool adjust_
   const auto side = [&](std::string_view column) {
     return mw && point != "sift" ? number(row, column).value_or(0) : required(column);
   };
-  Subfault subfault{.lon = required("lon"),
+  Subfault subfault{.lon = lon,
                     .lat = required("lat"),
                     .depth = required("depth"),
                     .refpos = point,
