@@ -38,6 +38,14 @@ class Axis:
     ends: tuple[float, float] | None
     """Of a mesh's axis: the outer edges of its first and last cell."""
     attributes: dict[str, str]
+    first: int = 0
+    """Of a cropped axis: the index in the file of its first cell."""
+
+    def in_file(self, part: slice | NDArray[np.intp]) -> slice | NDArray[np.intp]:
+        if not isinstance(part, slice):
+            return part + self.first
+        start, stop, step = part.indices(len(self.centres))
+        return slice(self.first + start, self.first + stop, step)
 
     @property
     def label(self) -> str:
@@ -53,6 +61,8 @@ class Variable:
     attributes: dict[str, str]
     cut: tuple[int, int] | None = None
     """Of a layer of a volume: the dimension that it lacks, and its index there."""
+    colour_range: tuple[float, float] | None = None
+    """The user's choice, if any."""
 
     @property
     def label(self) -> str:
@@ -72,10 +82,11 @@ class Variable:
 
     def layer(self, dimension: int, index: int) -> "Variable":
         axes = self.axes[:dimension] + self.axes[dimension + 1 :]
-        return replace(self, axes=axes, cut=(dimension, index))
+        return replace(self, axes=axes, cut=(dimension, self.axes[dimension].first + index))
 
     def read(self, *selection: slice | NDArray[np.intp]) -> Array:
-        indices: list[object] = [*selection, *[slice(None)] * (len(self.axes) - len(selection))]
+        parts = [*selection, *[slice(None)] * (len(self.axes) - len(selection))]
+        indices: list[object] = [a.in_file(part) for a, part in zip(self.axes, parts, strict=True)]
         if self.cut:
             indices.insert(*self.cut)
         with _open(self.path) as file:

@@ -1,6 +1,6 @@
 """Maps of the flooded land, one for each grid of the nonlinear model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib import colormaps
@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LightSource, ListedColormap, Normalize
 from matplotlib.figure import Figure
 
-from .files import Array, DataFile
+from .files import Array, DataFile, Variable
 from .maps import extent_of, figure_of, map_axes, moment
 from .nests import mark_points, nests_within, outline_nests, prefixes_of
 
@@ -36,16 +36,15 @@ def inundation_map(file: DataFile, prefix: str) -> Figure:
     where = f" in the nest {prefix[:-1]}" if prefix else ""
     axes = map_axes(bed, f"Highest water and flooded land{where}\n{moment(file)}")
     layers = {each: _layers(file, each) for each in [prefix, *nests_within(file, bed)]}
-    sea = ScalarMappable(_scale([crest for _, crest, _ in layers.values()]), SEA)
-    flood = ScalarMappable(_scale([depth for _, _, depth in layers.values()]), FLOOD)
+    _, crests, depths = zip(*layers.values(), strict=True)
+    sea = ScalarMappable(_scale(crests, file[f"{prefix}ssh_max"]), SEA)
+    flood = ScalarMappable(_scale(depths, file[f"{prefix}flow_depth_max"]), FLOOD)
     for each, (ground, crest, depth) in layers.items():
         picture = _shaded(ground)
         for values, colours in ((crest, sea), (depth, flood)):
             picture[np.isfinite(values)] = colours.to_rgba(values[np.isfinite(values)])
         extent = extent_of(file[f"{each}bed"])
         axes.imshow(picture, aspect="auto", origin="lower", extent=extent, interpolation="nearest")
-    left, right, bottom, top = extent_of(bed)
-    axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.ticklabel_format(useOffset=False)
     axes.locator_params(nbins=6)
     _add_scale(axes, flood, 0.53, "flow depth on land (m)")
@@ -64,7 +63,9 @@ def _layers(file: DataFile, prefix: str) -> tuple[Array, Array, Array]:
     return ground, np.where(is_land, np.nan, crest), np.where(is_land, flow_depth, np.nan)
 
 
-def _scale(fields: list[Array]) -> Normalize:
+def _scale(fields: Sequence[Array], variable: Variable) -> Normalize:
+    if variable.colour_range:
+        return Normalize(*variable.colour_range)
     finite = np.concatenate([field[np.isfinite(field)] for field in fields])
     low, high = np.percentile(finite, [0, 99.8]) if finite.size else (0, 1)
     return Normalize(low, high if high > low else low + 1)

@@ -26,7 +26,7 @@ def field_maps(file: DataFile, but: Container[str] = ()) -> Iterator[tuple[str, 
         if variable.lies_on_mesh and variable.name not in but:
             values = values_to_show(file, variable.name)
             axes = map_axes(variable, f"{variable.description}\n{moment(file)}")
-            paint(axes, variable, values, colouring_for([values]))
+            paint(axes, variable, values, colouring_for([values], variable.colour_range))
             yield variable.name, figure_of(axes)
 
 
@@ -68,7 +68,7 @@ def map_axes(variable: Variable, title: str) -> Axes:
     )
     width = min(8, 5.5 / aspect)
     axes = new_figure(max(width + 2, 5), width * aspect + 1.2).subplots()
-    axes.set(box_aspect=aspect, facecolor=NO_VALUE)
+    axes.set(box_aspect=aspect, facecolor=NO_VALUE, xlim=(left, right), ylim=(bottom, top))
     axes.set(title=title, xlabel=variable.axes[1].label, ylabel=variable.axes[0].label)
     return axes
 
@@ -79,12 +79,21 @@ def paint(
     extent = extent_of(variable)
     image = axes.imshow(values, *colouring, aspect="auto", origin="lower", extent=extent)
     bar = axes.inset_axes((1.03, 0, 0.035, 1))
+    if variable.colour_range:
+        scale |= {"extend": "both"}
     figure_of(axes).colorbar(image, bar, label=variable.label, **scale)
     return image
 
 
-def colouring_for(fields: Sequence[Array]) -> Colouring:
+def norm_between(low: float, high: float) -> Normalize:
+    """A range that the user gives is logarithmic if it spans a factor of ten or more."""
+    return LogNorm(low, high) if 0 < 10 * low <= high else Normalize(low, high)
+
+
+def colouring_for(fields: Sequence[Array], given: tuple[float, float] | None = None) -> Colouring:
     """Centred on 0 if the values have both signs, and logarithmic if most are far below the top."""
+    if given:
+        return "RdBu_r" if given[0] == -given[1] else "viridis", norm_between(*given)
     finite = [part for field in fields if (part := field[np.isfinite(field)]).size]
     low = min((part.min() for part in finite), default=0.0)
     high = max((part.max() for part in finite), default=1.0)

@@ -9,7 +9,7 @@ from ..style import literal
 from .files import DataFile, Variable
 from .maps import extent_of
 
-MOST_SERIES = 12
+MOST_NAMES = 30
 HALO = [patheffects.withStroke(linewidth=2, foreground="white")]
 # A linear ocean keeps the points in its nests apart from its own.
 POINT_PREFIXES = ("", "nested_")
@@ -24,14 +24,21 @@ def prefixes_of(file: DataFile) -> list[str]:
 
 
 def nests_within(file: DataFile, field: Variable) -> list[str]:
-    """The prefixes of the nests within a field's grid, the larger ones first."""
+    """The prefixes of the finer grids within a field's grid, the coarser ones first."""
     left, right, bottom, top = extent_of(field)
-    widths = {}
+    spacings = {}
     for prefix in prefixes_of(file):
-        west, east, south, north = extent_of(file[f"{prefix}bed"])
-        if left < west and east < right and bottom < south and north < top:
-            widths[prefix] = east - west
-    return sorted(widths, key=lambda prefix: -widths[prefix])
+        bed = file[f"{prefix}bed"]
+        west, east, south, north = extent_of(bed)
+        is_inside = left < (west + east) / 2 < right and bottom < (south + north) / 2 < top
+        if is_inside and _spacing(bed) < 0.99 * _spacing(field):
+            spacings[prefix] = _spacing(bed)
+    return sorted(spacings, key=lambda prefix: -spacings[prefix])
+
+
+def _spacing(field: Variable) -> float:
+    left, right, *_ = extent_of(field)
+    return (right - left) / len(field.axes[1].centres)
 
 
 def outline_nests(axes: Axes, file: DataFile, field: Variable) -> None:
@@ -45,13 +52,17 @@ def outline_nests(axes: Axes, file: DataFile, field: Variable) -> None:
 
 
 def largest_first(series: Variable) -> list[int]:
-    """The points that are drawn: those with the highest waves."""
     heights = np.nan_to_num(np.abs(series.read())).max(axis=0)
-    return [int(k) for k in np.argsort(-heights)[:MOST_SERIES]]
+    return [int(k) for k in np.argsort(-heights)]
 
 
 def names_of(series: Variable) -> list[str]:
-    return literal(series.axes[1].attributes["names"]).split(" ")
+    return series.axes[1].attributes["names"].split(" ")
+
+
+def point_names(file: DataFile) -> list[str]:
+    series = (f"{prefix}poi_ssh" for prefix in POINT_PREFIXES)
+    return [name for each in series if each in file for name in names_of(file[each])]
 
 
 def mark_points(axes: Axes, file: DataFile) -> None:
@@ -66,6 +77,10 @@ def mark_points(axes: Axes, file: DataFile) -> None:
         )
         axes.plot(xs, ys, "k^", scalex=False, scaley=False)[0].set(**look)
         names = names_of(series)
-        for k in largest_first(series):
-            label = axes.annotate(names[k], (xs[k], ys[k]), (4, 3), textcoords="offset points")
+        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+        is_shown = (left <= xs) & (xs <= right) & (bottom <= ys) & (ys <= top)
+        for k in [k for k in largest_first(series) if is_shown[k]][:MOST_NAMES]:
+            label = axes.annotate(
+                literal(names[k]), (xs[k], ys[k]), (4, 3), textcoords="offset points"
+            )
             label.set(fontsize=8, path_effects=HALO, in_layout=False)

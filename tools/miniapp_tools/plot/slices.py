@@ -59,7 +59,9 @@ def slice_maps(file: DataFile, planes: Sequence[Plane] = ()) -> Iterator[tuple[s
     for variable in file.variables.values():
         if variable.is_volume:
             values = values_in(variable, planes)
-            figure, _ = draw_slices(variable, planes, values, colouring_for(values))
+            figure, _ = draw_slices(
+                variable, planes, values, colouring_for(values, variable.colour_range)
+            )
             figure.suptitle(f"{variable.description}\n{moment(file)}")
             yield variable.name, figure
 
