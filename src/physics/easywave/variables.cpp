@@ -2,16 +2,10 @@
 
 #include <miniapp/text.hpp>
 
+#include "easywave/map_axes.hpp"
+
 namespace miniapp::easywave {
 namespace {
-
-Axis geographic(const char* name, const char* units, const char* standard_name, const char* letter,
-                Index nodes, double first, double step) {
-  Axis axis = Axis::uniform(name, units, nodes, first - step / 2, step);
-  axis.centre = [=](Index k) { return first + step * static_cast<double>(k); };
-  axis.attributes = {{"standard_name", standard_name}, {"axis", letter}};
-  return axis;
-}
 
 Attributes standard(const char* name) { return {{"standard_name", name}}; }
 
@@ -22,9 +16,7 @@ constexpr const char* height_name = "sea_surface_height_above_mean_sea_level";
 std::vector<Variable> field_variables(const Ocean& ocean, const io::Lattice& grid,
                                       const Box& owned) {
   using enum Ocean::Quantity;
-  const std::vector<Axis> axes{
-      geographic("lat", "degrees_north", "latitude", "Y", grid.nodes.y, grid.south, grid.lat_step),
-      geographic("lon", "degrees_east", "longitude", "X", grid.nodes.x, grid.west, grid.lon_step)};
+  const std::vector<Axis> axes = map_axes(grid);
   constexpr unsigned everywhere = Variable::output | Variable::checkpoint;
   Attributes maximum = standard(height_name);
   maximum["cell_methods"] = "time: maximum";

@@ -148,6 +148,19 @@ std::vector<Variable> Gauges::variables(Index samples) {
     all.back().attributes = {{"coordinates", x.name + " " + y.name}};
   }
   all.insert(all.end(), {x, y});
+  if (!has_extremes_) return all;
+  all.push_back({"poi_ssh_max",
+                 "m",
+                 "Highest water level",
+                 {pois},
+                 Slab::replicated(peaks_, is_root),
+                 Variable::result});
+  all.push_back({"poi_arrival_time",
+                 "s",
+                 "Arrival of the first wave",
+                 {pois},
+                 Slab::replicated(arrivals_, is_root),
+                 Variable::result});
   return all;
 }
 
@@ -184,8 +197,11 @@ std::vector<Results::Record> Gauges::table(Index samples) {
   }
   const bool cartesian = grids_.front()->model().cartesian;
   std::vector<Results::Record> rows;
+  has_extremes_ = true;
   for (const Extremes& extremes : series_.front().in_point_order(mine)) {
     const std::size_t k = rows.size();
+    peaks_.push_back(extremes.peak);
+    arrivals_.push_back(extremes.arrival);
     rows.push_back({{"name", points_[k].name},
                     {cartesian ? "x" : "lon", xs_[k]},
                     {cartesian ? "y" : "lat", ys_[k]},

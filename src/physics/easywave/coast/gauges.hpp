@@ -25,7 +25,8 @@ public:
   void record(Index sample);
   [[nodiscard]] std::vector<Variable> variables(Index samples);
   void restore(const SavedState& saved);
-  /// Returns each point's place and extremes, on the root.
+  /// Returns each point's place and extremes, on the root, and adds those to the variables. It is
+  /// called once.
   [[nodiscard]] std::vector<Results::Record> table(Index samples);
 
   enum Quantity { level, flow_depth, east_velocity, north_velocity, quantities };
@@ -56,6 +57,9 @@ private:
   std::vector<TimeSeries<float>> series_;
   std::vector<Kokkos::View<Probe*, MemorySpace>> probes_;
   bool has_series_ = false;
+  bool has_extremes_ = false;
+  std::vector<double> peaks_;
+  std::vector<double> arrivals_;
 };
 
 }  // namespace miniapp::easywave::coast

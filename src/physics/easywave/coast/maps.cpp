@@ -8,19 +8,13 @@
 
 #include <miniapp/device.hpp>
 
+#include "easywave/map_axes.hpp"
+
 namespace miniapp::easywave::coast {
 namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double none = -std::numeric_limits<double>::infinity();
-
-Axis axis_of(const std::string& name, const char* units, const char* standard_name,
-             const char* letter, Index nodes, double first, double step) {
-  Axis axis = Axis::uniform(name, units, nodes, first - step / 2, step);
-  axis.centre = [=](Index k) { return first + step * static_cast<double>(k); };
-  axis.attributes = {{"standard_name", standard_name}, {"axis", letter}};
-  return axis;
-}
 
 double total(ReproducibleSum sum, const Communicator& comm) {
   comm.sum(std::span(&sum, 1));
@@ -75,13 +69,7 @@ void Maps::visit(const Box& cells, const Visitor& visitor) const {
 }
 
 std::vector<Axis> Maps::axes() const {
-  const auto& [nodes, west, south, x_step, y_step] = geometry_.lattice;
-  if (geometry_.cartesian) {
-    return {axis_of(prefix_ + "y", "m", "projection_y_coordinate", "Y", nodes.y, south, y_step),
-            axis_of(prefix_ + "x", "m", "projection_x_coordinate", "X", nodes.x, west, x_step)};
-  }
-  return {axis_of(prefix_ + "lat", "degrees_north", "latitude", "Y", nodes.y, south, y_step),
-          axis_of(prefix_ + "lon", "degrees_east", "longitude", "X", nodes.x, west, x_step)};
+  return map_axes(geometry_.lattice, geometry_.cartesian, prefix_);
 }
 
 std::vector<Variable> Maps::stored() const {

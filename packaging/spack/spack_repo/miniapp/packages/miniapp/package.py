@@ -27,6 +27,7 @@ class Miniapp(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("pkgconfig", type="build")
     depends_on("mpi@3:")
     depends_on("hdf5@1.10.7: +hl")
+    depends_on("zlib-api")
     depends_on("kokkos@4.1: cxxstd=20")
     depends_on("yaml-cpp")
     depends_on("cli11@2:")
