@@ -13,6 +13,7 @@ import xarray
 from easywave_cases import hump, write_case
 from easywave_files import Grid
 from harness import ROOT
+from nest_cases import nest, write_nested
 from restarts import SMALL, STOPPED, assert_same_datasets, failing_disk
 from tool_runs import run_tool
 
@@ -82,6 +83,41 @@ def test_gdal_finds_each_value_at_its_place(tsunami, compression):
     assert "NoData Value=nan" in tool("gdalinfo", crest)
     assert np.isnan(gdal_value(crest, "-wgs84", 141, 37))
     assert gdal_value(crest, "-wgs84", 144, 35) == pytest.approx(run.field("ssh_max")[20, 20])
+
+
+@pytest.mark.parametrize(
+    ("crs", "system", "place"),
+    [
+        (None, None, None),
+        # The origin of zone 54 lies on the equator at 136.51126° E.
+        ("EPSG:32654", "UTM zone 54N", (136.511256 + 1050 / 111_590, 450 / 110_870)),
+        ("epsg:3857", "Pseudo-Mercator", (1050 / 111_319, 450 / 111_319)),
+    ],
+)
+def test_each_nested_grid_in_metres_has_its_own_place(miniapp, crs, system, place):
+    def bed(x, y):
+        return 3 - x / 100 - y / 50
+
+    nests = [nest("cove", (600, 1500), (300, 600), ratio=3)]
+    case = write_nested(
+        miniapp, bed, (3000, 1200), 100, nests, surface=lambda x, y: x / 1e4, seconds=20
+    )
+    keys = {"output.interval": 10, "output.compression": 1} | ({"output.crs": crs} if crs else {})
+    run = miniapp(case, keys=keys, ranks=3)
+    for name, corner in (
+        ("bed", [0, 100, 0, 1200, 0, -100]),
+        ("cove_bed", [600, 100 / 3, 0, 600, 0, -100 / 3]),
+    ):
+        layer = f"NETCDF:{run.output / 'result.nc'}:{name}"
+        info = json.loads(tool("gdalinfo", "-json", layer))
+        assert info["geoTransform"] == pytest.approx(corner, abs=1e-6)
+        assert system in info["coordinateSystem"]["wkt"] if crs else "coordinateSystem" not in info
+        where = ("-wgs84", *place) if crs else ("-geoloc", 1050, 450)
+        assert gdal_value(layer, *where) == pytest.approx(bed(1050, 450), abs=1e-4)
+    assert np.isnan(gdal_value(f"NETCDF:{run.output / 'result.nc'}:ssh_max", "-geoloc", 50, 50))
+    times, means = cdo_means(run.output, "cove_ssh")
+    assert len(times) == 3
+    assert means[-1] == pytest.approx(run.field("cove_ssh").mean(), rel=1e-6)
 
 
 def test_cdo_merges_the_snapshots_and_averages_over_the_sea(tsunami):
