@@ -37,6 +37,24 @@ def test_netcdf_arrays_are_turned_and_unpacked_as_their_file_says(miniapp, order
     assert np.array_equal(run.field("conductivity"), MAP[0] if flat else MAP)
 
 
+def test_named_dimensions_count_in_a_group_too(miniapp):
+    array = xarray.DataArray(MAP, dims=("depth", "lat", "lon"), name="k").transpose()
+    array.to_netcdf(miniapp.folder / "map.nc", group="model/rock")
+    run = conductivity_from(miniapp, {"path": "map.nc", "variable": "/model/rock/k"})
+    assert np.array_equal(run.field("conductivity"), MAP)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "compression", "message"),
+    [("_FillValue", None, "missing"), ("missing_value", None, "missing"), ("a", "lzf", "lzf")],
+)
+def test_values_that_cannot_be_had_are_refused(miniapp, attribute, compression, message):
+    with h5py.File(miniapp.folder / "map.h5", "w") as file:
+        array = file.create_dataset("conductivity", data=MAP, compression=compression)
+        array.attrs[attribute] = MAP[1, 2, 3]
+    assert message in conductivity_from(miniapp, {"path": "map.h5"}, ranks=1, status=2).stderr
+
+
 def test_a_result_can_start_another_run(miniapp):
     case = heat_case(CELLS, states=[{"source": 1}], boundaries=COLD_SIDE)
     steady = run_case(miniapp, case)

@@ -13,6 +13,7 @@ CASES = {
     "jacobi": ("jacobi.yaml", {"mesh.cells": [37, 53], "solver.tolerance": 0.03}, 40, (13, 80)),
     "tealeaf-cg": ("tea.yaml", TEA, 2, (1, 4)),
     "tealeaf-ppcg": ("tea.yaml", TEA | {"solver.method": "ppcg"}, 2, (1, 4)),
+    "tealeaf-3d": ("tea3d.yaml", TEA | {"mesh.cells": [13, 17, 11]}, 2, (1, 4)),
     "easywave": ("tohoku.yaml", {"time.minutes": 45, "model.coriolis": True}, 70, (13, 140)),
     "radiance": ("radiance.yaml", {"lanes.package_rays": 8, "scan.rays": 30}, 2, (1, 4)),
 }

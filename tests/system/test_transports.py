@@ -32,6 +32,12 @@ CASES = {
         SHORT_STEPS
         | {"mesh.cells": [1301, 411], "time.max_steps": 1, "solver.preconditioner": "multigrid"},
     ),
+    "ppcg-3d": (
+        EXAMPLES / "tea3d.yaml",
+        SHORT_STEPS
+        | {"mesh.cells": [23, 19, 21], "time.step": 0.1}
+        | {"solver.method": "ppcg", "solver.presteps": 8},
+    ),
     "jacobi": (
         EXAMPLES / "jacobi.yaml",
         {"mesh.cells": [301, 97], "solver.tolerance": 0.1, "parallel.reproducible": True},

@@ -31,13 +31,17 @@ NetcdfFile::Type type_of(nc_type type) {
 
 }  // namespace
 
-NetcdfFile::NetcdfFile(std::string_view bytes, std::string name) : name_(std::move(name)) {
+NetcdfFile::NetcdfFile(std::string_view bytes, std::string name, const std::string& group)
+    : name_(std::move(name)) {
   int id = 0;
   check(nc_open_mem("grid", NC_NOWRITE, bytes.size(), const_cast<char*>(bytes.data()), &id));
-  id_.reset(new int(id), [](const int* open) {
-    nc_close(*open);
-    delete open;
+  const int root = id;
+  const int status = group.empty() ? NC_NOERR : nc_inq_grp_full_ncid(root, group.c_str(), &id);
+  id_.reset(new int(id), [root](const int* shown) {
+    nc_close(root);
+    delete shown;
   });
+  check(status);
   int count = 0;
   check(nc_inq_nvars(id, &count));
   for (int array = 0; array < count; ++array) {

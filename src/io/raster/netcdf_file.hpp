@@ -35,7 +35,8 @@ public:
     std::vector<Dimension> dimensions;
   };
 
-  NetcdfFile(std::string_view bytes, std::string name);
+  /// It shows the root of the file, or the group with this path.
+  NetcdfFile(std::string_view bytes, std::string name, const std::string& group = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Lists the variables that hold numbers.

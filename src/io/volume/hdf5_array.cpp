@@ -1,3 +1,4 @@
+#include <array>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -42,6 +43,18 @@ public:
     if (kind != H5T_FLOAT && kind != H5T_INTEGER) {
       throw InputError({path_.string()}, fmt::format("'{}' does not hold numbers", variable));
     }
+    const h5::Handle storage(H5Dget_create_plist(dataset_));
+    for (int k = 0; k < H5Pget_nfilters(storage); ++k) {
+      std::array<char, 64> name{};
+      const H5Z_filter_t filter =
+          H5Pget_filter2(storage, k, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
+      if (H5Zfilter_avail(filter) > 0) continue;
+      throw InputError(
+          {path_.string()},
+          fmt::format(
+              "'{}' is compressed with {}, which this HDF5 library lacks; save it with gzip",
+              variable, name.data()));
+    }
   }
 
   [[nodiscard]] bool has(const char* attribute) const { return H5Aexists(dataset_, attribute) > 0; }
@@ -84,8 +97,9 @@ std::unique_ptr<StoredArray> open_hdf5_array(const std::filesystem::path& path,
                                              const std::string& variable) {
   auto array = blaming(path, [&] { return std::make_unique<Hdf5Array>(path, variable); });
   const bool is_packed = array->has("scale_factor") || array->has("add_offset");
-  const bool has_named_axes = array->has("DIMENSION_LIST") && variable.find('/') == variable.npos;
-  if (is_packed || (has_named_axes && has_netcdf())) return open_netcdf_array(path, variable);
+  const bool follows_conventions =
+      array->has("DIMENSION_LIST") || array->has("_FillValue") || array->has("missing_value");
+  if (is_packed || (follows_conventions && has_netcdf())) return open_netcdf_array(path, variable);
   return array;
 }
 

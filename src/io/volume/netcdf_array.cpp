@@ -15,12 +15,19 @@ const NetcdfFile::Array& require_array(const NetcdfFile& file, const std::string
   refuse_unknown_variable(file.name(), variable, known);
 }
 
+std::string axis_of(const std::string& dimension) {
+  std::string name = lower_case(dimension);
+  if (name == "lon" || name == "longitude") return "x";
+  if (name == "lat" || name == "latitude") return "y";
+  return name;
+}
+
 class NetcdfArray : public StoredArray {
 public:
-  NetcdfArray(const std::filesystem::path& path, const std::string& variable)
+  NetcdfArray(const std::filesystem::path& path, const std::filesystem::path& variable)
       : mapped_(path),
-        file_(mapped_.bytes(), path.string()),
-        array_(require_array(file_, variable)),
+        file_(mapped_.bytes(), path.string(), variable.relative_path().parent_path().string()),
+        array_(require_array(file_, variable.filename().string())),
         encoding_(file_, array_) {
     file_.cache_chunks(array_);
   }
@@ -28,7 +35,7 @@ public:
   [[nodiscard]] std::vector<Dimension> dimensions() const override {
     std::vector<Dimension> all;
     for (const auto& [name, size] : array_.dimensions) {
-      all.push_back({size, lower_case(name), size > 1 && falls(name, size)});
+      all.push_back({size, axis_of(name), size > 1 && falls(name, size)});
     }
     return all;
   }
