@@ -18,11 +18,15 @@ def histories(file: DataFile) -> Iterator[tuple[str, Figure]]:
     if "residual_step" in file:
         yield "residual", residuals(file)
     for name, variable in file.variables.items():
-        runs_in_time = [axis.name for axis in variable.axes] in (["step"], ["iteration"], ["time"])
-        if runs_in_time and variable.read().any():
+        if _runs_in_time(variable) and variable.read().any():
             yield name, history(variable)
         elif _is_series_at_points(variable) and not name.startswith(("poi_", "nested_poi_")):
             yield name, series(variable)
+
+
+def _runs_in_time(variable: Variable) -> bool:
+    names = [axis.name for axis in variable.axes]
+    return len(names) == 1 and (names[0] in ("step", "iteration") or names[0].endswith("time"))
 
 
 def _is_series_at_points(variable: Variable) -> bool:
