@@ -45,11 +45,11 @@ struct PassTerms {
 };
 
 template <bool UsesDiagonal>
-class OnePassCg : public Iteration {
+class OnePassCg3 : public Iteration {
   static constexpr bool is_in_place = Engine<UsesDiagonal>::is_in_place;
 
 public:
-  explicit OnePassCg(System<3>& system)
+  explicit OnePassCg3(System<3>& system)
       : system_(system),
         cells_(system.mesh.local()),
         sets_(cells_.empty() ? 0 : Engine<UsesDiagonal>::sets_of_sums(cells_)),
@@ -134,8 +134,8 @@ private:
 
 template <>
 std::unique_ptr<Iteration> make_one_pass_cg(System<3>& system, bool uses_diagonal) {
-  if (uses_diagonal) return std::make_unique<OnePassCg<true>>(system);
-  return std::make_unique<OnePassCg<false>>(system);
+  if (uses_diagonal) return std::make_unique<OnePassCg3<true>>(system);
+  return std::make_unique<OnePassCg3<false>>(system);
 }
 
 }  // namespace miniapp::solve

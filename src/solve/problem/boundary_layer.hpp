@@ -19,7 +19,9 @@ struct Inflow {
     const double given = data((z * cells.height() + y) * cells.width() + x);
     if (is_flux) return {given / spacing};
     const auto [i, j, k] = cell(x, y, z);
-    return {a.row(i, j, k).k[side] * (given - u(i, j, k))};
+    const double weight = a.row(i, j, k).k[side];
+    const double inside = u(i, j, k);
+    return {weight * (given - inside)};
   }
   [[nodiscard]] KOKKOS_FUNCTION std::array<int, 3> cell(int x, int y, int z) const {
     return {static_cast<int>(cells.x0) + x, static_cast<int>(cells.y0) + y,
