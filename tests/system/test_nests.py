@@ -83,13 +83,13 @@ def test_two_way_nests_keep_the_volume(miniapp):
         (72e3, 60e3),
         2e3,
         THREE_LEVELS,
-        surface=hump(56e3, 30e3, 9e3, 2),
+        surface=hump(63e3, 30e3, 4e3, 2),
         seconds=3000,
         model={"nesting": "two-way"},
         boundary=WALLS,
     )
     results = miniapp(case).results
-    displaced = 2 * np.pi * 9e3**2
+    displaced = 2 * np.pi * 4e3**2
     assert results["final_volume"] == pytest.approx(results["initial_volume"], abs=1e-4 * displaced)
 
 
@@ -129,7 +129,7 @@ def shelf_case(miniapp):
             "grid": {"file": relief.write(miniapp.folder / "shelf.grd").name, "min_depth": 1},
             "source": {"faults": [fault | {"rise_time": 120}]},
             "nests": [{"name": "bay", **bay}],
-            "time": {"minutes": 45},
+            "time": {"minutes": 45, "step": 3},
             "pois": {"file": miniapp.write("shelf.poi", "deep 1.2 40.4 0\nnear 0.4 40.4 0\n").name},
         },
     )
