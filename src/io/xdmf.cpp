@@ -44,8 +44,9 @@ std::vector<Mesh> meshes_of(const std::vector<Variable>& variables) {
 /// The sizes of the axes, each with `extra` added.
 std::string shape_text(const std::vector<Axis>& axes, Index extra) {
   std::string text;
-  for (const Axis& axis : axes)
+  for (const Axis& axis : axes) {
     text += (text.empty() ? "" : " ") + std::to_string(axis.size + extra);
+  }
   return text;
 }
 
@@ -66,8 +67,8 @@ std::string grid(const Frame& frame, const Mesh& mesh, const std::string& name) 
 )",
                                  name, frame.time, axes.size(), shape_text(axes, 1),
                                  axes.size() == 3 ? "VXVYVZ" : "VXVY");
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    text += fmt::format("          {}\n", data_item(frame, edge_name(*axis), shape_text({*axis}, 1),
+  for (const Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
+    text += fmt::format("          {}\n", data_item(frame, edge_name(axis), shape_text({axis}, 1),
                                                     Slab::Type::float64));
   }
   text += "        </Geometry>\n";

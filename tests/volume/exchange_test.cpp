@@ -53,6 +53,7 @@ double sum_of_labels(const Extent3& cells) {
 template <class T>
 void expect_filled_ghosts(const Decomposition3& mesh, int depth, Corners corners, int count) {
   std::vector<Field3<T>> fields;
+  fields.reserve(count);
   // Fields with different halos have different pitches.
   for (int f = 0; f < count; ++f) fields.push_back(labelled<T>(mesh, depth + f % 2, f));
   halo::Exchange<T, 3> exchange(mesh, depth, corners, count);

@@ -205,7 +205,7 @@ private:
     if (cf::is_geographic(variable)) mapping = cf::wgs84();
     if (cf::is_projected(variable)) mapping = options_.systems.projection;
     if (!mapping) return std::nullopt;
-    const std::string name = unused("crs");
+    std::string name = unused("crs");
     if (holds(name)) return name;
     const int no_meaning = 0;
     Handle crs = write(name, H5T_NATIVE_INT, {}, &no_meaning);
