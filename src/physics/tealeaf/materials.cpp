@@ -1,6 +1,7 @@
 #include "tealeaf/materials.hpp"
 
-#include <miniapp/device.hpp>
+#include <vector>
+
 #include <miniapp/mesh.hpp>
 
 #include "tealeaf/cell_mask.hpp"
@@ -43,16 +44,16 @@ std::vector<Copy> copies_in(const Box3& owned, const Extent3& cells) {
   return copies;
 }
 
-template <class Number, int D>
-void paint(const CellMask& mask, const Copy& copy, Number number, const Field<Number, D>& numbers) {
-  const Box3 owned = to_3d(numbers.owned());
+template <int D>
+void paint(const CellMask& mask, const Copy& copy, double value, const Field<double, D>& field) {
+  const Box3 owned = to_3d(field.owned());
   const Box3 cells = copy.image_of(mask.box()).clipped_to(owned).relative_to(owned);
   if (cells.empty()) return;
   for_each_cell(
       "tealeaf: paint", from_3d<D>(cells), KOKKOS_LAMBDA(int i, int j, int k) {
         if (mask.covers(copy.original(0, owned.x0 + i), copy.original(1, owned.y0 + j),
                         copy.original(2, owned.z0 + k))) {
-          numbers(i, j, k) = number;
+          field(i, j, k) = value;
         }
       });
 }
@@ -60,19 +61,16 @@ void paint(const CellMask& mask, const Copy& copy, Number number, const Field<Nu
 }  // namespace
 
 template <int D>
-Materials<D>::Materials(const Settings& settings, const DecompositionOf<D>& mesh)
-    : numbers_("state", mesh, 0), table_("materials", settings.states.size()) {
-  std::vector<Material> table;
-  const std::vector<Copy> copies = copies_in(to_3d(mesh.owned()), settings.original.cells);
+void paint_states(const Settings& settings, double Material::*property,
+                  const Field<double, D>& field) {
+  const std::vector<Copy> copies = copies_in(to_3d(field.owned()), settings.original.cells);
   for (const State& state : settings.states) {
     const CellMask mask(state.shape, settings.original);
-    for (const Copy& copy : copies) paint(mask, copy, static_cast<Number>(table.size()), numbers_);
-    table.push_back(state.material);
+    for (const Copy& copy : copies) paint(mask, copy, state.material.*property, field);
   }
-  device::copy_from_host(table_.data(), table.data(), table.size() * sizeof(Material));
 }
 
-template class Materials<2>;
-template class Materials<3>;
+template void paint_states(const Settings&, double Material::*, const Field<double, 2>&);
+template void paint_states(const Settings&, double Material::*, const Field<double, 3>&);
 
 }  // namespace miniapp::tealeaf

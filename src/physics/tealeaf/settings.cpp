@@ -147,9 +147,6 @@ Settings::Settings(const Parameters& parameters)
         std::max(greatest_diagonal, 1 + faces * states.back().material.conductivity);
   }
   if (states.empty()) parameters.refuse("states", "needs at least one state");
-  if (states.size() > most_states) {
-    parameters.refuse("states", fmt::format("may hold {} states at most", most_states));
-  }
   if (!std::isfinite(greatest_diagonal)) {
     parameters.refuse("time.step",
                       "is so long for these cells and densities that the matrix overflows");

@@ -28,9 +28,6 @@ struct Material {
   double temperature;
 };
 
-/// This is more than the largest case file or deck can hold.
-inline constexpr std::size_t most_states = 65536;
-
 struct State {
   Material material;
   Shape shape;

@@ -190,7 +190,8 @@ PlanOf<D> plan(const Parameters& parameters, const Communicator& comm) {
   warn_of_unused_keys(parameters, settings);
   return {.cells = from_3d<D>(settings.grid.cells),
           .halo = Solver<D>::halo(settings.solver),
-          .bytes_per_cell = System<D>::bytes_per_cell + Solver<D>::bytes_per_cell(settings),
+          .bytes_per_cell =
+              System<D>::bytes_per_cell(settings.solver) + Solver<D>::bytes_per_cell(settings),
           .host_bytes_per_rank = History::bytes(settings),
           .create = [settings](const DecompositionOf<D>& mesh) {
             return std::make_unique<TeaLeaf<D>>(settings, mesh);

@@ -47,6 +47,7 @@ struct PassTerms {
 template <bool UsesDiagonal>
 class OnePassCg3 : public Iteration {
   static constexpr bool is_in_place = Engine<UsesDiagonal>::is_in_place;
+  static_assert(is_in_place != one_pass_cg_uses_spare<3>);
 
 public:
   explicit OnePassCg3(System<3>& system)

@@ -8,7 +8,12 @@
 namespace miniapp::solve {
 
 inline constexpr int one_pass_cg_halo = 2;
-inline constexpr double one_pass_cg_bytes_per_cell = 2 * sizeof(double);
+/// In 3-D a CPU works in place, and needs neither the residual's spare nor a second direction.
+template <int D>
+inline constexpr bool one_pass_cg_uses_spare = D == 2 || on_gpu;
+template <int D>
+inline constexpr double one_pass_cg_bytes_per_cell = (one_pass_cg_uses_spare<D> ? 2 : 1) *
+                                                     sizeof(double);
 
 /// CG, plain or with the diagonal as preconditioner, in one pass over memory and one reduction an
 /// iteration. It starts from the system's residual, and leaves the new one there.

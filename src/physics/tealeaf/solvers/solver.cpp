@@ -82,7 +82,7 @@ double cg_bytes_per_cell(const Settings& settings) {
                                                  settings.grid.widths<D>()));
     case Preconditioning::jac_block:
       return solve::flexible_cg_bytes_per_cell + BlockJacobi<D>::bytes_per_cell;
-    default: return solve::one_pass_cg_bytes_per_cell;
+    default: return solve::one_pass_cg_bytes_per_cell<D>;
   }
 }
 
@@ -132,11 +132,11 @@ Outcome Solver<D>::solve() {
   system_.count_bytes_per_cell(16);
   // The first residual comes from the same kernel in every step, so that a resumed run has the same
   // bits.
-  if (!next_residual_) next_residual_ = audit().next_residual;
+  if (!system_.next_residual) system_.next_residual = audit().next_residual;
 
   Outcome outcome;
   Solve& solve = outcome.solve;
-  solve.tests.push_back({0, *next_residual_});
+  solve.tests.push_back({0, *system_.next_residual});
   const StoppingCriterion criterion{settings_.tolerance * solve.first_residual(),
                                     settings_.max_iterations};
   if (std::isnormal(solve.first_residual())) {
@@ -153,12 +153,12 @@ Outcome Solver<D>::solve() {
   traffic().flops +=
       flops_per_cell(settings_, D, solve) * static_cast<double>(system_.mesh.owned().cells());
 
-  next_residual_ = outcome.audit.next_residual;
+  system_.next_residual = outcome.audit.next_residual;
   if (scaling_ != 1) {
     system_.scale_u(1 / scaling_);
     divide_norms(outcome, scaling_);
     // Scaling back may have rounded u.
-    next_residual_.reset();
+    system_.next_residual.reset();
   }
   return outcome;
 }

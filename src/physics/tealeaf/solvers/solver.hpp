@@ -50,8 +50,6 @@ private:
   /// A solve works on u times this power of two, which is 1 unless its squares would underflow.
   double scaling_;
   Auditor auditor_;
-  /// Holds ‖r‖ once an audit has left the next step's first residual in r.
-  std::optional<double> next_residual_;
   /// The spectrum is estimated once in a run, from the CG passes before the first switchover.
   Spectrum spectrum_;
   Index predicted_passes_ = 0;

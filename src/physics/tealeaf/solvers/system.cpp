@@ -3,19 +3,18 @@
 #include <miniapp/mesh.hpp>
 #include <miniapp/plugin.hpp>
 
+#include "tealeaf/materials.hpp"
+
 namespace miniapp::tealeaf {
 namespace {
 
+/// Tells whether any of the methods needs both of the residual's buffers.
 template <int D>
-void set_initial_state(const System<D>& system) {
-  const Materials<D> materials = system.materials;
-  const Field<double, D> conductivity = system.matrix.conductivity;
-  const Field<double, D> u = system.u;
-  for_each_cell(
-      "tealeaf: initial state", system.mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
-        conductivity(i, j, k) = materials(i, j, k).conductivity;
-        u(i, j, k) = materials(i, j, k).temperature;
-      });
+bool uses_spare(const SolverSettings& settings) {
+  if (settings.method == Method::jacobi || settings.method == Method::chebyshev) return true;
+  const bool is_one_pass = settings.preconditioning == Preconditioning::none ||
+                           settings.preconditioning == Preconditioning::jac_diag;
+  return is_one_pass && solve::one_pass_cg_uses_spare<D>;
 }
 
 template <int D>
@@ -33,13 +32,19 @@ OperatorOf<double, D> operator_of(const Settings& settings) {
 }  // namespace
 
 template <int D>
+double System<D>::bytes_per_cell(const SolverSettings& settings) {
+  return (uses_spare<D>(settings) ? 5 : 4) * sizeof(double);
+}
+
+template <int D>
 System<D>::System(const Settings& settings, const DecompositionOf<D>& decomposition, int halo_width)
     : Base(decomposition, halo_width, operator_of<D>(settings)),
-      materials(settings, mesh),
       f(new_field("right-hand side")),
       exchange(mesh, 1, halo::Corners::without),
-      cell_volume_(settings.grid.cell_volume()) {
-  set_initial_state(*this);
+      settings_(settings) {
+  if (!uses_spare<D>(settings.solver)) r.spare = {};
+  paint_states(settings, &Material::conductivity, matrix.conductivity);
+  paint_states(settings, &Material::temperature, u);
   halo::Exchange<double, D>(mesh, halo, halo::Corners::with)({matrix.conductivity});
 }
 
@@ -68,7 +73,7 @@ Audit System<D>::audit(double heat) {
   const Field<double, D> before = f;
   const Field<double, D> after = u;
   const Field<double, D> next = r.current;
-  const auto [residual, field, gain, next_residual] = sum_over_cells<4>(
+  const auto [residual, field, gain, next_square] = sum_over_cells<4>(
       "tealeaf: audit", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
         const Cross<double, D> v = cross_at<double, D>(after, i, j, k);
         const double inflow = a.row(i, j, k).inflow(v);
@@ -78,7 +83,7 @@ Audit System<D>::audit(double heat) {
                         inflow * inflow};
       });
   return {std::sqrt(residual), std::sqrt(field), gain == 0 ? 0 : gain / heat,
-          std::sqrt(next_residual)};
+          std::sqrt(next_square)};
 }
 
 template <int D>
@@ -107,37 +112,33 @@ void System<D>::scale_u(double factor) const {
 
 template <int D>
 FieldSummary System<D>::summarise() const {
-  const Materials<D> material = materials;
+  const Field<double, D> rho = density();
   const Field<double, D> temperature = u;
   const auto [mass, energy, weighted] = sum_over_cells<3>(
       "tealeaf: field summary", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
-        const double rho = material(i, j, k).density;
-        return Terms<3>{rho, temperature(i, j, k), rho * temperature(i, j, k)};
+        return Terms<3>{rho(i, j, k), temperature(i, j, k), rho(i, j, k) * temperature(i, j, k)};
       });
-  return {cell_volume_ * static_cast<double>(mesh.cells().count()), cell_volume_ * mass,
-          cell_volume_ * energy, cell_volume_ * weighted};
+  const double volume = settings_.grid.cell_volume();
+  return {volume * settings_.grid.count(), volume * mass, volume * energy, volume * weighted};
 }
 
 template <int D>
 const Field<double, D>& System<D>::density() const {
-  const Materials<D> material = materials;
-  const Field<double, D> rho = f;
-  for_each_cell(
-      "tealeaf: density", mesh.local(),
-      KOKKOS_LAMBDA(int i, int j, int k) { rho(i, j, k) = material(i, j, k).density; });
+  paint_states(settings_, &Material::density, f);
   return f;
 }
 
 template <int D>
-const Field<double, D>& System<D>::specific_energy() const {
-  const Materials<D> material = materials;
+const Field<double, D>& System<D>::specific_energy() {
+  next_residual.reset();
+  const Field<double, D> rho = density();
   const Field<double, D> temperature = u;
-  const Field<double, D> energy = r.spare;
+  const Field<double, D> energy = r.current;
   for_each_cell(
       "tealeaf: energy", mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
-        energy(i, j, k) = temperature(i, j, k) / material(i, j, k).density;
+        energy(i, j, k) = temperature(i, j, k) / rho(i, j, k);
       });
-  return r.spare;
+  return r.current;
 }
 
 template class System<2>;

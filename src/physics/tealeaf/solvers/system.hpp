@@ -1,10 +1,13 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <utility>
+
 #include <miniapp/mesh.hpp>
 
 #include "tealeaf/audit.hpp"
 #include "tealeaf/field_summary.hpp"
-#include "tealeaf/materials.hpp"
 #include "tealeaf/settings.hpp"
 #include "tealeaf/solvers/operator.hpp"
 
@@ -19,9 +22,9 @@ class System : public solve::System<D> {
 public:
   using Base::count_bytes_per_cell, Base::halo, Base::matrix, Base::mesh, Base::r, Base::u;
 
-  static constexpr double bytes_per_cell =
-      5 * sizeof(double) + sizeof(typename Materials<D>::Number);
+  static double bytes_per_cell(const SolverSettings& settings);
 
+  /// It keeps a reference to the settings.
   System(const Settings& settings, const DecompositionOf<D>& decomposition, int halo_width);
 
   [[nodiscard]] Field<double, D> new_field(const std::string& name) const {
@@ -45,19 +48,21 @@ public:
     std::swap(u, r.current);
   }
 
+  /// These three are for the time between solves, since ρ borrows the memory of f, and u / ρ that
+  /// of r.
   [[nodiscard]] FieldSummary summarise() const;
-  /// These return ρ and u / ρ. They borrow the memory of f and of r's spare, until the next solve.
   [[nodiscard]] const Field<double, D>& density() const;
-  [[nodiscard]] const Field<double, D>& specific_energy() const;
+  [[nodiscard]] const Field<double, D>& specific_energy();
 
-  Materials<D> materials;
   /// The temperature before the step.
   Field<double, D> f;
   /// Fills the ghost cells that one product with A needs.
   halo::Exchange<double, D> exchange;
+  /// Holds ‖r‖ while r is the next step's first residual.
+  std::optional<double> next_residual;
 
 private:
-  double cell_volume_;
+  const Settings& settings_;
 };
 
 }  // namespace miniapp::tealeaf
