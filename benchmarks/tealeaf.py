@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from common import EXAMPLES, Bench, Summary, absolute, options, output_of, print_header, print_row
@@ -70,12 +70,16 @@ def time_peer(bench: Bench, program: Path, text: str) -> float:
     return wall_clock(log)
 
 
-def compare_solvers(bench: Bench, problem: int, peer: Path | None) -> None:
+def peer_times(bench: Bench, peer: Path | None, deck_of: Callable[[str], str]) -> dict[str, float]:
     """Multigrid is set against the peer's fastest solver, and the others like for like."""
-    theirs = {}
-    if peer:
-        theirs = {name: time_peer(bench, peer, whole_run(problem, name)) for name in ("cg", "ppcg")}
-        theirs["multigrid"] = min(theirs.values())
+    if not peer:
+        return {}
+    times = {solver: time_peer(bench, peer, deck_of(solver)) for solver in ("cg", "ppcg")}
+    return times | {"multigrid": min(times.values())}
+
+
+def compare_solvers(bench: Bench, problem: int, peer: Path | None) -> None:
+    theirs = peer_times(bench, peer, lambda solver: whole_run(problem, solver))
     print_header(
         "solver", "iterations", "inner", "seconds", "GB/s", "original's seconds", "speed-up"
     )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from common import Bench, absolute, options, print_header, print_row
-from tealeaf import SOLVERS, run_ours, run_peer, wall_clock
+from tealeaf import SOLVERS, peer_times, run_ours
 
 # The cells on a side, and the time step.
 PROBLEMS = {2: (125, 0.004), 3: (250, 0.004), 5: (125, 0.04), 6: (250, 0.04)}
@@ -34,19 +34,8 @@ def deck(problem: int, solver: str) -> str:
     return "\n".join([*lines, f"test_problem {problem}", *SOLVERS[solver], "*endtea", ""])
 
 
-def time_peer(bench: Bench, program: Path, text: str) -> float:
-    log = run_peer(bench, program, text)
-    if "considered PASSED" not in log:
-        raise SystemExit(f"{program} missed the published temperature:\n{log}")
-    return wall_clock(log)
-
-
 def compare_solvers(bench: Bench, problem: int, peer: Path | None) -> None:
-    """Multigrid is set against the peer's fastest solver, and the others like for like."""
-    theirs = {}
-    if peer:
-        theirs = {name: time_peer(bench, peer, deck(problem, name)) for name in ("cg", "ppcg")}
-        theirs["multigrid"] = min(theirs.values())
+    theirs = peer_times(bench, peer, lambda solver: deck(problem, solver))
     cells = PROBLEMS[problem][0] ** 3
     titles = ["solver", "iterations", "inner", "seconds", "CG's GB/s", "planned bytes a cell"]
     print_header(*titles, "original's seconds", "speed-up")
