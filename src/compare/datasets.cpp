@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "miniapp/detail/compare/compare.hpp"
 #include "miniapp/detail/core/runtime/error.hpp"
@@ -31,24 +32,31 @@ std::string bytes_of(hid_t dataset) {
 }
 
 /// Describes how two datasets differ, or is empty if they do not.
-std::string difference(hid_t first, hid_t second) {
+std::string difference(hid_t first, hid_t second, const Tolerance& tolerance) {
   if (!is_array_of_numbers(first) || !is_array_of_numbers(second)) {
     return bytes_of(first) == bytes_of(second) ? "" : "the contents differ";
   }
   const Extent3 shape = h5::extent_of(first);
   if (shape != h5::extent_of(second)) return "the shapes differ";
   Index count = 0;
+  double greatest = 0;
   std::string example;
   for_each_row(box_of(shape), [&](Index y, Index z) {
     const std::vector<double> a = read_row(first, shape.x, y, z);
     const std::vector<double> b = read_row(second, shape.x, y, z);
     for (Index x = 0; x < shape.x; ++x) {
-      if (a[x] == b[x] || (std::isnan(a[x]) && std::isnan(b[x])) || count++ > 0) continue;
+      if (tolerance.admits(a[x], b[x])) continue;
+      const double gap = std::abs(a[x] - b[x]);
+      greatest =
+          std::isnan(gap) ? std::numeric_limits<double>::infinity() : std::max(greatest, gap);
+      if (count++ > 0) continue;
       const std::string plane = shape.z > 1 ? fmt::format(", z = {}", z) : "";
       example = fmt::format("x = {}, y = {}{}: {} and {}", x, y, plane, a[x], b[x]);
     }
   });
-  return count == 0 ? "" : fmt::format("{} value(s) differ, the first at {}", count, example);
+  if (count == 0) return {};
+  return fmt::format("{} value(s) differ, the first at {}; the greatest difference is {:.3g}",
+                     count, example, greatest);
 }
 
 bool is_all_nan(hid_t dataset) {
@@ -68,14 +76,20 @@ h5::Handle open_dataset(hid_t file, const std::string& name) {
 
 }  // namespace
 
-Findings differing_datasets(const std::filesystem::path& first,
-                            const std::filesystem::path& second) {
+Findings differing_datasets(const std::filesystem::path& first, const std::filesystem::path& second,
+                            const std::vector<std::string>& left_out, const Tolerance& tolerance) {
   const h5::Handle a = h5::open_to_read(first);
   const h5::Handle b = h5::open_to_read(second);
-  if (h5::member_names(a) != h5::member_names(b)) return {"the files hold different datasets"};
+  const auto names_in = [&](hid_t file) {
+    std::vector<std::string> names = h5::member_names(file);
+    std::erase_if(names,
+                  [&](const std::string& name) { return std::ranges::count(left_out, name) > 0; });
+    return names;
+  };
+  if (names_in(a) != names_in(b)) return {"the files hold different datasets"};
   Findings findings;
-  for (const std::string& name : h5::member_names(a)) {
-    const std::string found = difference(open_dataset(a, name), open_dataset(b, name));
+  for (const std::string& name : names_in(a)) {
+    const std::string found = difference(open_dataset(a, name), open_dataset(b, name), tolerance);
     if (!found.empty()) findings.push_back(fmt::format("{}: {}", name, found));
   }
   return findings;

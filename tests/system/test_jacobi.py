@@ -80,3 +80,23 @@ def test_prints_the_samples_lines(miniapp):
 )
 def test_refuses_bad_flags(miniapp, flags, message):
     assert message in miniapp("jacobi", *flags, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("cells", "precision", "ranks"),
+    [([301, 290], "single", 3), ([140, 40], "double", 2), ([150, 21, 30], "single", 4)],
+)
+def test_an_eigenmode_keeps_its_shape_and_passes_its_check(miniapp, cells, precision, ranks):
+    keys = {"problem": "eigenmode", "mesh.cells": cells, "precision": precision}
+    early, late = (
+        miniapp(CASE, ranks=ranks, keys=keys | {"solver.max_iterations": count})
+        for count in (1, 12)
+    )
+    norms, first = late.field("norm"), early.field("solution")
+    assert np.abs(first).max() > 0.1
+    np.testing.assert_allclose(
+        late.field("solution"),
+        first * norms[-1] / norms[0],
+        rtol=0,
+        atol=1e-4 * np.abs(first).max(),
+    )

@@ -6,6 +6,7 @@
 
 #include <miniapp/plugin.hpp>
 
+#include "jacobi/eigenmode.hpp"
 #include "jacobi/legacy/sample_flags.hpp"
 #include "jacobi/relaxation.hpp"
 
@@ -69,11 +70,12 @@ public:
         kernel_{parameters.real("solver.tolerance"), parameters.integer("solver.check_every")},
         u_("solution", mesh, plan(parameters).halo),
         sweep_("jacobi: relax", mesh, static_cast<int>(parameters.integer("sweep.depth"))) {
-    set_sides(u_.spare, mesh, Sides::for_sweep);
+    if (is_eigenmode()) set_eigenmode(u_.current, mesh);
+    fill_sides(u_.spare, Sides::for_sweep);
   }
 
   Index advance(Index most) override {
-    set_sides(u_.current, mesh_, Sides::for_sweep);
+    fill_sides(u_.current, Sides::for_sweep);
     const auto outcome = sweep_.advance(kernel_, {u_}, std::min(most, limit_ - done()), done());
     const bool prints_norms = parameters_.text("report") == "sample";
     for (const auto& sums : outcome.sums) {
@@ -82,6 +84,8 @@ public:
       norms_.push_back(norm);
     }
     converged_ = outcome.stopped;
+    traffic().flops +=
+        Relaxation<Real, D>::flops * static_cast<double>(mesh_.owned().cells() * outcome.sweeps);
     return outcome.sweeps;
   }
 
@@ -91,7 +95,7 @@ public:
 
   std::vector<Variable> variables() override {
     if constexpr (D == 2) halo::Exchange<Real>(mesh_, 1, halo::Corners::without)({u_.current});
-    set_sides(u_.current, mesh_, Sides::for_output);
+    fill_sides(u_.current, Sides::for_output);
     std::vector<Axis> axes;
     for (int axis = D - 1; axis >= 0; --axis) {
       axes.push_back(Axis::uniform({"xyz"[axis]}, "1", mesh_.cells()[axis] + 2, -0.5, 1));
@@ -116,11 +120,20 @@ public:
 
   Results conclude() override {
     print_sample_timing(parameters_);
-    return {.values = {{"norm", norms_.back()}, {"iterations", done()}}};
+    return {.values = {{"norm", norms_.back()}, {"iterations", done()}},
+            .failed_check = is_eigenmode()
+                                ? Eigenmode<D>(mesh_).template check<Real>(done(), norms_.back())
+                                : ""};
   }
 
 private:
   [[nodiscard]] Index done() const { return std::ssize(norms_); }
+  [[nodiscard]] bool is_eigenmode() const { return parameters_.text("problem") == "eigenmode"; }
+
+  /// An eigenmode's sides keep the zeros that a field starts with.
+  void fill_sides(const Field<Real, D>& u, Sides use) const {
+    if (!is_eigenmode()) set_sides(u, mesh_, use);
+  }
 
   /// The owned cells and any boundary next to them, numbered as in the full mesh.
   [[nodiscard]] Slab with_boundary() const {
@@ -178,6 +191,9 @@ const Registration registration({
              .list_of(2, 3)
              .at_least(3)
              .at_most(longest_side),
+         Key::choice("problem", {"sides", "eigenmode"},
+                     "A sine on the sides, or one that decays inside and is checked")
+             .by_default("sides"),
          Key::choice("precision", {"single", "double"}, "Of the solution").by_default("single"),
          Key::integer("solver.max_iterations", "The run ends normally after so many")
              .at_least(1)

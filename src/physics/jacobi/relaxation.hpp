@@ -32,6 +32,8 @@ template <class Precision, int D = 2>
 struct Relaxation {
   using Real = Precision;
   static constexpr int dimensions = D;
+  /// The sum of the neighbours and its scaling, the change, and the multiply-add of its square.
+  static constexpr double flops = 2 * D + 3;
   enum Fields { u };
   enum Sums { squared_change };
   static constexpr int sums = 1;

@@ -7,8 +7,8 @@ import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from .catalogue import SIZES
 from .loopback import PROJECTED_RANKS
-from .suite import SIZES
 
 PURPOSES = {
     "strong": "run the same case on more and more ranks",

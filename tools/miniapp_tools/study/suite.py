@@ -2,13 +2,14 @@
 
 import json
 from argparse import Namespace
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from ..errors import CHECK_FAILED, InputError
 from ..summary import FORMAT, require_known_format
 from . import scaling
+from .catalogue import PROBE, SIZES, Size, case_files
 from .conduct import check, conduct, define
 from .definition import Study
 from .files import publish
@@ -20,31 +21,6 @@ from .report.table import Row, print_table, write_csv
 from .series import Point, Series
 
 FILE_NAME = "suite.json"
-
-
-@dataclass(frozen=True)
-class Size:
-    enlargement: int
-    published: str
-    """TeaLeaf's own benchmark of about that size."""
-
-
-SIZES = {
-    "tiny": Size(1, "tealeaf-bm1"),
-    "small": Size(16, "tealeaf-bm3"),
-    "medium": Size(256, "tealeaf-bm5"),
-    "large": Size(4096, "tealeaf-bm6"),
-    "huge": Size(262_144, "tealeaf-bm6"),
-}
-# These are run as they stand. Each rank probes its own hardware, and so needs no weak scaling.
-PUBLISHED, PROBE = "tealeaf-bm", "triad"
-
-
-def case_files() -> dict[str, Path]:
-    """They lie two folders above the package, in the source tree and once installed."""
-    return {
-        path.stem: path for path in sorted((Path(__file__).parents[3] / "suite").glob("*.yaml"))
-    }
 
 
 def run(wanted: Namespace) -> Path | None:
@@ -61,8 +37,7 @@ def run(wanted: Namespace) -> Path | None:
     for name, file in _chosen(wanted.cases, size).items():
         kind: Literal["weak", "strong"] = "weak" if wanted.weak and name != PROBE else "strong"
         study = define(wanted, kind, name, folder / name)
-        if not name.startswith((PUBLISHED, PROBE)):
-            study = replace(study, enlargement=size.enlargement)
+        study = replace(study, enlargement=size.enlargement(name))
         try:
             studies.append(check(study, launcher.program, [str(file)], wanted.set))
         except InputError as error:
@@ -86,11 +61,10 @@ def _refuse_other_problems(keys: list[str]) -> None:
 
 def _chosen(names: list[str] | None, size: Size) -> dict[str, Path]:
     files = case_files()
-    usual = [name for name in files if not name.startswith(PUBLISHED) or name == size.published]
     for name in names or []:
         if name not in files:
             raise InputError(f"the suite has no case '{name}'; it has {', '.join(files)}")
-    return {name: files[name] for name in names or usual}
+    return {name: files[name] for name in names or size.usual_cases()}
 
 
 def _load(folder: Path) -> dict[str, Any]:
