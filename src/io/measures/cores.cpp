@@ -95,6 +95,7 @@ std::optional<std::string> NodeBinding::crowding(int threads_per_rank) const {
 std::string NodeBinding::text() const {
   constexpr std::size_t most_shown = 8;
   std::vector<std::string> parts;
+  parts.reserve(of_ranks.size());
   for (const Cpus& cpus : of_ranks) parts.push_back(as_ranges(cpus));
   if (parts.size() > most_shown) {
     parts.resize(most_shown);

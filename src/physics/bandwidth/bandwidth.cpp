@@ -200,7 +200,7 @@ Plan plan(const Parameters& parameters, const Communicator& comm) {
 
 const Registration registration({
     .name = "bandwidth",
-    .summary = "Memory and network probes: copy, gradients, STREAM triad, halo, all-reduce",
+    .summary = "Probes of memory, arithmetic and the network, such as the STREAM triad",
     .schema =
         {Key::choice("probes", {"copy", "gradient", "triad", "flops", "halo", "allreduce", "pairs"},
                      "The probes to run")

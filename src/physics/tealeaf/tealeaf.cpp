@@ -108,11 +108,22 @@ private:
     report_.begin_step(step() + 1, time_);
     const Outcome outcome = solver_.solve();
     history_.add(outcome.solve);
+    count_flops(outcome.solve);
     time_ += settings_.time_step;
     report_.end_step(outcome.solve, outcome.audit.residual, outcome.predicted_passes);
     judge(outcome);
     if (report_.wants_summary(step())) report_.add_summary(step(), system_.summarise());
     if (vtk_files_.is_due(step()) || (vtk_files_.is_wanted() && finished())) write_vtk_files();
+  }
+
+  /// Only plain CG has an agreed count: the stencil's 2D + 1 products and their sum, two dot
+  /// products and three vector updates.
+  void count_flops(const Solve& solve) const {
+    const SolverSettings& solver = settings_.solver;
+    if (solver.method != Method::cg || solver.preconditioning != Preconditioning::none) return;
+    const int each = 4 * settings_.grid.dimensions + 1 + 2 * 2 + 3 * 2;
+    traffic().flops += each * static_cast<double>(solve.passes) *
+                       static_cast<double>(system_.mesh.owned().cells());
   }
 
   void write_vtk_files() {
