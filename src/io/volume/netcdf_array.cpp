@@ -34,6 +34,7 @@ public:
 
   [[nodiscard]] std::vector<Dimension> dimensions() const override {
     std::vector<Dimension> all;
+    all.reserve(array_.dimensions.size());
     for (const auto& [name, size] : array_.dimensions) {
       all.push_back({size, axis_of(name), size > 1 && falls(name, size)});
     }
