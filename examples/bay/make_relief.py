@@ -27,7 +27,7 @@ def height(lon: Array, lat: Array) -> Array:
     offshore = x - shore
     sea = -np.interp(offshore, [0, 1, 10, 35, 90, 130, 190], [0, 9, 55, 180, 3200, 6000, 4800])
     plain = bump(y / 1.7)
-    ridges = 1 + 0.35 * np.sin(2.1 * x + 1.3 * y) * np.sin(2.7 * y - 0.8 * x)
+    ridges = 1 + 0.3 * np.sin(0.6 * y + 2 * np.sin(0.4 * x)) + 0.1 * np.sin(1.1 * x - 1.7 * y)
     hills = np.interp(-offshore, [0, 2, 10, 60], [0, 45, 300, 900]) * ridges
     land = plain * np.interp(-offshore, [0, 0.15, 2.5, 5, 60], [0, 2, 6, 30, 900])
     land += (1 - plain) ** 3 * hills + 16 * bump(np.hypot(x + 1.1, y - 0.55) / 0.28)

@@ -33,5 +33,6 @@ MEASURED: dict[str, Case] = {
     "bp6": conical_island.run_up,
     "bp7": monai.valley,
     "bp9": okushiri.survey,
+    "bp9-energy": okushiri.energy,
     "tohoku": tohoku.gauges,
 }

@@ -8,9 +8,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .lab import Array, Lab, Measure, Run
+from .nested import METRES_IN_DEGREE, growth
+
+# A nest has a parent, a file, longitudes and latitudes.
+Nests = dict[str, tuple[str | None, str, list[float], list[float]]]
 
 # Each has a third of its parent's spacing, from 8″ down to 0.1″, which is 2.3 by 3.1 m.
-NESTS = {
+NESTS: Nests = {
     "region": (None, "OK03.nc", [139.26, 139.72], [41.9, 42.34]),
     "island": ("region", "OK03.nc", [139.38, 139.58], [42.009, 42.258]),
     "aonae": ("island", "AO15.nc", [139.436, 139.499], [42.032, 42.076]),
@@ -18,9 +22,13 @@ NESTS = {
     "beach": ("monai", "MB05.nc", [139.415, 139.427], [42.095, 42.103]),
     "valley": ("beach", "MB05.nc", [139.4215, 139.4258], [42.0982, 42.1008]),
 }
+COARSE_NESTS: Nests = {
+    "middle": (None, "OK24.nc", [139.1, 139.9], [41.8, 42.5]),
+    "inner": ("middle", "OK03.nc", [139.36, 139.62], [41.98, 42.3]),
+}
 # Geoscience Australia found that the survey's positions fit the relief after this shift in degrees.
 SHIFT = np.array([0.00515, -0.01318])
-METRES_IN_DEGREE = 111_200 * np.array([np.cos(np.radians(42.15)), 1])
+TO_METRES = METRES_IN_DEGREE * np.array([np.cos(np.radians(42.15)), 1])
 # Monai must exceed 22 m of its 30.6.
 LIMITS = {
     "Hind cliff": ("Aonae's cliff", 0.2),
@@ -29,22 +37,22 @@ LIMITS = {
 }
 
 
-def case_keys(folder: Path) -> dict[str, object]:
-    nests = [
+def case_keys(folder: Path, nests: Nests) -> dict[str, object]:
+    records = [
         {"name": name, "file": str(folder / file), "longitudes": lons, "latitudes": lats}
         | ({"parent": parent} if parent else {})
-        for name, (parent, file, lons, lats) in NESTS.items()
+        for name, (parent, file, lons, lats) in nests.items()
     ]
     return {
         "grid.file": str(folder / "OK24.nc"),
         "grid.longitudes": [138.5, 140.54],
         "grid.latitudes": [41.2, 43.3],
-        "nests": nests,
-        "source.file": str(folder / "HNO1993.nc"),
-        "source.cutoff_fraction": 0,
-        "model.manning": 0.02,
-        "time.minutes": 20,
+        "nests": records,
     }
+
+
+def source_keys(folder: Path) -> dict[str, object]:
+    return {"source.file": str(folder / "HNO1993.nc"), "source.cutoff_fraction": 0}
 
 
 def read_survey(path: Path) -> dict[str, tuple[Array, float]]:
@@ -74,13 +82,14 @@ def flooded_land(run: Run) -> Array:
 
 def run_up_near(position: Array, flooded: Array) -> float:
     """The highest flooded land that is at most 300 m farther away than the nearest."""
-    distances = np.linalg.norm((flooded[:, :2] - position) * METRES_IN_DEGREE, axis=1)
+    distances = np.linalg.norm((flooded[:, :2] - position) * TO_METRES, axis=1)
     return float(flooded[distances <= distances.min() + 300, 2].max())
 
 
 def survey(lab: Lab, figure: Figure) -> Iterator[Measure]:
     folder = lab.data / "bp9"
-    flooded = flooded_land(lab.run(case_keys(folder)))
+    keys = case_keys(folder, NESTS) | source_keys(folder)
+    flooded = flooded_land(lab.run(keys | {"model.manning": 0.02, "time.minutes": 20}))
     sites = read_survey(folder / "FieldData_Tsuji.csv")
     surveyed = np.array([height for _, height in sites.values()])
     ours = np.array([run_up_near(position, flooded) for position, _ in sites.values()])
@@ -100,3 +109,13 @@ def survey(lab: Lab, figure: Figure) -> Iterator[Measure]:
     axes.set_xticks(range(len(sites)), names, rotation=30, ha="right", fontsize="small")
     axes.set(ylabel="run-up (m)", title="Okushiri, anticlockwise from its northern cape")
     axes.legend()
+
+
+def energy(lab: Lab, figure: Figure) -> Iterator[Measure]:
+    """A thousandth of the source, for 48 hours on three levels from 72″ down."""
+    folder = lab.data / "bp9"
+    start = lab.run(case_keys(folder, {}) | source_keys(folder) | {"time.minutes": 0})
+    uplift = np.where(np.isnan(start["depth"]), 0, np.nan_to_num(start["ssh"]))
+    surface = lab.grid(start["lon"], start["lat"], uplift / 1000)
+    keys = {"grid.thin": 3, "initial.surface": surface, "output.every": 397}
+    yield from growth(lab, figure, case_keys(folder, COARSE_NESTS) | keys, days=2)
