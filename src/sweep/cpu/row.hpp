@@ -59,11 +59,15 @@ void keep_ghost(const RowTask<Kernel>& task, int column) {
 }
 
 /// `at_boundary` says that the row is at or beyond a boundary in y or z. Reproducible sums go
-/// straight into `partials`, which are those of the row's sweep.
+/// straight into `partials`, which are those of the row's sweep. As a call of its own, this would
+/// reload the kernel and the task after every store, which nearly halves the speed of a cheap
+/// kernel.
 template <int StageNumber, class Kernel, class Partial>
-void update_row(const Kernel& kernel, const FrameOf<Traits<Kernel>::dimensions>& frame,
-                const RowTask<Kernel>& task, const Columns& columns, bool at_boundary,
-                [[maybe_unused]] Partial* partials) {
+[[gnu::always_inline]] inline void update_row(const Kernel& kernel,
+                                              const FrameOf<Traits<Kernel>::dimensions>& frame,
+                                              const RowTask<Kernel>& task, const Columns& columns,
+                                              bool at_boundary,
+                                              [[maybe_unused]] Partial* partials) {
   using Is = Traits<Kernel>;
   constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
   const auto row_end = [&](int from, int to) {
