@@ -1,5 +1,9 @@
 """The nonlinear model's physics, inputs and invariants. test_validation.py has its accuracy."""
 
+import shutil
+import subprocess
+
+import h5py
 import numpy as np
 import pytest
 from easywave_cases import THRUST, hump
@@ -201,6 +205,34 @@ def test_the_linear_model_takes_steps_below_a_second(miniapp):
     }
     run = run_case(miniapp, keys)
     assert (run.results["time_step"], run.summary["steps"]) == (0.5, 5)
+
+
+@pytest.mark.parametrize("form", ["netcdf", "xyz", "geotiff"])
+def test_a_utm_grid_may_be_in_any_format(miniapp, form):
+    x, y = 500_000 + 10.0 * np.arange(5), 4_200_000 + 10.0 * np.arange(4)
+    heights = -1 - np.arange(20.0).reshape(4, 5)
+    nodes = (f"{x[i]} {y[j]} {heights[j, i]}\n" for j in reversed(range(4)) for i in range(5))
+    file = miniapp.write("utm.xyz", "".join(nodes))
+    if form == "netcdf":
+        file = miniapp.folder / "utm.nc"
+        with h5py.File(file, "w") as netcdf:
+            netcdf["z"] = heights
+            for dimension, (name, values) in enumerate([("y", y), ("x", x)]):
+                netcdf.create_dataset(name, data=values).make_scale(name)
+                netcdf[name].attrs["units"] = np.bytes_("m")
+                netcdf["z"].dims[dimension].attach_scale(netcdf[name])
+    if form == "geotiff":
+        probe = {"grid.file": miniapp.write("no.tif", "\0").name, "time.seconds": 1}
+        refusal = run_case(miniapp, probe, status=2).stderr
+        if "without GDAL" in refusal or not shutil.which("gdal_translate"):
+            pytest.skip("needs GDAL")
+        file = miniapp.folder / "utm.tif"
+        convert = ["gdal_translate", "-q", "-a_srs", "EPSG:32654", "utm.xyz", file]
+        subprocess.run(convert, cwd=miniapp.folder, check=True)
+    keys = {"grid.file": str(file), "grid.coordinates": "cartesian", "time.seconds": 1}
+    run = run_case(miniapp, keys)
+    for name, expected in ("x", x), ("y", y), ("bed", heights):
+        np.testing.assert_array_equal(run.field(name), expected)
 
 
 def test_a_series_may_be_saved_by_a_spreadsheet(miniapp):

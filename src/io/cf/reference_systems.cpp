@@ -73,7 +73,7 @@ std::optional<std::string> parse_epoch(std::string_view text) {
   constexpr std::string_view form = "0000-00-00 00:00:00";
   std::string date = lower_case(plain_punctuation(trimmed(text)));
   for (const std::string_view zone : {"z", " utc", "+00:00"}) {
-    if (date.ends_with(zone)) date.resize(date.size() - zone.size());
+    if (date.ends_with(zone)) date.erase(date.size() - zone.size());
   }
   std::ranges::replace(date, 't', ' ');
   for (const std::string_view rest : {" 00:00:00", ":00"}) {

@@ -13,12 +13,13 @@ std::unique_ptr<Raster> parse_surfer6(std::string_view bytes, const std::string&
 std::unique_ptr<Raster> parse_surfer7(std::string_view bytes, const std::string& name);
 std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string& name,
                                         Coordinates coordinates);
-std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name);
+std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name,
+                                  Coordinates coordinates);
 std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& name,
-                                     const std::string& variable);
+                                     const std::string& variable, Coordinates coordinates);
 
 /// Returns null for a file that GDAL does not know, and in a build without GDAL.
-std::unique_ptr<Raster> open_with_gdal(const std::string& path);
+std::unique_ptr<Raster> open_with_gdal(const std::string& path, Coordinates coordinates);
 /// Tells, for a message, whether this build has GDAL.
 bool has_gdal();
 
@@ -66,7 +67,7 @@ inline float height_or_blank(double value) {
   return std::abs(value) >= least_blank && std::isfinite(value) ? blank : static_cast<float>(value);
 }
 
-/// Refuses Cartesian coordinates, for a format whose reader takes its axes for angles.
-void require_geographic(Coordinates coordinates, const std::string& name);
+/// Refuses the unit of an axis of a Cartesian grid, unless it is the metre or is not given.
+void require_metres(std::string_view unit, std::string_view axis, const Origin& origin);
 
 }  // namespace miniapp::io

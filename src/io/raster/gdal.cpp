@@ -129,6 +129,21 @@ void require_degrees(const Dataset& dataset, const std::array<double, 6>& transf
                         : fmt::format("in the system '{:.60}'", GDAL(OSRGetName)(system))));
 }
 
+/// A file that declares no reference system is taken to be in metres.
+void require_plane(const Dataset& dataset, const std::array<double, 6>& transform,
+                   const std::string& name) {
+  if (transform[2] != 0 || transform[4] != 0) {
+    throw InputError({name}, "is rotated; resample it, for example with gdalwarp");
+  }
+  OGRSpatialReferenceH system = GDAL(GDALGetSpatialRef)(dataset.get());
+  if (system == nullptr ||
+      (GDAL(OSRIsGeographic)(system) == 0 && GDAL(OSRGetLinearUnits)(system, nullptr) == 1))
+    return;
+  throw InputError({name},
+                   fmt::format("is in the system '{:.60}', but a Cartesian grid must be in metres",
+                               GDAL(OSRGetName)(system)));
+}
+
 /// A header or a world file beside the grid is an input too.
 void note_files(const Dataset& dataset) {
   char** files = GDAL(GDALGetFileList)(dataset.get());
@@ -138,7 +153,7 @@ void note_files(const Dataset& dataset) {
 
 }  // namespace
 
-std::unique_ptr<Raster> open_with_gdal(const std::string& path) {
+std::unique_ptr<Raster> open_with_gdal(const std::string& path, Coordinates coordinates) {
   // GDAL gives some names a meaning of their own, but not the absolute one of an existing file.
   std::error_code error;
   const std::string file = std::filesystem::absolute(path, error).string();
@@ -158,7 +173,8 @@ std::unique_ptr<Raster> open_with_gdal(const std::string& path) {
   if (GDAL(GDALGetGeoTransform)(handle, transform.data()) != CE_None) {
     throw InputError({path}, "does not say where on the Earth it lies");
   }
-  require_degrees(dataset, transform, path);
+  (coordinates == Coordinates::geographic ? require_degrees : require_plane)(dataset, transform,
+                                                                             path);
   note_files(dataset);
   const Extent nodes =
       checked_shape(GDAL(GDALGetRasterXSize)(handle), GDAL(GDALGetRasterYSize)(handle), {path});

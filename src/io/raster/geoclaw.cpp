@@ -110,7 +110,7 @@ std::vector<RasterFrame> parse_dtopo_of_points(Words& words) {
       words.take();
       points.append(words.take_line()).push_back('\n');
     }
-    frames.push_back({time, parse_xyz(points, name)});
+    frames.push_back({time, parse_xyz(points, name, Coordinates::geographic)});
   }
   return frames;
 }

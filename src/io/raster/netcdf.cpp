@@ -154,13 +154,18 @@ void require_geographic(const NetcdfFile& file, const Array& heights, const Arra
 }
 
 /// GMT before version 4: one flat array, from the north.
-std::unique_ptr<Raster> parse_old_gmt(const NetcdfFile& file, const Array& heights) {
+std::unique_ptr<Raster> parse_old_gmt(const NetcdfFile& file, const Array& heights,
+                                      Coordinates coordinates) {
   const std::vector<double> shape = read_list(file, "dimension", 2);
   const Extent nodes = checked_shape(shape[0], shape[1], {file.name()});
   const bool has_pixels = file.number(heights, "node_offset", 0) == 1;
   const auto ends = [&](const std::string& name, Index count) {
     const std::vector<double> range = read_list(file, name, 2);
-    require_degrees(file, *file.find(name));
+    if (coordinates == Coordinates::geographic) {
+      require_degrees(file, *file.find(name));
+    } else {
+      require_metres(unit_of(file, *file.find(name)), name, {file.name()});
+    }
     const double inset = has_pixels ? (range[1] - range[0]) / static_cast<double>(2 * count) : 0;
     return std::pair(range[0] + inset, range[1] - inset);
   };
@@ -218,7 +223,8 @@ bool is_longitude(const NetcdfFile& file, const std::string& axis) {
   const std::string name = lower_case(axis);
   return units.ends_with("east") || units.ends_with("_e") || units == "degreee" ||
          units == "degreese" || file.text(array, "standard_name") == "longitude" ||
-         file.text(array, "axis") == "x" || name.starts_with("lon") || name == "x";
+         file.text(array, "axis") == "x" || name.starts_with("lon") || name == "x" ||
+         name == "easting";
 }
 
 /// The first and the last. Longitudes may jump back by a turn where they cross a seam.
@@ -239,15 +245,23 @@ std::pair<double, double> even_coordinates(const NetcdfFile& file,
   return {values.front(), values.back()};
 }
 
-std::unique_ptr<Raster> raster_of(const NetcdfFile& file, const Array& heights, Index frame) {
+std::unique_ptr<Raster> raster_of(const NetcdfFile& file, const Array& heights, Index frame,
+                                  Coordinates coordinates) {
   const bool by_columns = is_longitude(file, heights.dimensions.end()[-2].name);
   const auto& lon = heights.dimensions.end()[by_columns ? -2 : -1];
   const auto& lat = heights.dimensions.end()[by_columns ? -1 : -2];
   const Extent nodes = checked_shape(lon.size, lat.size, {file.name()});
-  require_geographic(file, heights, *file.find(lon.name), *file.find(lat.name));
+  const bool is_geographic = coordinates == Coordinates::geographic;
+  if (is_geographic) {
+    require_geographic(file, heights, *file.find(lon.name), *file.find(lat.name));
+  } else {
+    for (const std::string& axis : {lon.name, lat.name})
+      require_metres(unit_of(file, *file.find(axis)), axis, {file.name()});
+  }
   const auto [lat0, lat1] = even_coordinates(file, lat, false);
   // Metres that do not say so must reach the lattice's check as they are.
-  const auto [lon0, lon1] = even_coordinates(file, lon, /*wraps=*/std::abs(lat1) < 180);
+  const auto [lon0, lon1] =
+      even_coordinates(file, lon, /*wraps=*/is_geographic && std::abs(lat1) < 180);
   const Lattice lattice = lattice_between(nodes, std::min(lon0, lon1), std::max(lon0, lon1),
                                           std::min(lat0, lat1), std::max(lat0, lat1));
   return std::make_unique<NetcdfRaster>(file, heights, unit_of(file, heights), lattice,
@@ -257,13 +271,13 @@ std::unique_ptr<Raster> raster_of(const NetcdfFile& file, const Array& heights, 
 }  // namespace
 
 std::unique_ptr<Raster> parse_netcdf(std::string_view bytes, const std::string& name,
-                                     const std::string& variable) {
+                                     const std::string& variable, Coordinates coordinates) {
   const NetcdfFile file(bytes, name);
   const Array* flat = file.find("z");
   if (flat != nullptr && flat->dimensions.size() == 1 && file.find("x_range") != nullptr) {
-    return parse_old_gmt(file, *flat);
+    return parse_old_gmt(file, *flat, coordinates);
   }
-  return raster_of(file, choose_grid(file, grids_in(file, false), variable), 0);
+  return raster_of(file, choose_grid(file, grids_in(file, false), variable), 0, coordinates);
 }
 
 std::vector<RasterFrame> parse_netcdf_frames(std::string_view bytes, const std::string& name,
@@ -276,7 +290,7 @@ std::vector<RasterFrame> parse_netcdf_frames(std::string_view bytes, const std::
   std::vector<RasterFrame> frames;
   for (const double time : in_seconds(read_list(file, axis.name, axis.size),
                                       file.text(*file.find(axis.name), "units"), {name})) {
-    frames.push_back({time, raster_of(file, heights, std::ssize(frames))});
+    frames.push_back({time, raster_of(file, heights, std::ssize(frames), Coordinates::geographic)});
   }
   return frames;
 }

@@ -2,7 +2,9 @@
 
 namespace miniapp::io {
 
-std::unique_ptr<Raster> open_with_gdal(const std::string& /*path*/) { return nullptr; }
+std::unique_ptr<Raster> open_with_gdal(const std::string& /*path*/, Coordinates /*coordinates*/) {
+  return nullptr;
+}
 
 bool has_gdal() { return false; }
 

@@ -3,7 +3,7 @@
 namespace miniapp::io {
 
 std::unique_ptr<Raster> parse_netcdf(std::string_view /*bytes*/, const std::string& name,
-                                     const std::string& /*variable*/) {
+                                     const std::string& /*variable*/, Coordinates /*coordinates*/) {
   throw InputError({name}, "is netCDF, and this miniapp was built with MINIAPP_NETCDF off");
 }
 

@@ -12,6 +12,7 @@
 #include "miniapp/detail/core/case/files_read.hpp"
 #include "miniapp/detail/core/case/text.hpp"
 #include "miniapp/detail/io/raster/formats.hpp"
+#include "miniapp/detail/io/raster/units.hpp"
 
 namespace miniapp::io {
 namespace {
@@ -58,18 +59,15 @@ void refuse_foreign_forms(std::string_view bytes, const std::string& name) {
 
 std::unique_ptr<Raster> parse_any(std::string_view bytes, const std::string& name,
                                   const std::string& variable, Coordinates coordinates) {
-  if (is_netcdf(bytes)) {
-    require_geographic(coordinates, name);
-    return parse_netcdf(bytes, name, variable);
-  }
+  if (is_netcdf(bytes)) return parse_netcdf(bytes, name, variable, coordinates);
   if (!variable.empty()) {
     throw InputError({name}, fmt::format("is not netCDF, so it has no variable '{}'", variable));
   }
   if (bytes.starts_with("DSBB")) return parse_surfer6(bytes, name);
   if (bytes.starts_with("DSRB")) return parse_surfer7(bytes, name);
   // Raw heights may start with any bytes, so GDAL is asked before the signatures are.
-  if (std::unique_ptr<Raster> raster = is_binary(bytes) ? open_with_gdal(name) : nullptr) {
-    require_geographic(coordinates, name);
+  if (std::unique_ptr<Raster> raster =
+          is_binary(bytes) ? open_with_gdal(name, coordinates) : nullptr) {
     return raster;
   }
   refuse_foreign_forms(bytes, name);
@@ -103,11 +101,13 @@ bool is_binary(std::string_view bytes) {
   return start.find('\0') != std::string_view::npos || 8 * never_text > std::ssize(start);
 }
 
-void require_geographic(Coordinates coordinates, const std::string& name) {
-  if (coordinates == Coordinates::geographic) return;
+void require_metres(std::string_view unit, std::string_view axis, const Origin& origin) {
+  const std::optional<HeightUnit> length = parse_height_unit(unit);
+  if (unit.empty() || (length && length->metres == 1)) return;
   throw InputError(
-      {name},
-      "a grid over x and y must be in Surfer's or ESRI's ASCII format, or in Surfer's binary one");
+      origin,
+      fmt::format("the axis '{:.60}' is in '{:.60}', but a Cartesian grid must be in metres", axis,
+                  unit));
 }
 
 std::string Lattice::limits() const {

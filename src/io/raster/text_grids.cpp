@@ -112,8 +112,7 @@ std::unique_ptr<Raster> parse_text_grid(std::string_view text, const std::string
   if (has_header(words, is_surfer_tag)) return parse_surfer_text(words);
   if (has_header(words, is_esri_key)) return parse_esri(words);
   if (has_geoclaw_header(words)) return parse_topo(words);
-  require_geographic(coordinates, name);
-  return parse_xyz(text, name);
+  return parse_xyz(text, name, coordinates);
 }
 
 }  // namespace miniapp::io

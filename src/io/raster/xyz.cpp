@@ -57,11 +57,12 @@ std::vector<Heading> headings_of(std::string_view line) {
 }
 
 bool names_longitude(std::string_view name) {
-  return name.starts_with("lon") || name == "lng" || name == "x" || name == "degrees_east";
+  return name.starts_with("lon") || name == "lng" || name == "x" || name == "easting" ||
+         name == "degrees_east";
 }
 
 bool names_latitude(std::string_view name) {
-  return name.starts_with("lat") || name == "y" || name == "degrees_north";
+  return name.starts_with("lat") || name == "y" || name == "northing" || name == "degrees_north";
 }
 
 bool names_height(std::string_view name) {
@@ -73,7 +74,8 @@ bool names_height(std::string_view name) {
 struct Columns {
   /// A line is a title unless it has a label for each value, and names the axes and, among more
   /// than three columns, the height.
-  void read(std::string_view line, const Origin& origin, std::size_t values_in_row) {
+  void read(std::string_view line, const Origin& origin, std::size_t values_in_row,
+            Coordinates coordinates) {
     const std::string lower = lower_case(line);
     std::vector<Heading> headings = headings_of(lower);
     const auto column_that = [&](auto names) -> std::size_t {
@@ -92,6 +94,10 @@ struct Columns {
     if (z == headings.size()) return;
     std::tie(lon, lat, height, count) = std::tuple(x, y, z, headings.size());
     for (const Heading& axis : {headings[x], headings[y]}) {
+      if (coordinates == Coordinates::cartesian) {
+        require_metres(axis.unit, axis.name, origin);
+        continue;
+      }
       if (!parse_height_unit(axis.unit)) continue;
       throw InputError(origin,
                        fmt::format("the column '{:.60}' is in {}, and a grid must be in degrees",
@@ -130,8 +136,8 @@ void refuse_positive_depths(const TextHeights& heights, const Origin& heading) {
                    "the sea is positive, or 'elevation' if the land is");
 }
 
-std::vector<Point> read_points(std::string_view text, const std::string& name,
-                               TextHeights& heights) {
+std::vector<Point> read_points(std::string_view text, const std::string& name, TextHeights& heights,
+                               Coordinates coordinates) {
   std::vector<Point> points;
   Columns columns;
   std::vector<std::pair<std::string_view, Origin>> above;
@@ -144,7 +150,8 @@ std::vector<Point> read_points(std::string_view text, const std::string& name,
         if (above.size() > most_title_lines) break;
         continue;
       }
-      for (const auto& [title, place] : above) columns.read(title, place, words.size());
+      for (const auto& [title, place] : above)
+        columns.read(title, place, words.size(), coordinates);
       heights.metres_upward = columns.unit.metres_upward();
     }
     if (words.empty()) continue;
@@ -201,9 +208,10 @@ void require_even_spacing(const std::vector<Point>& points, Index run, bool by_c
 
 }  // namespace
 
-std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name) {
+std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name,
+                                  Coordinates coordinates) {
   TextHeights heights;
-  std::vector<Point> points = read_points(text, name, heights);
+  std::vector<Point> points = read_points(text, name, heights, coordinates);
   if (points.empty()) {
     throw InputError({name},
                      "is in no form that is read: it is no Surfer, ESRI or netCDF grid, nor "
@@ -226,7 +234,8 @@ std::unique_ptr<Raster> parse_xyz(std::string_view text, const std::string& name
   }
   const Index runs = std::ssize(points) / run;
   const Extent nodes = checked_shape(by_columns ? runs : run, by_columns ? run : runs, end);
-  unwrap_longitudes(points, by_columns ? std::ssize(points) : run);
+  if (coordinates == Coordinates::geographic)
+    unwrap_longitudes(points, by_columns ? std::ssize(points) : run);
   require_even_spacing(points, run, by_columns, name);
   const auto [west, east] = std::minmax(first.lon, last.lon);
   const auto [south, north] = std::minmax(first.lat, last.lat);
