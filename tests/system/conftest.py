@@ -41,6 +41,14 @@ def reference(request):
     return Path(folder).resolve(strict=True)
 
 
+@pytest.fixture
+def etopo5():
+    path = Path("/usr/share/ferret-vis/data/etopo5.cdf")
+    if not path.exists():
+        pytest.skip("needs ETOPO5, from Debian's ferret-datasets")
+    return path
+
+
 @pytest.fixture(scope="session")
 def cluster(request):
     if not request.config.getoption("--cluster"):

@@ -1,6 +1,7 @@
 """Sources and relief in the forms in which they are published."""
 
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -8,8 +9,10 @@ import numpy as np
 import pytest
 import xarray as xr
 from easywave_cases import flat_sea
-from easywave_files import Grid
+from easywave_files import Grid, first_peak
+from harness import EXAMPLES, ROOT
 from restarts import STOPPED
+from tool_runs import run_tool
 
 NODES = {"source.sampling": "node", "source.cutoff_fraction": 0, "ssh.zero": 0}
 SEA = flat_sea((0, 4, 0, 3), (17, 13))
@@ -219,3 +222,37 @@ def test_published_relief_is_read_in_its_place(miniapp, run_source, samples):
     assert (run.field("lon")[0], run.field("lat")[0]) == pytest.approx((203.519043, 20.890087))
     depth = np.where(heights > 0, np.nan, np.maximum(-heights, 0.001))
     np.testing.assert_allclose(run.field("depth")[INNER], depth[INNER], rtol=1e-6)
+
+
+def test_a_published_geotiff_is_its_netcdf_twin(run_source, translate, reference):
+    folder = reference / "coast" / "bp9"
+    tiff, twin = (
+        run_source(folder / "HNO1993.nc", folder / name, {"time.step": 0.05})
+        for name in ("MO01.tif", "MO01.nc")
+    )
+    for name in ("lon", "lat", "depth"):
+        np.testing.assert_allclose(tiff.field(name), twin.field(name), rtol=0, atol=1e-5)
+
+
+def test_the_maule_example_meets_the_buoys_record(miniapp, etopo5, samples, reference):
+    keys = {"time.minutes": 220}
+    example = miniapp(EXAMPLES / "maule.yaml", keys=keys).field("poi_ssh")
+    keys["source.file"] = str(samples / "s2010MAULEC02LORI.fsp")
+    run = miniapp(EXAMPLES / "maule.yaml", keys=keys, ranks=2)
+    np.testing.assert_allclose(example, run.field("poi_ssh"), atol=1e-3)
+    seconds, level = np.loadtxt(reference / "coast" / "chile" / "32412_notide.txt").T
+    # The ground's shaking comes first.
+    seen_at, seen = first_peak(seconds[seconds > 3600], level[seconds > 3600])
+    at, height = first_peak(run.field("poi_time"), run.field("poi_ssh")[:, 0])
+    assert abs(at - seen_at) <= 3 * 60
+    assert height == pytest.approx(seen, rel=0.05)
+
+
+def test_the_maule_crest_converges(miniapp, etopo5):
+    arguments = [miniapp.program, EXAMPLES / "maule.yaml", 20, 10, 5, "--set=time.minutes=220"]
+    launcher = f"--mpiexec={shlex.join(miniapp.launcher)}"
+    table = run_tool(
+        "convergence.py", *arguments, launcher, cwd=miniapp.folder, folder=ROOT / "benchmarks"
+    )
+    coarse, middle, fine = map(float, re.findall(r"′ \| ([\d.]+) m", table.stdout))
+    assert abs(fine - middle) < 0.5 * abs(middle - coarse)

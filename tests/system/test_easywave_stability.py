@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,14 +12,6 @@ from easywave_files import Grid
 from harness import ENVIRONMENT, ROOT
 
 WEEK = 7 * 1440
-
-
-@pytest.fixture
-def etopo5():
-    path = Path("/usr/share/ferret-vis/data/etopo5.cdf")
-    if not path.exists():
-        pytest.skip("needs ETOPO5, from Debian's ferret-datasets")
-    return path
 
 
 @pytest.fixture

@@ -57,9 +57,10 @@ HostArray<float> RasterFile::read_extended(const Box& cells, Periodicity periodi
           window_.read({x.node, x.node + x.length, y.node, y.node + y.length});
       const Index gap = std::find(values.begin(), values.end(), blank) - values.begin();
       if (gap < std::ssize(values)) {
-        throw InputError({raster_->name()}, fmt::format("has no value at ({:g}, {:g})",
-                                                        lattice().lon(x.node + gap % x.length),
-                                                        lattice().lat(y.node + gap / x.length)));
+        const Index row = y.node + gap / x.length;
+        throw InputError({raster_->name()},
+                         fmt::format("has no value at ({:g}, {:g})",
+                                     lattice().lon(x.node + gap % x.length), lattice().lat(row)));
       }
       for (Index j = 0; j < y.length; ++j) {
         std::copy_n(&values[j * x.length], x.length, &array(x.cell, y.cell + j));

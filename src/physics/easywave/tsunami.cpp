@@ -194,6 +194,9 @@ private:
         row.insert(row.end(), {{"floor_uplift", all[k].floor},
                                {"relative_arrival_time", all[k].relative_arrival},
                                {"relative_ssh_max", all[k].relative_peak}});
+      }
+      // Without a cut-off, the floor moves a little at points far from the source.
+      if (std::abs(all[k].floor) * poi.gain() > 0.01 * all[k].peak) {
         moved.push_back(fmt::format("'{:.60}' by {:.3g} m", poi.name, all[k].floor));
       }
       results.tables["pois"].push_back(row);

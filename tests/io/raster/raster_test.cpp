@@ -35,8 +35,8 @@ TEST(Raster, EveryFormGivesTheSameGrid) {
            "ncols 3\nnrows 2\nxllcorner 9.75\nyllcorner -1.25\ncellsize 0.5\n4 5 -6\n1 2 3\n",
            ("NROWS 2\nNCOLS 3\nXLLCENTER 10\nYLLCENTER -1\nDX .5\nDY .5\nNODATA_value nan\n"
             "4 5 -6 1 2 3"),
-           "3 ncols\n2 nrows\n10 xlower\n-1 ylower\n0.5 cellsize\n-9999 nodata_value\n4 5 -6\n1 2 "
-           "3",
+           ("3 ncols\n2 nrows\n10 xlower\n-1 ylower\n0.5 cellsize\n-9999 nodata_value\n"
+            "4 5 -6\n1 2 3"),
            ("3 mx\r\n2 my\r\n9.75 xllcorner\r\n-1.25 yllcorner\r\n.5 .5 cellsize\r\n99 nodata\r\n"
             "4\r\n5\r\n-6\r\n1\r\n2\r\n3\r\n"),
            "ncols 3\nnrows 2\nxlower 10\nylower -1\ncellsize 0.5\n4 5 -6\n1 2 3\n",

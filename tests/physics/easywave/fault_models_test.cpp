@@ -98,18 +98,20 @@ const std::string csv =
     "name,lon,lat,depth,refpos,strike,dip,rake,length,width,slip,start,rise,rigidity\n"
     "south,10,0,15,c,0,30,80,40,20,2,0,6,4.8e10\nnorth,10,0.4,15,c,0,30,100,40,20,3,20,8,4.8e10\n";
 
+const std::string spreadsheet =
+    "A title\r\n\r\nLatitude;Longitude;Depth (m);RefPos;Strike;Dip;Rake;length_km;Width [km];"
+    "Slip (cm);Rupture time;Rise time (s);mu (GPa)\r\n;;;\r\n"
+    "0;10;15000;C;0;30;80;40;20;200;0;6;48\r\n0,4;10;15000;C;0;30;100;40;20;300;20;8;48";
+
+/// SIFT gives the middle of the bottom edge, with the depth of the top.
+const std::string sift =
+    "# lon lat depth (km) strike dip rake length width slip trup trise mu UnitSrc\n"
+    "10.077725 0 10 0 30 80 40 20 2 0 6 4.8e10 a\n"
+    "10.077725\t0.4 10 0 30 −80 40 20 −3 20 8 4.8e10 b\n";
+
 TEST(FaultModels, EveryFormGivesTheSameFaults) {
   const std::vector<Fault> expected = model_of(two_faults).faults;
-  for (const std::string& text : std::vector<std::string>{
-           fsp, srcmod, param, ucsb, csv,
-           "A title\r\n\r\nLatitude;Longitude;Depth (m);RefPos;Strike;Dip;Rake;length_km;Width "
-           "[km];"
-           "Slip (cm);Rupture time;Rise time (s);mu (GPa)\r\n;;;\r\n"
-           "0;10;15000;C;0;30;80;40;20;200;0;6;48\r\n0,4;10;15000;C;0;30;100;40;20;300;20;8;48",
-           // SIFT gives the middle of the bottom edge, with the depth of the top.
-           "# lon lat depth (km) strike dip rake length width slip trup trise mu UnitSrc\n"
-           "10.077725 0 10 0 30 80 40 20 2 0 6 4.8e10 a\n"
-           "10.077725\t0.4 10 0 30 −80 40 20 −3 20 8 4.8e10 b\n"}) {
+  for (const std::string& text : {fsp, srcmod, param, ucsb, csv, spreadsheet, sift}) {
     SCOPED_TRACE(text);
     const std::vector<Fault> faults = model_of(text).faults;
     ASSERT_EQ(faults.size(), 2U);

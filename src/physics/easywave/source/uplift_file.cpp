@@ -10,7 +10,8 @@ UpliftFile::UpliftFile(const Parameters& parameters)
               parameters.has("source.variable") ? parameters.text("source.variable") : "") {
   const Origin origin{parameters.text("source.file")};
   for (const io::RasterFrame& frame : series_.frames()) {
-    if (!(frame.time >= 0 && frame.time <= latest_motion)) {
+    const bool is_possible = frame.time >= 0 && frame.time <= latest_motion;
+    if (!is_possible) {
       throw InputError(origin, fmt::format("has the time {:g} s, which must be from 0 to {:g}",
                                            frame.time, latest_motion));
     }

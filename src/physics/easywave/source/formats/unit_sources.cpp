@@ -36,6 +36,7 @@ std::vector<std::string> expanded(const std::string& word) {
 [[noreturn]] void refuse_unknown(const FaultTable& table, const std::string& name,
                                  const Origin& origin) {
   std::vector<std::string> names;
+  names.reserve(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row) names.push_back(table.name_of(row));
   const std::string start = name.substr(0, 60);
   throw InputError(origin, fmt::format("the table has no unit source '{}'; the nearest is '{}', "
