@@ -40,7 +40,13 @@ void add_grid(const Box& region, Index columns, Index bands, std::vector<Tile>& 
   }
 }
 
-/// The boundary tiles come first, so that they do not finish last.
+/// The tiles along the south and north boundary are mostly much lower than the others.
+bool is_low(const Tile& tile, const Box& region, const Cut& cut) {
+  return cut.boundary_columns > 0 && 2 * cut.bands * (tile.y1 - tile.y0) < region.height();
+}
+
+/// The boundary tiles come first, so that they do not finish last. Low ones come last instead, and
+/// fill the gaps that the others leave.
 std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& boundary, const Cut& cut) {
   const Index multiple = cut.column_multiple;
   Box inner = region.clipped_to(
@@ -60,6 +66,8 @@ std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& boundary, 
   };
   for (const Box& side : shell_between(inner, region)) add(side, cut.boundary_columns);
   add(inner, cut.columns);
+  std::ranges::stable_partition(tiles,
+                                [&](const Tile& tile) { return !is_low(tile, region, cut); });
   return tiles;
 }
 
@@ -82,8 +90,13 @@ std::vector<Tile> in_whole_waves(const Box& region, const Tile& boundary, Cut cu
   std::vector<Tile> tiles = tiles_of(region, boundary, cut);
   if (cut.wave == 0) return tiles;
   const Index most = round_up(ceil_divide(region.width(), cut.columns) * cut.bands, cut.wave);
-  for (const Index fewest_bands = cut.bands / 2 + 1;
-       std::ssize(tiles) > most && cut.bands > fewest_bands;) {
+  // Three low tiles take no longer than one of full height.
+  const auto warps = [&] {
+    const Index low =
+        std::ranges::count_if(tiles, [&](const Tile& tile) { return is_low(tile, region, cut); });
+    return std::ssize(tiles) - low + ceil_divide<Index>(low, 3);
+  };
+  for (const Index fewest_bands = cut.bands / 2 + 1; warps() > most && cut.bands > fewest_bands;) {
     --cut.bands;
     tiles = tiles_of(region, boundary, cut);
   }

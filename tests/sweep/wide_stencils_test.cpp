@@ -58,6 +58,7 @@ struct Lopsided {
   static constexpr std::array stages{
       Stage().reads(u, sweep::offset(-4, 3) | sweep::east).writes(slope).maximises(0),
       Stage().reads(slope, sweep::offset(3, -4) | sweep::offset(-1, 2)).writes(u)};
+  static constexpr int costly_stage = 1;
   static constexpr sweep::Tuning tuning{
       .gpu_depth = 2, .cpu_depth = 2, .cpu_columns = 32, .gpu_narrow_boundary = true};
 

@@ -26,6 +26,15 @@ constexpr bool lane_reads(int stage, int field, int column, int dy, int lane_cel
   return false;
 }
 
+template <class Kernel>
+constexpr int costly_stage_of() {
+  if constexpr (requires { Kernel::costly_stage; }) {
+    return Kernel::costly_stage;
+  } else {
+    return -1;
+  }
+}
+
 /// How far a tile must be from each side of the mesh, so that its warp never meets the boundary.
 template <class Kernel, int Depth>
 constexpr Tile clearance_for(const Schedule<Kernel, Depth>& schedule) {
@@ -125,7 +134,30 @@ private:
     constants_[0] = row_constants(kernel_, pass_.frame, front + 1);
     load(arrived, front + rows_ahead);
     owned_rows_ = 2 * owned_rows_ + (front >= tile_.y0 && front < tile_.y1 ? 1 : 0);
-    unrolled<Depth * Is::stages>([&]<int Level>() { compute<Level>(front); });
+    unrolled<Depth * Is::stages>([&]<int Level>() {
+      if (is_needed<Level>(front)) {
+        compute<Level>(front);
+      } else {
+        unrolled<Is::fields>([&]<int F>() {
+          if constexpr (Is::writes(Level % Is::stages, F)) remember<Level, F>(Row{});
+        });
+      }
+    });
+  }
+
+  /// While the wavefront fills and drains, some levels make rows that nothing reads. A branch
+  /// around them keeps the levels from interleaving, and so pays only for a costly stage.
+  template <int Level>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_needed([[maybe_unused]] int front) const {
+    if constexpr (Level % Is::stages == costly_stage_of<Kernel>()) {
+      constexpr int first =
+          plan.schedule.levels[Level].lag - plan.schedule.levels[Level].overlap.south;
+      constexpr int end =
+          plan.schedule.levels[Level].lag + plan.schedule.levels[Level].overlap.north;
+      return front >= tile_.y0 + first && front < tile_.y1 + end;
+    } else {
+      return true;
+    }
   }
 
   template <int F>

@@ -75,11 +75,15 @@ struct ShallowWater : StepSettings {
     }
     return std::array{transport, mass, momentum};
   }();
+  static constexpr int costly_stage = 2;
   static constexpr std::array hooks{sweep::Hook::of_sweep, sweep::Hook::row, sweep::Hook::uses,
                                     sweep::Hook::trimmed};
-  static constexpr sweep::Tuning tuning{.gpu_depth = Detailed || Rotating ? 1 : 2,
-                                        .cpu_depth = 4,
+  /// Two steps fill a GPU thread's 255 registers, and the further fields would spill. On a CPU, the
+  /// halo of eight steps is one vector of 16 cells.
+  static constexpr sweep::Tuning tuning{.gpu_depth = Detailed ? 1 : 2,
+                                        .cpu_depth = 8,
                                         .gpu_warps = 8,
+                                        .cpu_rows = 2,
                                         .gpu_narrow_boundary = true};
 
   /// The transports, with the depth H of faces.hpp and the length L of the north face:
