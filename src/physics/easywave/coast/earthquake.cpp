@@ -8,14 +8,29 @@
 namespace miniapp::easywave::coast {
 namespace {
 
-/// Each phase of a rupture takes a grid of memory, and no fault model resolves shorter times.
-constexpr double least_interval = 1;
+/// Each phase of a rupture takes a grid of memory, so the ground moves at most once a second.
+/// Faults that would still have many phases move it less often: their uplift is smooth over
+/// kilometres, which a wave does not cross in the longest of these intervals.
+Timetable rupture_timetable(const Inputs& inputs, double flow_step) {
+  constexpr double longest_interval = 8;
+  constexpr std::size_t few_phases = 32;
+  double interval = std::isinf(flow_step) ? 1 : std::max(flow_step, 1.0);
+  // The case's own duration must not matter, since a resumed run may change it.
+  const auto has_many_phases = [&] {
+    Timetable endless(inputs.parameters(), interval);
+    endless.steps = Timetable::most_steps;
+    return Rupture(inputs.timings(), endless).phases().size() > few_phases;
+  };
+  while (!inputs.faults().empty() && 2 * interval <= longest_interval && has_many_phases()) {
+    interval *= 2;
+  }
+  return {inputs.parameters(), interval};
+}
 
 }  // namespace
 
 Earthquake::Earthquake(const Inputs& inputs, double flow_step)
-    : timetable_(inputs.parameters(),
-                 std::isinf(flow_step) ? least_interval : std::max(flow_step, least_interval)),
+    : timetable_(rupture_timetable(inputs, flow_step)),
       rupture_(inputs.timings(), timetable_),
       next_motion_(rupture_.next_motion(0)) {}
 

@@ -117,7 +117,7 @@ void Gauges::record(Index sample) {
 }
 
 std::vector<Variable> Gauges::variables(Index samples) {
-  if (!has_series_) return {};
+  if (points_.empty()) return {};
   std::vector<std::string> names;
   for (const Point& point : points_) names.push_back(point.name);
   Axis pois = Axis::labelled(prefix_ + "poi", names);
@@ -129,38 +129,24 @@ std::vector<Variable> Gauges::variables(Index samples) {
                   .attributes = {{"long_name", "Time since the start"}}};
   const bool cartesian = grids_.front()->model().cartesian;
   const bool is_root = grids_.front()->mesh().comm.is_root();
-  const Variable x{prefix_ + (cartesian ? "poi_x" : "poi_lon"),
-                   cartesian ? "m" : "degrees_east",
-                   "Centre of the point's cell",
-                   {pois},
-                   Slab::replicated(xs_, is_root),
-                   Variable::result};
-  const Variable y{prefix_ + (cartesian ? "poi_y" : "poi_lat"),
-                   cartesian ? "m" : "degrees_north",
-                   "Centre of the point's cell",
-                   {pois},
-                   Slab::replicated(ys_, is_root),
-                   Variable::result};
-  std::vector<Variable> all;
-  for (int k = 0; k < quantities; ++k) {
+  const auto list = [&](const char* name, const char* units, const char* description,
+                        std::vector<double>& values) {
+    return Variable{prefix_ + name,  units, description, {pois}, Slab::replicated(values, is_root),
+                    Variable::result};
+  };
+  const char* const centre = "Centre of the point's cell";
+  std::vector<Variable> all{
+      cartesian ? list("poi_x", "m", centre, xs_) : list("poi_lon", "degrees_east", centre, xs_),
+      cartesian ? list("poi_y", "m", centre, ys_) : list("poi_lat", "degrees_north", centre, ys_)};
+  for (int k = 0; k < quantities && has_series_; ++k) {
     const auto [name, units, description] = series_names.at(k);
     all.push_back(series_[k].variable(prefix_ + name, units, description, time, pois));
-    all.back().attributes = {{"coordinates", x.name + " " + y.name}};
+    all.back().attributes = {{"coordinates", all[0].name + " " + all[1].name}};
   }
-  all.insert(all.end(), {x, y});
-  if (!has_extremes_) return all;
-  all.push_back({"poi_ssh_max",
-                 "m",
-                 "Highest water level",
-                 {pois},
-                 Slab::replicated(peaks_, is_root),
-                 Variable::result});
-  all.push_back({"poi_arrival_time",
-                 "s",
-                 "Arrival of the first wave",
-                 {pois},
-                 Slab::replicated(arrivals_, is_root),
-                 Variable::result});
+  if (has_extremes_) {
+    all.push_back(list("poi_ssh_max", "m", "Highest water level", peaks_));
+    all.push_back(list("poi_arrival_time", "s", "Arrival of the first wave", arrivals_));
+  }
   return all;
 }
 
