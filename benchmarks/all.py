@@ -14,6 +14,7 @@ PEERS = {
     "uob": "UoB-HPC's TeaLeaf",
     "jacobi": "the single_gpu binary of NVIDIA's sample",
     "easywave": "easyWave",
+    "hysea": "Tsunami-HySEA",
     "jurassic": "JURASSIC-GPU's formod",
 }
 
@@ -29,6 +30,7 @@ def run(script: str, bench: Bench, **settings: object) -> int:
 def main() -> int:
     parser = options(__doc__)
     parser.add_argument("--etopo5", type=absolute, required=True, help="the global relief")
+    parser.add_argument("--etopo1", type=absolute, help="the relief off Japan, for inundation")
     parser.add_argument("--control", type=absolute, help="a radiance case; by default, synthetic")
     for name, program in PEERS.items():
         parser.add_argument(f"--{name}", type=absolute, help=program)
@@ -43,6 +45,8 @@ def main() -> int:
         run("easywave", bench, ranks=1, size=size, etopo5=given.etopo5, peer=given.easywave),
         run("radiance", bench, ranks=1, control=given.control, peer=given.jurassic),
     ]
+    if given.etopo1:
+        statuses.append(run("inundation", bench, ranks=1, etopo1=given.etopo1, peer=given.hysea))
     return 1 if any(statuses) else 0
 
 

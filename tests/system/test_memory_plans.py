@@ -43,6 +43,10 @@ CASES = {
     "tealeaf-3d": ("tea3d.yaml", TEA | {"mesh.cells": [125] * 3}),
     "heat": ("poisson.yaml", {"mesh.cells": [125] * 3, "solver.tolerance": 0.1}),
     "easywave": ("tohoku.yaml", TOHOKU | {"grid.nodes": [1500, 1500]}),
+    "easywave-nonlinear": (
+        "tohoku.yaml",
+        {"grid.nodes": [1500, 1500], "model.equations": "nonlinear", "time.minutes": 1},
+    ),
     "easywave-points": ("tohoku.yaml", {"time.minutes": 600, "pois.file": "many.poi"}),
     # The source's own lattice is many times the size of this grid.
     "easywave-source": (

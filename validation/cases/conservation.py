@@ -12,7 +12,7 @@ LON, LAT = np.linspace(140, 140.09, 91), np.linspace(38, 38.07, 71)
 
 def rough_islands() -> Array:
     shape = np.cos(200 * LON) * np.sin(230 * LAT[:, None])
-    return 30 * shape - 10 + np.random.default_rng(1).uniform(-5, 5, shape.shape)
+    return np.array(30 * shape - 10 + np.random.default_rng(1).uniform(-5, 5, shape.shape))
 
 
 def lake_at_rest(lab: Lab, _: Figure) -> Iterator[Measure]:

@@ -1,4 +1,4 @@
-"""The tsunami of 11 March 2011 at offshore gauges, from the example's source, with nothing tuned."""
+"""The tsunami of 11 March 2011 at offshore gauges, from the example's source, untuned."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,6 +24,8 @@ FAR = {
 }
 # Until then, in seconds, the gauges record the ground's shaking.
 SHAKING = 600
+# Each gauge's first crest is its highest. Ours is sought up to so many seconds after it.
+FIRST_WAVE = 900
 
 
 def read_gauge(path: Path) -> tuple[Array, Array]:
@@ -52,8 +54,10 @@ def gauges(lab: Lab, figure: Figure) -> Iterator[Measure]:
         for axes, file, ours in zip(row, points, run["poi_ssh"].T, strict=True):
             times, data = read_gauge(folder / f"{file}.txt")
             name = file.replace("gauge_", "gauge ").replace("_notide", "")
-            yield Measure(f"{name}: crest, against {data.max():.2f} m", ours.max() / data.max() - 1)
-            delay = (clock[ours.argmax()] - times[data.argmax()]) / 60
+            first = ours[clock <= times[data.argmax()] + FIRST_WAVE]
+            delay = (clock[first.argmax()] - times[data.argmax()]) / 60
+            title = f"{name}: first crest, against {data.max():.2f} m"
+            yield Measure(title, first.max() / data.max() - 1, form="+.0%")
             yield Measure(f"{name}: its delay (min)", delay, form="+.1f")
             axes.plot(times / 60, data, "k", linewidth=0.8, label="data")
             axes.plot(clock / 60, ours, label="miniapp")

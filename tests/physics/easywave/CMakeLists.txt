@@ -3,6 +3,9 @@ miniapp_add_tests(easywave SOURCES input_test.cpp KERNELS fault_models_test.cpp 
 miniapp_add_conformance_test(easywave.conformance miniapp ${PROJECT_SOURCE_DIR}/examples/tohoku.yaml
   --set time.minutes=40 --set grid.thin=2 --set pois.search_distance=50
   JOB_RESULTS computed_fraction)
+miniapp_add_conformance_test(easywave.nonlinear miniapp ${PROJECT_SOURCE_DIR}/examples/tohoku.yaml
+  --set model.equations=nonlinear --set time.minutes=40 --set grid.thin=2
+  JOB_RESULTS computed_fraction)
 
 set(parsers source/fault.cpp source/fault_file.cpp legacy/flags.cpp gauges/poi_fields.cpp
             gauges/poi_file.cpp)
