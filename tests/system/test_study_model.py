@@ -32,7 +32,7 @@ ALONE = {
     4: RankAlone(1_000_000, kernels=640e-6, packing=4e-6, messages=2, bytes=16_000),
     16: RankAlone(250_000, kernels=160e-6, packing=4e-6, messages=8, bytes=16_000),
 }
-MODEL = Model.fit(ALONE, NETWORK, [RUN])
+MODEL = Model.fit(ALONE, NETWORK, [RUN], full_node=8)
 
 
 @pytest.mark.parametrize("version", sorted(FORMATS.iterdir()), ids=lambda path: path.name)
@@ -45,14 +45,15 @@ def parts_of(prediction):
 
 
 def test_what_the_messages_do_not_explain_is_waiting():
-    assert MODEL.slowdown == pytest.approx(1.25)
+    assert MODEL.slowdown == pytest.approx(0.25 / 2)
     assert parts_of(MODEL.predict(4)) == pytest.approx((800e-6, 10e-6, 10e-6, 430e-6))
     assert RUN.imbalance == pytest.approx(0.25)
 
 
 def test_more_ranks_have_their_own_rate_and_messages_and_wait_longer():
-    waiting = 430e-6 / 4 * 2.380729 / (1 / 2 + 1 / 3 + 1 / 4)
-    assert parts_of(MODEL.predict(16)) == pytest.approx((200e-6, 22e-6, 20e-6, waiting))
+    compute = 160e-6 * (1 + 3 * 0.125)
+    waiting = 430 / 800 * compute * 2.380729 / (1 / 2 + 1 / 3 + 1 / 4)
+    assert parts_of(MODEL.predict(16)) == pytest.approx((compute, 22e-6, 20e-6, waiting))
 
 
 def test_the_range_widens_with_the_ranks_and_with_the_noise():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..errors import BAD_INPUT, InputError, RunError
 from .conditions import Conditions, record, refuse_changes
-from .definition import FILE_NAME, Study
+from .definition import FILE_NAME, SUITE_FILE_NAME, Study
 from .files import publish
 
 
@@ -50,8 +50,11 @@ def value_in(case: Path, key: str) -> str | None:
 def prepare(study: Study, cases: dict[Path, bytes], conditions: Conditions) -> None:
     """Writes the study's folder, unless that would mix the runs of two different studies."""
     advice = "to start another study, give another --output"
-    if (study.folder / FILE_NAME).exists() and Study.load(study.folder).kind != study.kind:
+    earlier = Study.load(study.folder) if (study.folder / FILE_NAME).exists() else study
+    if earlier.kind != study.kind or (study.folder / SUITE_FILE_NAME).exists():
         raise InputError(f"{study.folder} holds a study that is not {study.kind}; {advice}")
+    if earlier.axis != study.axis:
+        raise InputError(f"{study.folder} holds a study by {earlier.axis}; {advice}")
     for path, text in cases.items():
         if path.exists() and path.read_bytes() != text:
             raise InputError(f"the case differs from {path}, which earlier runs used; {advice}")

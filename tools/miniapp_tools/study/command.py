@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import compare, nodes, options, scaling, suite
-from .definition import Study
+from .definition import SUITE_FILE_NAME, Study
 from .machine import Given
 
 RUNNERS = {"strong": scaling.run, "weak": scaling.run, "suite": suite.run, "nodes": nodes.run}
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str]) -> int:
     folder: Path | None = wanted.folder if wanted.kind == "report" else RUNNERS[wanted.kind](wanted)
     if folder is None:
         return 0
-    if (folder / suite.FILE_NAME).exists():
+    if (folder / SUITE_FILE_NAME).exists():
         return suite.report(folder)
     study = Study.load(folder)
     if study.kind == "nodes":

@@ -12,6 +12,8 @@ from ..summary import FORMAT, require_known_format
 from .files import publish
 
 FILE_NAME = "study.json"
+# It marks a folder that holds a study for each case of the suite.
+SUITE_FILE_NAME = "suite.json"
 # These are swept like keys of the case, but say how a run is started.
 THREADS = "threads-per-rank"
 RANKS_PER_NODE = "ranks-per-node"

@@ -30,8 +30,8 @@ class Share:
     """Of its run, which jobs with the same share have in common."""
     arguments: list[str]
 
-    def folder(self, case: Path) -> Path:
-        return case.parent / "loopback" / self.name
+    def folder(self, case: Path, repeat: int) -> Path:
+        return case.parent / "loopback" / self.name / str(repeat)
 
 
 @dataclass(frozen=True)

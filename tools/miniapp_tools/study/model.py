@@ -1,10 +1,11 @@
 """A model of the time for one iteration, step or run on P ranks:
 
-    T(P) = s K(P)  +  halo(P)  +  all-reduces(P)  +  w s K(P) (H_P − 1)
+    T(P) = C(P)  +  halo(P)  +  all-reduces(P)  +  w C(P) (H_P − 1)
+    C(P) = K(P) (1 + s log₂ n),    with n ranks on a node
 
 K is the kernels' time in a loopback run of the real subdomain, which also counts the messages and
 bytes of the halo. The network's figures give their cost. Two numbers are fitted to the measured
-runs: s, by which kernels are slower beside other ranks than alone, and w, the ranks' scatter.
+runs: s, by which kernels slow down as ranks share a node, and w, the scatter of the ranks' times.
 
 The last term is the wait for the slowest rank. Of P delays with an exponential tail, the longest
 exceeds the mean by H_P − 1 = ½ + ⅓ + … + 1/P times their standard deviation.
@@ -51,13 +52,22 @@ class RankAlone:
         )
 
 
-def read_ranks_alone(case: Path) -> dict[int, RankAlone]:
+def read_ranks_alone(case: Path, repeats: int) -> dict[int, RankAlone]:
     """By the job's rank count. A smaller mesh has another answer, so checks do not count."""
-    return {
-        share.ranks: RankAlone.of(run, math.prod(share.cells))
-        for share in read_shares(case)
-        if (run := read_outcome(share.folder(case), checked=False).summary)
-    }
+    found = {}
+    for share in read_shares(case):
+        outcomes = (read_outcome(share.folder(case, k + 1), checked=False) for k in range(repeats))
+        runs = sorted(
+            (each.summary for each in outcomes if each.summary), key=lambda run: run.loop_seconds
+        )
+        if runs:
+            found[share.ranks] = RankAlone.of(runs[(len(runs) - 1) // 2], math.prod(share.cells))
+    return found
+
+
+def slope(pairs: Sequence[tuple[float, float]]) -> float:
+    """Of the line through the origin that fits the points (x, y) best, by least squares."""
+    return sum(x * y for x, y in pairs) / sum(x * x for x, _ in pairs)
 
 
 def longest_delay(ranks: int) -> float:
@@ -90,30 +100,40 @@ class Prediction:
 class Model:
     alone: Mapping[int, RankAlone]
     network: Network
-    fitted: Sequence[Summary]
-    slowdown: float = 1
+    largest: Summary
+    """Of the runs that it was fitted to."""
+    full_node: int
+    """The most ranks that share a node."""
+    slowdown: float = 0
     scatter: float = 0
 
     @classmethod
     def fit(
-        cls, alone: Mapping[int, RankAlone], network: Network, runs: Sequence[Summary]
+        cls,
+        alone: Mapping[int, RankAlone],
+        network: Network,
+        runs: Sequence[Summary],
+        full_node: int,
     ) -> "Model":
         """Each run must have its loopback run."""
-        computed = [run.compute.mean / run.units / alone[run.ranks].kernels for run in runs]
-        model = cls(alone, network, runs, slowdown=sum(computed) / len(computed))
-        products = squares = 0.0
+        model = cls(alone, network, max(runs, key=lambda run: run.ranks), full_node)
+        slowdowns, waits = [], []
         for run in runs:
-            unhindered = model.predict(run.ranks)
-            waited = (run.loop_seconds - run.compute.mean) / run.units
-            waited -= unhindered.halo + unhindered.allreduce
-            lever = run.compute.mean * longest_delay(run.ranks) / run.loop_seconds
-            products += lever * waited / run.seconds_per_unit
-            squares += lever**2
-        return replace(model, scatter=max(products / squares, 0))
+            ideal, computed = model.predict(run.ranks), run.compute.mean / run.units
+            waited = run.seconds_per_unit - computed - ideal.halo - ideal.allreduce
+            slowdowns.append((model._doublings(run.ranks), computed / ideal.compute - 1))
+            waits.append((longest_delay(run.ranks), waited / computed))
+        return replace(model, slowdown=slope(slowdowns), scatter=max(slope(waits), 0))
+
+    def _doublings(self, ranks: int) -> float:
+        """With a node to itself a rank still differs from a loopback run, so that counts as one."""
+        return math.log2(max(min(ranks, self.full_node), 2))
 
     def predict(self, ranks: int) -> Prediction:
-        alone, network, largest = self.alone[ranks], self.network, self.fitted[-1]
-        compute = self.slowdown * alone.kernels
+        alone, network, largest = self.alone[ranks], self.network, self.largest
+        # Neighbours do not speed a rank up, so a gain is the loopback's error, and does not grow.
+        beside = ranks if self.slowdown > 0 else min(ranks, largest.ranks)
+        compute = alone.kernels * (1 + self.slowdown * self._doublings(beside))
         sending = alone.messages * network.latency + alone.bytes / (network.gb_per_s * 1e9)
         allreduces = largest.loop_allreduces / largest.units
         return Prediction(
@@ -128,23 +148,22 @@ class Model:
     def error(self, run: Summary) -> float:
         return self.predict(run.ranks).seconds / run.seconds_per_unit - 1
 
-    def range(self, ranks: int, spread: float) -> tuple[float, float]:
-        """`spread` is that of the repeats, relative to their median.
+    def range(self, ranks: int, uncertainty: float) -> tuple[float, float]:
+        """`uncertainty` is that of the fitted points, as a fraction.
 
-        At best the delays are normal, and their longest grows more slowly. At worst a
-        loaded network takes twice as long as in the probes, and so does the added waiting.
+        At best, a fuller node slows the kernels no further, and the delays are normal, so that
+        their longest grows more slowly. At worst, all that the model adds beyond the fitted runs
+        doubles, and a loaded network takes twice as long as in the probes.
         """
-        central, known = self.predict(ranks), self.fitted[-1].ranks
+        central, known = self.predict(ranks), self.largest.ranks
         least = most = central.seconds
         if ranks > known:
-            unit = self.scatter * central.compute * longest_delay(known)
-            least -= central.waiting - unit * longest_normal_delay(ranks) / longest_normal_delay(
-                known
-            )
-            most += (
-                central.halo - central.alone.packing + central.allreduce + central.waiting - unit
-            )
-        margin = 1 + max(LEAST_UNCERTAINTY, spread, *(abs(self.error(run)) for run in self.fitted))
+            compute = central.alone.kernels * (1 + self.slowdown * self._doublings(known))
+            waiting = self.scatter * compute * longest_delay(known)
+            growth = longest_normal_delay(ranks) / longest_normal_delay(known)
+            least = compute + central.halo + central.allreduce + waiting * growth
+            most = 2 * central.seconds - compute - waiting - central.alone.packing
+        margin = 1 + max(LEAST_UNCERTAINTY, uncertainty)
         return least / margin, most * margin
 
     def worst_miss(self, runs: Sequence[Summary]) -> Summary | None:

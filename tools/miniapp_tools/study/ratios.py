@@ -7,7 +7,7 @@ from statistics import median
 from ..errors import InputError
 from ..summary import Summary, read_summary
 from . import suite
-from .definition import FILE_NAME, Study
+from .definition import FILE_NAME, SUITE_FILE_NAME, Study
 from .machine import Given
 from .series import read_series
 
@@ -27,7 +27,7 @@ class Side:
 
 
 def read_side(folder: Path, name: str) -> Side:
-    if (folder / suite.FILE_NAME).exists():
+    if (folder / SUITE_FILE_NAME).exists():
         studies = {study.name: study for study in suite.studies_in(folder)}
     elif (folder / FILE_NAME).exists():
         studies = {"": Study.load(folder)}

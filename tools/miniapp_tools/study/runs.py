@@ -1,5 +1,6 @@
 """Lists the runs that a study still needs, as shell commands for this machine or a batch job."""
 
+import itertools
 import os
 import re
 import shlex
@@ -89,11 +90,13 @@ class Planner:
 
     def _loopbacks(self, variant: Variant) -> Iterator[Run]:
         case = self.study.case_file(variant)
-        for folder, share in {each.folder(case): each for each in read_shares(case)}.items():
-            if self._is_missing(folder, checked=False):
+        shares = {share.name: share for share in read_shares(case)}.values()
+        # A size's repeats lie apart, so that one slow spell of the core does not catch them all.
+        for repeat, share in itertools.product(range(1, self.study.repeats + 1), shares):
+            if self._is_missing(folder := share.folder(case, repeat), checked=False):
                 arguments = [str(case), *_own_result_files(case), *share.arguments]
-                run = self._run(f"loopback, {folder.name}", folder, variant, 1, arguments)
-                yield replace(run, is_checked=False)
+                title = f"loopback of {share.name}, run {repeat}"
+                yield replace(self._run(title, folder, variant, 1, arguments), is_checked=False)
 
     def _run(
         self, what: str, folder: Path, variant: Variant, ranks: int, arguments: list[str]

@@ -11,7 +11,7 @@ from ..summary import FORMAT, require_known_format
 from . import scaling
 from .catalogue import PROBE, SIZES, Size, case_files
 from .conduct import check, conduct, define
-from .definition import Study
+from .definition import FILE_NAME, SUITE_FILE_NAME, Study
 from .files import publish
 from .launch import Launcher
 from .machine import Given
@@ -19,8 +19,6 @@ from .report.page import Content, Html, duration, link, percent, table, tag, wri
 from .report.provenance import missing_runs, provenance
 from .report.table import Row, print_table, write_csv
 from .series import Point, Series
-
-FILE_NAME = "suite.json"
 
 
 def run(wanted: Namespace) -> Path | None:
@@ -30,9 +28,9 @@ def run(wanted: Namespace) -> Path | None:
         wanted.output or Path("out") / f"suite-{wanted.size}{'-weak' * wanted.weak}"
     ).resolve()
     definition = {"format": FORMAT, "size": wanted.size, "weak": wanted.weak}
-    earlier = _load(folder) if (folder / FILE_NAME).exists() else definition | {"cases": []}
-    if earlier | definition != earlier:
-        raise InputError(f"{folder} holds a suite of another size; give another --output")
+    earlier = _load(folder) if (folder / SUITE_FILE_NAME).exists() else definition | {"cases": []}
+    if earlier | definition != earlier or (folder / FILE_NAME).exists():
+        raise InputError(f"{folder} holds a study of another size or kind; give another --output")
     launcher, size, studies = Launcher.of(wanted), SIZES[wanted.size], []
     for name, file in _chosen(wanted.cases, size).items():
         kind: Literal["weak", "strong"] = "weak" if wanted.weak and name != PROBE else "strong"
@@ -46,7 +44,8 @@ def run(wanted: Namespace) -> Path | None:
             ) from None
     names = list(dict.fromkeys([*earlier["cases"], *(each.study.name for each in studies)]))
     publish(
-        folder / FILE_NAME, (json.dumps(definition | {"cases": names}, indent=2) + "\n").encode()
+        folder / SUITE_FILE_NAME,
+        (json.dumps(definition | {"cases": names}, indent=2) + "\n").encode(),
     )
     return folder if conduct(studies, launcher, wanted) else None
 
@@ -68,7 +67,7 @@ def _chosen(names: list[str] | None, size: Size) -> dict[str, Path]:
 
 
 def _load(folder: Path) -> dict[str, Any]:
-    path = folder / FILE_NAME
+    path = folder / SUITE_FILE_NAME
     try:
         content = json.loads(path.read_bytes())
         require_known_format(path, content["format"])
@@ -78,7 +77,11 @@ def _load(folder: Path) -> dict[str, Any]:
 
 
 def studies_in(folder: Path) -> list[Study]:
-    return [Study.load(folder / name) for name in _load(folder)["cases"]]
+    """A case that was refused has none."""
+    names = [name for name in _load(folder)["cases"] if (folder / name / FILE_NAME).exists()]
+    if not names:
+        raise InputError(f"{folder} holds no case of its suite")
+    return [Study.load(folder / name) for name in names]
 
 
 def report(folder: Path) -> int:

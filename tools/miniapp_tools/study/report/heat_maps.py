@@ -1,5 +1,6 @@
 """Draws the speed of every rank and link, with a row for each node."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -53,8 +54,8 @@ def _of_links(survey: Survey, probe: str) -> Cells:
 
 
 def _draw(axes: Axes, cells: Cells) -> AxesImage:
-    # The length comes first, so that node9 precedes node10.
-    names = sorted(cells, key=lambda name: (len(name), name))
+    # Numbers are padded, so that node9 precedes node10.
+    names = sorted(cells, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(9), name))
     # Where nodes must share a row, it shows the slowest, which a thinned picture could lose.
     in_row = -(-len(names) // MOST_ROWS)
     speeds = np.full((-(-len(names) // in_row), 1 + max(map(max, cells.values()))), np.nan)

@@ -1,5 +1,6 @@
 """The section of a scaling report that projects the time to more ranks."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,8 +19,8 @@ MODEL = (
     "This is a model, not a measurement. One rank in loopback ran each subdomain of the real"
     " partition, which gave the kernels' time and the messages and bytes on the real halo routes."
     " The network's figures give their cost, and that of all-reduces over a binary tree. The wait"
-    " for the slowest rank is fitted to the measured runs. The model knows nothing of a memory bus"
-    " or a network that saturates beyond the largest of those."
+    " for the slowest rank, and the slowing of kernels on a fuller node, are fitted to the measured"
+    " runs. The model knows nothing of a memory bus or a network that saturates beyond those."
 )
 
 
@@ -33,9 +34,15 @@ def projections(study: Study, all_series: list[Series], given: Given) -> Iterato
 
 
 def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
-    alone, network = read_ranks_alone(study.case_file(series.variant)), series.machine.network
-    runs = [point.median for point in series.measured if point.ranks in alone]
-    fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks)]
+    alone = read_ranks_alone(study.case_file(series.variant), study.repeats)
+    network, points = (
+        series.machine.network,
+        [each for each in series.measured if each.ranks in alone],
+    )
+    runs = [point.median for point in points]
+    fitted = [
+        run for point in points for run in point.runs if run.ranks <= (given.fit_up_to or run.ranks)
+    ]
     if not network:
         yield tag(
             "p",
@@ -51,7 +58,9 @@ def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
     elif not fitted:
         yield tag("p", "None: it needs a run on several ranks.")
     else:
-        model = Model.fit(alone, network, fitted)
+        model = Model.fit(
+            alone, network, fitted, study.ranks_on_node(series.variant) or _full_node(fitted[-1])
+        )
         yield tag("p", _inputs(model, network))
         if miss := model.worst_miss(runs):
             yield tag("p", _reason_to_withhold(model, miss), style="failed")
@@ -61,13 +70,22 @@ def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
             yield _table(series, model, list(alone))
 
 
+def _full_node(run: Summary) -> int:
+    """A run within one CPU node leaves room for a rank on each of its cores."""
+    present = max(Counter(run.hosts).values())
+    if run.nodes > 1 or run.provenance["device"] != "CPU":
+        return present
+    return max(present, int(run.provenance["cores"]) // run.threads)
+
+
 def _inputs(model: Model, network: Network) -> str:
     return (
         f"The network ({network.source}): {duration(network.latency)} a message,"
         f" {network.gb_per_s:.3g} GB/s a rank, and {duration(network.allreduce_latency)} of"
-        f" all-reduce for each doubling of the ranks. Fitted on up to {model.fitted[-1].ranks}"
-        f" ranks: kernels take {model.slowdown:.2f} times as long as alone, and the ranks scatter"
-        f" by {percent(model.scatter)}."
+        f" all-reduce for each doubling of the ranks. Fitted on up to {model.largest.ranks}"
+        f" ranks: each doubling of the ranks on a node, up to {model.full_node}, changes the"
+        f" kernels' time by {percent(model.slowdown, '+')}, and the ranks' times scatter by"
+        f" {percent(model.scatter)}."
     )
 
 
@@ -90,9 +108,13 @@ def _reason_to_withhold(model: Model, run: Summary) -> str:
 
 
 def _range(series: Series, model: Model, ranks: int) -> tuple[float, float]:
-    known = model.fitted[-1].ranks
+    known = [
+        each
+        for each in series.measured
+        if each.ranks in model.alone and each.ranks <= model.largest.ranks
+    ]
     return model.range(
-        ranks, max(point.spread / 2 for point in series.measured if point.ranks <= known)
+        ranks, max(max(each.spread / 2, abs(model.error(each.median))) for each in known)
     )
 
 
@@ -134,7 +156,7 @@ def _chart(series: Series, model: Model) -> Figure:
         [[each.compute, each.halo, each.allreduce, each.waiting] for each in predictions]
     )
     least, most = zip(*(_range(series, model, count) for count in ranks), strict=True)
-    axes.axvspan(model.fitted[-1].ranks, ranks[-1], color="#fff6dd", label="not fitted", zorder=0)
+    axes.axvspan(model.largest.ranks, ranks[-1], color="#fff6dd", label="not fitted", zorder=0)
     for index, name in enumerate(("compute", "halo", "all-reduce", "waiting")):
         if (seconds := parts[:, index]).any():
             axes.plot(
