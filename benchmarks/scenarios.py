@@ -38,7 +38,7 @@ def write_sources(folder: Path, count: int) -> list[Path]:
         lon = np.interp(lat, [35.5, 38, 41, 44], [141.8, 143.1, 143.9, 149])
         strike = np.interp(lat, [38, 41, 42], [198, 190, 235])
         file.write_text(
-            f"-location {lon:.2f} {lat:.2f} 25 -strike {strike:.0f} -dip 12 -rake 90 "
+            f"-location {lon:.2f} {lat:.2f} 30 -strike {strike:.0f} -dip 12 -rake 90 "
             f"-mw {random.uniform(8, 9):.2f}\n"
         )
     return files

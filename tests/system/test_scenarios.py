@@ -69,6 +69,21 @@ def test_a_scenario_has_the_bits_of_a_single_run(miniapp, base, case, equations)
     assert_same_result(brief, full)
 
 
+@pytest.mark.parametrize("equations", ["linear", "nonlinear"])
+def test_scenarios_flood_a_nested_coast(miniapp, base, case, equations):
+    nest = {"name": "shore", "longitudes": [140.25, 141.25], "latitudes": [1.45, 2.45]}
+    keys = {"model.equations": equations, "nests": [nest | {"file": "sea.grd", "ratio": 3}]}
+    run = miniapp(case, ranks=2, keys=keys | {"scenarios.fields": True})
+    single = single_run(miniapp, base, 3, keys)
+    crests = [run.field("shore_ssh_max", f"member_{k}.h5") for k in range(len(RATES))]
+    assert same(crests[3], single.field("shore_ssh_max"))
+    assert same(run.field("shore_ssh_max"), np.fmax.reduce(crests))
+    assert np.nanmax(run.field("shore_flow_depth_max_hazard")) > 0
+    assert sorted(run.field("poi_name")) == [b"coast", b"far", b"near"]
+    run_tool("miniapp-plot", run.output, cwd=miniapp.folder)
+    assert (run.output / "plots" / "shore_hazard_1000.png").exists()
+
+
 def test_envelope_and_hazard_follow_from_the_scenarios(miniapp, case):
     run = miniapp(case, keys={"scenarios.fields": True})
     crests = np.stack([run.field("ssh_max", f"member_{k}.h5") for k in range(len(RATES))])
@@ -200,4 +215,4 @@ def test_pictures_of_a_scenario_set(miniapp, case):
     run = miniapp(case)
     run_tool("miniapp-plot", run.output, cwd=miniapp.folder)
     drawn = {path.stem for path in (run.output / "plots").iterdir()}
-    assert {"envelope", "hazard_curves", "ssh_max_hazard_1000"} <= drawn
+    assert {"envelope", "hazard_curves", "hazard_1000"} <= drawn

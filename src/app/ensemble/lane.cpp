@@ -64,6 +64,7 @@ Outcome Lane::finish(const Harvest& harvest) {
   attempt([&] {
     results = simulation_->conclude();
     outcome_.values = results.values;
+    outcome_.time = simulation_->time();
     if (!results.failed_check.empty()) throw CheckError(results.failed_check);
   });
   const ActiveRun active(context_);

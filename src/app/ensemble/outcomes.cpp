@@ -38,8 +38,8 @@ std::vector<Index> pack(const std::vector<Outcome>& outcomes) {
           },
           named.second);
     }
-    const std::vector<std::uint8_t> bytes = Json::to_cbor(
-        Json::array({outcome.member, outcome.error, outcome.warnings, values, outcome.checksum}));
+    const std::vector<std::uint8_t> bytes = Json::to_cbor(Json::array(
+        {outcome.member, outcome.error, outcome.warnings, values, outcome.checksum, outcome.time}));
     words.push_back(std::ssize(bytes));
     const std::size_t start = words.size();
     words.resize(start + ceil_divide<Index>(std::ssize(bytes), sizeof(Index)));
@@ -53,7 +53,7 @@ std::vector<Outcome> unpack(const std::vector<Index>& words) {
   for (std::size_t k = 0; k < words.size(); k += 1 + ceil_divide<Index>(words[k], sizeof(Index))) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(&words[k + 1]);
     const Json row = Json::from_cbor(bytes, bytes + words[k]);
-    Outcome outcome{row[0], row[1], row[2], {}, row[4]};
+    Outcome outcome{row[0], row[1], row[2], {}, row[4], row[5]};
     for (const Json& named : row[3]) outcome.values.emplace_back(named[0], value_of(named[1]));
     outcomes.push_back(std::move(outcome));
   }
@@ -136,6 +136,10 @@ std::vector<Variable> Outcomes::variables(const Axis& members) {
                          Variable::result});
   }
   return variables;
+}
+
+double Outcomes::time() const {
+  return table_.empty() ? 0 : std::ranges::max(table_, {}, &Outcome::time).time;
 }
 
 Results Outcomes::results() const {

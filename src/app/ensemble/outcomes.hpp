@@ -18,6 +18,8 @@ struct Outcome {
   std::vector<std::string> warnings{};
   Results::Record values{};
   std::uint64_t checksum = 0;
+  /// The simulated time at its end.
+  double time = 0;
 };
 
 /// The table of the members that have run. Every rank holds all of it.
@@ -35,6 +37,8 @@ public:
   /// Returns each numeric result over the members, and the table itself for checkpoints.
   [[nodiscard]] std::vector<Variable> variables(const Axis& members);
   [[nodiscard]] Results results() const;
+  /// The longest time that a member has simulated.
+  [[nodiscard]] double time() const;
 
 private:
   void refuse_changed(const Outcome& outcome) const;

@@ -79,7 +79,7 @@ public:
   [[nodiscard]] double fraction_done() const override {
     return static_cast<double>(done_) / static_cast<double>(roster_->size());
   }
-  [[nodiscard]] double time() const override { return 0; }
+  [[nodiscard]] double time() const override { return outcomes_.time(); }
 
   std::vector<Variable> variables() override {
     const Axis members = member_axis();

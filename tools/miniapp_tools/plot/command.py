@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from ..errors import InputError
 from .animation import animate
 from .files import DataFile, RunFiles, Variable, read_file, read_run
+from .hazard import hazard_figures, is_scenario_set
 from .histories import histories
 from .inundation import inundation_figures, mapped_variables
 from .labels import separate_labels
@@ -96,6 +97,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 def _figures(
     file: DataFile, wanted: argparse.Namespace, records: Mapping[str, Record]
 ) -> Iterator[tuple[str, Figure]]:
+    if is_scenario_set(file):
+        yield from hazard_figures(file, wanted.contours)
+        return
     yield from tsunami_figures(file, wanted.contours, records)
     yield from inundation_figures(file)
     yield from ray_figures(file)

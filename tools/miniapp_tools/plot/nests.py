@@ -68,9 +68,10 @@ def point_names(file: DataFile) -> list[str]:
 def mark_points(axes: Axes, file: DataFile) -> None:
     axis_names = ("x", "y") if "poi_x" in file else ("lon", "lat")
     for prefix in POINT_PREFIXES:
-        if f"{prefix}poi_ssh" not in file:
+        # A set of scenarios has their crests in place of a series.
+        series = file.variables.get(f"{prefix}poi_ssh", file.variables.get(f"{prefix}poi_ssh_max"))
+        if not series or len(series.axes) < 2:
             continue
-        series = file[f"{prefix}poi_ssh"]
         xs, ys = (file[f"{prefix}poi_{name}"].read() for name in axis_names)
         look = (
             {"markersize": 6, "markerfacecolor": "white"} if len(xs) < 50 else {"markersize": 1.5}

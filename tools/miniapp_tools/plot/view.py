@@ -65,7 +65,7 @@ class View:
 
 
 def _is_field(variable: Variable) -> bool:
-    return variable.lies_on_mesh or variable.is_volume
+    return len(variable.axes) > 1 and all(axis.ends for axis in variable.axes[-2:])
 
 
 def _part(axis: Axis, low: float, high: float) -> Axis | None:

@@ -5,6 +5,8 @@
 #include <functional>
 #include <limits>
 
+#include <miniapp/text.hpp>
+
 namespace miniapp::easywave {
 namespace {
 
@@ -81,7 +83,8 @@ std::vector<Variable> PointTable::variables(const Axis& scenarios) {
     peaks_[entry.place] = entry.peak;
     arrivals_[entry.place] = entry.arrival;
   }
-  const Axis pois = Axis::labelled("poi", names_);
+  Axis pois = Axis::labelled("poi", names_);
+  pois.attributes = {{"long_name", "Point of interest"}, {"names", join(names_, " ")}};
   const auto coordinate = [&](const char* name, const char* units, std::vector<double>& values) {
     return Variable{name,
                     units,

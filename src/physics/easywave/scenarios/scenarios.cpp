@@ -20,6 +20,17 @@ bool is_map(const Variable& variable) {
          (variable.uses & Variable::result) != 0;
 }
 
+/// A linear ocean has a second table, for the points in its nests.
+std::vector<Results::Record> points_of(const Results& results) {
+  std::vector<Results::Record> points;
+  for (const char* name : {"pois", "nested_pois"}) {
+    const auto table = results.tables.find(name);
+    if (table == results.tables.end()) continue;
+    points.insert(points.end(), table->second.begin(), table->second.end());
+  }
+  return points;
+}
+
 /// Gathers the envelopes and the hazard of every grid, and the table of the points.
 class Hazard : public Collector {
 public:
@@ -48,9 +59,8 @@ public:
         keep_relief(map);
       }
     }
-    const auto points = results.tables.find("pois");
-    if (points == results.tables.end()) return;
-    points_.emplace(points->second, scenarios_, rates_, levels_, comm_);
+    const std::vector<Results::Record> points = points_of(results);
+    if (!points.empty()) points_.emplace(points, scenarios_, rates_, levels_, comm_);
   }
 
   void add(Index scenario, const std::vector<Variable>& variables,
@@ -59,7 +69,7 @@ public:
     for (Envelope& envelope : envelopes_) {
       envelope.add(*std::ranges::find(variables, envelope.name(), &Variable::name), rate);
     }
-    if (points_) points_->add(scenario, results.tables.at("pois"));
+    if (points_) points_->add(scenario, points_of(results));
   }
 
   std::vector<Variable> variables(const Axis& scenarios) override {
@@ -136,30 +146,28 @@ std::shared_ptr<Ensemble> scenarios_of(const Parameters& parameters, const Commu
   const bool keeps_fields = is_on(parameters, "scenarios.fields");
   // Samples do not change the linear model's steps, so they are saved if nobody reads them.
   for (Member& scenario : catalogue.scenarios) {
-    if (keeps_series || is_nonlinear(parameters)) break;
+    if (keeps_series || is_nonlinear(parameters) || parameters.has("nests")) break;
     scenario.keys.emplace_back("pois.interval", Setting::value("0", parameters.origin()));
   }
   const auto shared = std::make_shared<SharedInputs>();
   shared->table = std::move(catalogue.table);
   const Index count = std::ssize(catalogue.scenarios);
-  return std::make_shared<Ensemble>(
-      Ensemble{.noun = "scenario",
-               .section = "scenarios",
-               .members = std::move(catalogue.scenarios),
-               .plan = [=](const Parameters& own,
-                           const Communicator& alone) { return to_3d(plan(own, alone, shared)); },
-               .keeps =
-                   [=](const Variable& variable) {
-                     return variable.name.starts_with("poi_") ? keeps_series : keeps_fields;
-                   },
-               .collector =
-                   [=, rates = catalogue.rates](const Communicator& ranks) {
-                     return std::make_unique<Hazard>(count, rates, levels, ranks);
-                   },
-               .preview = {{std::string(duration_key(parameters)),
-                            Setting::value("0", parameters.origin())}},
-               .collector_bytes_per_cell =
-                   hazard_bytes_per_node(parameters, levels, !catalogue.rates.empty())});
+  return std::make_shared<Ensemble>(Ensemble{
+      .noun = "scenario",
+      .section = "scenarios",
+      .members = std::move(catalogue.scenarios),
+      .plan = [=](const Parameters& own,
+                  const Communicator& alone) { return to_3d(plan(own, alone, shared)); },
+      .keeps =
+          [=](const Variable& variable) { return is_map(variable) ? keeps_fields : keeps_series; },
+      .collector =
+          [=, rates = catalogue.rates](const Communicator& ranks) {
+            return std::make_unique<Hazard>(count, rates, levels, ranks);
+          },
+      .preview = {{std::string(duration_key(parameters)),
+                   Setting::value("0", parameters.origin())}},
+      .collector_bytes_per_cell =
+          hazard_bytes_per_node(parameters, levels, !catalogue.rates.empty())});
 }
 
 }  // namespace miniapp::easywave
