@@ -45,7 +45,7 @@ std::vector<Mesh> meshes_of(const std::vector<Variable>& variables) {
 std::string shape_text(const std::vector<Axis>& axes, Index extra) {
   std::string text;
   for (const Axis& axis : axes) {
-    text += (text.empty() ? "" : " ") + std::to_string(axis.size + extra);
+    text += fmt::format("{}{}", text.empty() ? "" : " ", axis.size + extra);
   }
   return text;
 }

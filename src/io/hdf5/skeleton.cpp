@@ -64,7 +64,7 @@ public:
         attach(dataset, axis.name, dimension++);
         if (axis.labels.empty()) continue;
         std::string& coordinates = attributes["coordinates"];
-        coordinates += (coordinates.empty() ? "" : " ") + labels_name(axis);
+        coordinates += fmt::format("{}{}", coordinates.empty() ? "" : " ", labels_name(axis));
       }
       if (const auto mapping = mapping_of(variable)) attributes["grid_mapping"] = *mapping;
       write_fill_value(dataset, variable.slab.type);

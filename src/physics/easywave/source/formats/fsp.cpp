@@ -65,9 +65,9 @@ private:
 
   void read_reference_point(const std::string& text, const Origin& origin) {
     if (text.find("for top-cent") != std::string::npos) {
-      refpos_ = "mt";
+      refpos_.emplace("mt");
     } else if (text.find("for cent") != std::string::npos) {
-      refpos_ = "c";
+      refpos_.emplace("c");
     } else {
       throw InputError(origin,
                        "only coordinates of the center or the top-center of a subfault are read");
