@@ -72,6 +72,7 @@ def run_ours(bench: Bench, folder: Path) -> Outcome:
         "source": {"faults": [FAULT | {"refpos": "c"}], "cutoff_fraction": CUTOFF},
         "model": {"equations": "nonlinear", "manning": MANNING},
         "time": {"seconds": SECONDS},
+        "output": {"netcdf": False},
     }
     (folder / "near_field.yaml").write_text(yaml.safe_dump(case))
     launcher = bench.launcher() if bench.ranks > 1 else []

@@ -68,8 +68,9 @@ RowMetric Geometry::row(Index y) const {
     return static_cast<float>(
         cartesian ? 0 : 2 * earth_rotation * std::sin(radians(lattice.lat(face))));
   };
-  return {static_cast<float>(1 / width(centre)), static_cast<float>(width(centre + 0.5) / height()),
-          coriolis(centre + 0.5), coriolis(centre - 0.5)};
+  const auto inverse_width = static_cast<float>(1 / width(centre));
+  return {inverse_width, static_cast<float>(width(centre + 0.5) / height()), coriolis(centre + 0.5),
+          coriolis(centre - 0.5), height() / inverse_width};
 }
 
 }  // namespace miniapp::easywave::coast

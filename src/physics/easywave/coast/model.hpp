@@ -66,6 +66,8 @@ struct alignas(16) RowMetric {
   /// The Coriolis parameter f on the row's north and south faces.
   float north_coriolis;
   float south_coriolis;
+  /// It follows from the rounded width, so that volumes add up.
+  double area;
 };
 
 /// The sizes of a grid's cells, in metres. Each cell is centred on a node of the lattice.
@@ -76,8 +78,7 @@ struct Geometry {
   /// The row need not be whole: a north face lies at y + ½.
   [[nodiscard]] double width(double y) const;
   [[nodiscard]] RowMetric row(Index y) const;
-  /// It is rounded as in the kernel, so that volumes add up.
-  [[nodiscard]] double area(Index y) const { return height() / row(y).inverse_width; }
+  [[nodiscard]] double area(Index y) const { return row(y).area; }
   /// Describes the area for a message.
   [[nodiscard]] std::string limits() const;
 

@@ -11,6 +11,7 @@
 #include <miniapp/mesh.hpp>
 
 #include "easywave/coast/boundary.hpp"
+#include "easywave/coast/model.hpp"
 #include "easywave/earth.hpp"
 
 namespace miniapp::easywave::coast {
@@ -30,28 +31,65 @@ struct Forcing {
   unsigned held;
 };
 
+/// The terms of an OuterFace that a step only reads.
+struct FaceTerms {
+  KOKKOS_FORCEINLINE_FUNCTION static FaceTerms of(const OuterFace& face) {
+    return {face.transport, face.level_before, face.level_after, face.depth};
+  }
+
+  float transport;
+  float level_before;
+  float level_after;
+  float depth;
+};
+
+/// A GPU fetches a row's constants ahead. They include its two outer faces, since waiting for those
+/// in every row would make the tiles along the sides the last to finish.
+struct Row : RowMetric {
+  FaceTerms west_face;
+  FaceTerms east_face;
+};
+
 struct Edges {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row row(const RowMetric& metric, int y) const {
+    return {metric, FaceTerms::of(*face(west, y)), FaceTerms::of(*face(east, y))};
+  }
+
   /// Returns the new level of an edge cell, given the level `inner` that its other faces leave.
   template <class Cell>
   KOKKOS_FORCEINLINE_FUNCTION float level(const Cell& cell, float old, float bed, float inner,
                                           float step) const {
     const Forcing& forcing = cell.of_sweep;
+    const float step_by_area = step * cell.row.inverse_width * inverse_height;
+    const float depth = larger(old - bed, 0.0F);
+    const auto crossing = [&](const FaceTerms& terms, Side side, float series_level,
+                              float step_by_length) {
+      const float wave_depth = is_nested || bed < 0 ? smaller(terms.depth, depth) : 0;
+      const float outside = multiply_add(forcing.progress, terms.level_after - terms.level_before,
+                                         terms.level_before);
+      return Crossing{smaller(terms.transport * step_by_area, depth / 2),
+                      step_by_length * approximate::sqrt(static_cast<float>(gravity) * wave_depth),
+                      outside + series_level, (forcing.held >> side & 1U) != 0};
+    };
+    const bool has_x = !(cell.has_west && cell.has_east);
+    const bool has_y = !(cell.has_south && cell.has_north);
     const Side x_side = cell.has_west ? east : west;
     const Side y_side = cell.has_south ? north : south;
     // The columns count on past the seam of a grid that circles the globe.
     const int column = cell.x + (cell.x < 0 ? columns : 0) - (cell.x >= columns ? columns : 0);
-    const Extent cells{columns, rows};
     Crossing x;
     Crossing y;
-    if (!(cell.has_west && cell.has_east)) {
-      x = crossing(faces + first_face(x_side, cells) + cell.y, forcing, x_side,
-                   cell.has_west ? forcing.east_level : forcing.west_level, old, bed,
-                   step * cell.row.inverse_width, step * cell.row.inverse_width * inverse_height);
+    if (has_x) {
+      const FaceTerms terms =
+          cell.has_west ? FaceTerms(cell.row.east_face) : FaceTerms(cell.row.west_face);
+      x = crossing(terms, x_side,
+                   cell.has_west ? float{forcing.east_level} : float{forcing.west_level},
+                   step * cell.row.inverse_width);
     }
-    if (!(cell.has_south && cell.has_north)) {
-      y = crossing(faces + first_face(y_side, cells) + column, forcing, y_side,
-                   cell.has_south ? forcing.north_level : forcing.south_level, old, bed,
-                   step * inverse_height, step * cell.row.inverse_width * inverse_height);
+    if (has_y) {
+      y = crossing(FaceTerms::of(*face(y_side, column)), y_side,
+                   cell.has_south ? float{forcing.north_level} : float{forcing.south_level},
+                   step * inverse_height);
     }
     const float mean = (inner + old) / 2;
     const float loss =
@@ -59,14 +97,15 @@ struct Edges {
     float level = larger(inner - loss, smaller(bed, inner));
     if (x.is_held || y.is_held) level = larger(x.is_held ? x.outside : y.outside, bed);
     if (cell.owned && level != inner) {
-      const double area = 1 / (double{cell.row.inverse_width} * inverse_height);
-      const double total = area * (double{inner} - level);
-      const bool has_both = x.face != nullptr && y.face != nullptr;
-      const double along_x = has_both ? area * x.loss((level + old) / 2) : total;
+      const double total = cell.row.area * (double{inner} - level);
       // Nothing waits for an atomic sum, whereas a GPU would wait for a load.
-      if (x.face != nullptr) Kokkos::atomic_add(&x.face->outflow, along_x);
-      if (y.face != nullptr)
-        Kokkos::atomic_add(&y.face->outflow, has_both ? total - along_x : total);
+      if (!has_y) {
+        Kokkos::atomic_add(&face(x_side, cell.y)->outflow, total);
+      } else {
+        const double along_x = cell.row.area * x.loss((level + old) / 2);
+        if (has_x) Kokkos::atomic_add(&face(x_side, cell.y)->outflow, along_x);
+        Kokkos::atomic_add(&face(y_side, column)->outflow, total - along_x);
+      }
     }
     return level;
   }
@@ -91,23 +130,14 @@ private:
       return multiply_add(courant, level - outside, given);
     }
 
-    OuterFace* face = nullptr;
     float given = 0;
     float courant = 0;
     float outside = 0;
     bool is_held = false;
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION Crossing crossing(OuterFace* face, const Forcing& forcing, Side side,
-                                                float series_level, float old, float bed,
-                                                float step_by_length, float step_by_area) const {
-    const float depth = larger(old - bed, 0.0F);
-    const float wave_depth = is_nested || bed < 0 ? smaller(face->depth, depth) : 0;
-    const float outside =
-        multiply_add(forcing.progress, face->level_after - face->level_before, face->level_before);
-    return {face, smaller(face->transport * step_by_area, depth / 2),
-            step_by_length * approximate::sqrt(static_cast<float>(gravity) * wave_depth),
-            outside + series_level, (forcing.held >> side & 1U) != 0};
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION OuterFace* face(Side side, int place) const {
+    return faces + static_cast<int>(first_face(side, {columns, rows}) + place);
   }
 };
 

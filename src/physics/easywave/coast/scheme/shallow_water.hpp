@@ -126,7 +126,7 @@ struct ShallowWater : StepSettings {
 
   [[nodiscard]] Forcing of_sweep(Index sweep) const { return forcing_at(sweep); }
 
-  [[nodiscard]] KOKKOS_FUNCTION RowMetric row(int y) const { return rows[y]; }
+  [[nodiscard]] KOKKOS_FUNCTION Row row(int y) const { return edges.row(rows[y], y); }
 
   [[nodiscard]] KOKKOS_FUNCTION bool uses(int field) const {
     return field == peak || (field == arrival && maps.arrival) ||
