@@ -154,6 +154,12 @@ def test_a_study_runs_as_jobs(script, miniapp, nodes, kind, cells):
     assert "job_id" in (miniapp.folder / AWKWARD / "report.html").read_text()
 
 
+def test_the_suite_runs_as_jobs_on_whole_nodes(script):
+    suite = ["cpu", "suite", "--size=tiny", "--cases=tealeaf-bm1", "--nodes=1"]
+    printed = script("scaling", *suite, "--ranks-per-node=1,2", "--repeats=1", "--warmups=0").stdout
+    assert printed.count("submitted") == printed.count(" cell-steps/s") == 2
+
+
 def test_a_refused_job_is_reported(script, miniapp):
     case = miniapp.write("small.yaml", SMALL)
     study = ["cpu", "strong", case, "--ranks=1", "--no-probes", "--sbatch=--partition=none"]

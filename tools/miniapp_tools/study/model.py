@@ -23,6 +23,8 @@ from .machine import Network, tree_depth
 from .outcome import read_outcome
 
 GREATEST_MISS = 0.3
+# A wait that is longer than this, in times of the kernels, is not caused by their scatter.
+GREATEST_SCATTER = 1
 # Even a model that meets every point is no surer than two runs on a quiet machine.
 LEAST_UNCERTAINTY = 0.05
 
@@ -39,29 +41,33 @@ class RankAlone:
     bytes: float
 
     @classmethod
-    def of(cls, run: Summary, cells: int) -> "RankAlone":
-        """The run may have more cells than the rank, if the case could not be cut to its size."""
-        share = cells / run.cell_count
+    def of(cls, run: Summary, cells: int, exchanges: float) -> "RankAlone":
+        """The run may have more cells than the rank, if the case could not be cut to its size.
+
+        On a tiny mesh a solve ends early, and what it exchanges once would count for too much. So
+        the run gives only the cost of an exchange, and `exchanges` says how many an iteration has.
+        """
+        scale = exchanges / run.halo_messages if run.halo_messages else 1 / run.units
         sent = run.stand_in_bytes / run.halo_bytes if run.halo_bytes else 0
         return cls(
             cells,
-            kernels=share * run.compute.mean / run.units,
-            packing=(sent * run.halo.mean + run.allreduce.mean) / run.units,
-            messages=run.stand_in_messages / run.units,
-            bytes=run.stand_in_bytes / run.units,
+            kernels=cells / run.cell_count * run.compute.mean / run.units,
+            packing=scale * (sent * run.halo.mean + run.allreduce.mean),
+            messages=scale * run.stand_in_messages,
+            bytes=scale * run.stand_in_bytes,
         )
 
 
 def read_ranks_alone(case: Path, repeats: int) -> dict[int, RankAlone]:
     """By the job's rank count. A smaller mesh has another answer, so checks do not count."""
-    found = {}
+    found, exchanges = {}, 0.0
     for share in read_shares(case):
         outcomes = (read_outcome(share.folder(case, k + 1), checked=False) for k in range(repeats))
-        runs = sorted(
-            (each.summary for each in outcomes if each.summary), key=lambda run: run.loop_seconds
-        )
-        if runs:
-            found[share.ranks] = RankAlone.of(runs[(len(runs) - 1) // 2], math.prod(share.cells))
+        if runs := [outcome.summary for outcome in outcomes if outcome.summary]:
+            run = sorted(runs, key=lambda run: run.loop_seconds)[(len(runs) - 1) // 2]
+            # The first share is the largest. In loopback, each exchange is one message.
+            exchanges = exchanges or run.halo_messages / run.units
+            found[share.ranks] = RankAlone.of(run, math.prod(share.cells), exchanges)
     return found
 
 

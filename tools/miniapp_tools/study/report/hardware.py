@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from ...style import colour, literal, new_figure
 from ...summary import Summary
@@ -99,6 +100,10 @@ def _roofline_chart(all_series: list[Series], last: Point) -> Figure:
         )
     axes.set(title=f"On {last.ranks} ranks", xscale="log", yscale="log")
     axes.set(xlabel="operations a byte", ylabel="GFLOP/s")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 3)))
+        axis.set_major_formatter("{x:,g}")
+        axis.set_minor_formatter(NullFormatter())
     axes.grid()
     charts.legend_below(figure, axes)
     return figure

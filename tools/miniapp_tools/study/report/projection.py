@@ -10,7 +10,7 @@ from ...style import colour, new_figure
 from ...summary import Summary
 from ..definition import Study
 from ..machine import Given, Network
-from ..model import GREATEST_MISS, Model, read_ranks_alone
+from ..model import GREATEST_MISS, GREATEST_SCATTER, Model, read_ranks_alone
 from ..series import Series
 from . import charts
 from .page import Html, duration, heading, per, percent, picture, table, tag
@@ -21,6 +21,9 @@ MODEL = (
     " The network's figures give their cost, and that of all-reduces over a binary tree. The wait"
     " for the slowest rank, and the slowing of kernels on a fuller node, are fitted to the measured"
     " runs. The model knows nothing of a memory bus or a network that saturates beyond those."
+)
+UNTESTED = (
+    "The model is untested: it can meet any single point. Measure a second count of several ranks."
 )
 
 
@@ -62,10 +65,12 @@ def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
             alone, network, fitted, study.ranks_on_node(series.variant) or _full_node(fitted[-1])
         )
         yield tag("p", _inputs(model, network))
-        if miss := model.worst_miss(runs):
-            yield tag("p", _reason_to_withhold(model, miss), style="failed")
+        if reason := _reason_to_withhold(model, runs):
+            yield tag("p", f"The projection is withheld: {reason}", style="failed")
             yield _table(series, model, [run.ranks for run in runs])
         else:
+            if len(runs) == 1:
+                yield tag("p", UNTESTED, style="model")
             yield picture(_chart(series, model), "Modelled and measured time")
             yield _table(series, model, list(alone))
 
@@ -89,7 +94,14 @@ def _inputs(model: Model, network: Network) -> str:
     )
 
 
-def _reason_to_withhold(model: Model, run: Summary) -> str:
+def _reason_to_withhold(model: Model, runs: list[Summary]) -> str:
+    if model.scatter > GREATEST_SCATTER:
+        return (
+            "the ranks wait longer than their messages and any scatter of their kernels explain."
+            " They may have shared cores, or the network may be slower than the model's."
+        )
+    if not (run := model.worst_miss(runs)):
+        return ""
     modelled, computed = model.predict(run.ranks), run.compute.mean / run.units
     parts = {
         "computing": (computed, modelled.compute),
@@ -100,7 +112,7 @@ def _reason_to_withhold(model: Model, run: Summary) -> str:
     }
     part = max(parts, key=lambda name: abs(parts[name][0] - parts[name][1]))
     return (
-        f"The projection is withheld: on {run.ranks} ranks the model is off by"
+        f"on {run.ranks} ranks the model is off by"
         f" {percent(model.error(run), '+')}, which is more than {percent(GREATEST_MISS)}. Most of"
         f" that is {part}, which took {duration(parts[part][0])} {per(run.unit)} where the model"
         f" has {duration(parts[part][1])}."
