@@ -82,7 +82,8 @@ struct ResidualSweep {
                                          .writes(u)
                                          .remembers(u, tested)
                                          .adds_to(square)};
-  static constexpr sweep::Tuning tuning{.gpu_depth = 2, .cpu_depth = 2, .gpu_warps = 8};
+  /// A second sweep would not fit a GPU thread's registers.
+  static constexpr sweep::Tuning tuning{.gpu_depth = 1, .cpu_depth = 2, .gpu_warps = 8};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
