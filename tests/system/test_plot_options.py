@@ -33,7 +33,7 @@ def test_a_map_takes_a_region_a_range_and_an_interval(run):
     image = chart.images[0]
     assert list(image.get_extent()) == [177.9375, 186.0625, -2.0625, 3.0625]
     np.testing.assert_allclose(image.get_array(), run.field("ssh_max")[32:73, 48:113], atol=1e-5)
-    assert [*chart.get_xlim(), *chart.get_ylim()] == list(image.get_extent())
+    assert [*chart.get_xlim(), *chart.get_ylim()] == [178, 186, -2, 3]
     assert isinstance(image.norm, LogNorm) and (image.norm.vmin, image.norm.vmax) == (0.01, 2)
     labels = {text.get_text() for text in chart.texts}
     minutes = {int(label.removesuffix(" min")) for label in labels if label.endswith(" min")}

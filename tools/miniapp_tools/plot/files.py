@@ -40,6 +40,8 @@ class Axis:
     attributes: dict[str, str]
     first: int = 0
     """Of a cropped axis: the index in the file of its first cell."""
+    limits: tuple[float, float] | None = None
+    """Of a cropped axis: where a map ends, which may be within its outer cells."""
 
     def in_file(self, part: slice | NDArray[np.intp]) -> slice | NDArray[np.intp]:
         if not isinstance(part, slice):

@@ -59,7 +59,7 @@ def figure_of(axes: Axes) -> Figure:
 
 
 def map_axes(variable: Variable, title: str) -> Axes:
-    left, right, bottom, top = extent_of(variable)
+    (bottom, top), (left, right) = (axis.limits or axis.ends or (0, 1) for axis in variable.axes)
     stretch = 1.0
     if variable.axes[0].units == "degrees_north":
         stretch = 1 / math.cos(math.radians((bottom + top) / 2))

@@ -75,9 +75,9 @@ def _part(axis: Axis, low: float, high: float) -> Axis | None:
         return None
     centres = axis.centres[inside]
     half = (centres[1] - centres[0]) / 2
-    return replace(
-        axis, centres=centres, ends=(centres[0] - half, centres[-1] + half), first=int(inside[0])
-    )
+    ends = (centres[0] - half, centres[-1] + half)
+    limits = (max(low, ends[0]), min(high, ends[1]))
+    return replace(axis, centres=centres, ends=ends, first=int(inside[0]), limits=limits)
 
 
 def _range(name: str, low: str, high: str) -> Range:
