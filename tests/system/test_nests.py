@@ -76,6 +76,28 @@ def test_nests_flood_a_valley_as_a_fine_grid_does(miniapp, nesting):
     assert abs(valley["volume_error"]) < 1e-6
 
 
+def plain(x, y):
+    return np.where(x < 1500, 6 - x / 300, np.maximum(76 - x / 20, -20)) + 0 * y
+
+
+@BOTH_WAYS
+def test_a_bore_runs_through_nests_that_were_dry(miniapp, nesting):
+    nests = [
+        nest("town", (900, 1410), (300, 600)),
+        nest("square", (1200, 1380), (400, 500), parent="town"),
+    ]
+    arguments = {
+        "surface": lambda x, y: np.where(x > 2200, 14, 0 * y),
+        "seconds": 120,
+        "boundary": WALLS,
+    }
+    model = {"nesting": nesting}
+    nested = miniapp(write_nested(miniapp, plain, (3000, 900), 30, nests, model=model, **arguments))
+    fine = miniapp(write_nested(miniapp, plain, (3000, 60), 10, [], name="fine", **arguments))
+    expected = fine.field("flow_depth_max")[3, 120:138]
+    np.testing.assert_allclose(nested.field("square_flow_depth_max")[15, 1::3], expected, rtol=0.15)
+
+
 def test_two_way_nests_keep_the_volume(miniapp):
     case = write_nested(
         miniapp,
@@ -91,6 +113,26 @@ def test_two_way_nests_keep_the_volume(miniapp):
     results = miniapp(case).results
     displaced = 2 * np.pi * 4e3**2
     assert results["final_volume"] == pytest.approx(results["initial_volume"], abs=1e-4 * displaced)
+
+
+def test_noise_among_cliffs_stays_small_one_way_and_trips_the_guard_two_way(miniapp):
+    random = np.random.default_rng(3)
+    blocks, noise = random.uniform(-60, 20, (20, 20)), random.uniform(-1e-4, 1e-4, (120, 120))
+    case = write_nested(
+        miniapp,
+        lambda x, y: blocks[(y // 200).astype(int), (x // 200).astype(int)],
+        (4000, 4000),
+        100,
+        [nest("inner", (1200, 2800), (1200, 2800))],
+        surface=lambda *_: noise,
+        seconds=30_000,
+        model={"manning": 0},
+        boundary=WALLS,
+    )
+    one_way = miniapp(case)
+    assert np.nanmax(np.abs(one_way.field("inner_ssh"))) < 1e-3
+    two_way = miniapp(case, keys={"model.nesting": "two-way"}, status=3)
+    assert "the two-way nesting is unstable here" in two_way.stderr
 
 
 @BOTH_WAYS

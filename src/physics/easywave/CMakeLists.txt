@@ -19,6 +19,6 @@ miniapp_add_plugin(easywave
           source/formats/subfault.cpp source/formats/unit_sources.cpp
   KERNELS coast/gauges.cpp coast/grid.cpp coast/maps.cpp coast/scheme/cfl.cpp coast/scheme/state.cpp
           coast/scheme/stepper.cpp coast/simulation.cpp
-          nests/drive.cpp nests/nests.cpp nests/ocean_nests.cpp nests/window.cpp
-          nests/two_way/feedback.cpp nests/two_way/growth_guard.cpp
+          nests/drive.cpp nests/lookout.cpp nests/nests.cpp nests/ocean_nests.cpp
+          nests/window.cpp nests/two_way/feedback.cpp nests/two_way/growth_guard.cpp
           legacy/disturbed_region.cpp ocean/active_blocks.cpp ocean/ocean.cpp source/uplift.cpp)

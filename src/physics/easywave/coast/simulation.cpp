@@ -24,7 +24,7 @@ public:
         greatest_uplift_(greatest_uplift),
         grid_(Model(inputs.parameters()), std::move(setup), meshes.front()),
         nests_(inputs, nests::Outermost::of(grid_), std::move(nest_setups), meshes),
-        clock_(inputs.parameters(), grid_.longest_step()),
+        clock_(inputs.parameters(), nests_.step_share() * grid_.longest_step()),
         gauges_(inputs.pois(), nests_.grids(), clock_.most_samples(),
                 inputs.parameters().real("pois.interval")) {
     log::info(fmt::format("{}; {:g} s in steps of {:.3g} s", grid_.geometry().limits(),
@@ -35,7 +35,8 @@ public:
   Index advance(Index most) override {
     Index made = 0;
     while (made < most && !finished()) {
-      if (clock_.is_check_due()) clock_.check(grid_.longest_step(clock_.step(), time()));
+      if (clock_.is_check_due())
+        clock_.check(nests_.step_share() * grid_.longest_step(clock_.step(), time()));
       const Index count = std::min({nests_.empty() ? most - made : 1, clock_.steps_ahead(),
                                     quake_.steps_ahead(time(), clock_.step())});
       nests_.prepare(time());

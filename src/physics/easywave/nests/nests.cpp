@@ -1,9 +1,11 @@
 #include "easywave/nests/nests.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "easywave/nests/drive.hpp"
 #include "easywave/nests/keys.hpp"
+#include "easywave/nests/lookout.hpp"
 #include "easywave/nests/pace.hpp"
 #include "easywave/nests/two_way/feedback.hpp"
 #include "easywave/nests/window.hpp"
@@ -11,8 +13,10 @@
 namespace miniapp::easywave::nests {
 namespace {
 
-/// The coupling of a two-way nest is stable only well within the scheme's own limit.
-constexpr double two_way_share = 0.8;
+double shortest_side(const coast::Geometry& cells) {
+  const auto last_row = static_cast<double>(cells.lattice.nodes.y - 1);
+  return std::min({cells.height(), cells.width(0), cells.width(last_row)});
+}
 
 Sea flow_of(const coast::Grid& grid) {
   const coast::State& state = grid.state();
@@ -40,15 +44,14 @@ struct Nests::Nest {
       : grid(model, std::move(setup), mesh),
         window(parent, place, mesh, model.halo(), two_way),
         drive(model, grid, place.ratio),
-        step_share(two_way ? two_way_share : 1),
-        pace(place.ratio, step_share * grid.longest_step()) {}
+        pace(place.ratio, shortest_side(grid.geometry()), grid.longest_step()) {}
 
   coast::Grid grid;
   Window window;
   Drive drive;
-  /// The part of the flow's limit that a step may take.
-  double step_share;
   Pace pace;
+  /// A linear parent has no floods to look out for.
+  std::optional<Lookout> lookout;
   std::optional<Feedback> feedback;
   /// The steps that it made in its parent's last one.
   Index substeps = 1;
@@ -67,9 +70,12 @@ Nests::Nests(const Inputs& inputs, Outermost outermost, std::vector<coast::GridS
     nests_.push_back(
         std::make_unique<Nest>(model, place, std::move(setups[k - 1]), meshes[k], parent, two_way));
     children_.push_back(children_of(layout_, k));
-    if (!two_way) continue;
-    nest(k).feedback.emplace(model, nest(k).grid, place, nonlinear(place.parent)->geometry(),
-                             nest(k).window.owned());
+    const coast::Grid* const outer = nonlinear(place.parent);
+    if (outer == nullptr) continue;
+    Nest& own = nest(k);
+    own.lookout.emplace(*outer, place, own.pace.parent_steps_between_checks());
+    if (two_way)
+      own.feedback.emplace(model, own.grid, place, outer->geometry(), own.window.owned());
   }
   if (two_way && !empty()) guard_.emplace(layout_, grids());
 }
@@ -133,9 +139,7 @@ void Nests::catch_up(std::size_t grid, double start, double step) {
 
 void Nests::subcycle(std::size_t grid, double start, double parent_step) {
   Nest& own = nest(grid);
-  if (own.pace.is_check_due()) {
-    own.pace.check(own.step_share * own.grid.longest_step(own.pace.last_step(), start));
-  }
+  if (own.pace.is_check_due()) check_step(grid, start);
   own.substeps = own.pace.steps_in(parent_step);
   const double step = parent_step / static_cast<double>(own.substeps);
   const coast::Steps all{start, step, 0, own.substeps};
@@ -149,6 +153,16 @@ void Nests::subcycle(std::size_t grid, double start, double parent_step) {
     if (own.feedback) own.feedback->damp(step);
     catch_up(grid, start + static_cast<double>(k) * step, step);
   }
+}
+
+void Nests::check_step(std::size_t grid, double time) {
+  Nest& own = nest(grid);
+  double flood_speed = own.lookout ? own.lookout->flood_speed() : 0;
+  if (const std::size_t parent = layout_[grid].parent;
+      parent > 0 && own.lookout && own.lookout->sees_boundary()) {
+    flood_speed = std::max(flood_speed, nest(parent).pace.flood_speed());
+  }
+  own.pace.check(step_share() * own.grid.longest_step(own.pace.last_step(), time), flood_speed);
 }
 
 void Nests::add_uplift(Index phase) {

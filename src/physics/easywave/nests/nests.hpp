@@ -40,6 +40,9 @@ public:
   [[nodiscard]] bool empty() const { return nests_.empty(); }
   /// Returns the grids of the nonlinear model, each after its parent.
   [[nodiscard]] std::vector<coast::Grid*> grids() const;
+  /// Returns the part of its flow's limit that any grid's step may take. Two-way coupling is
+  /// stable only well within that limit.
+  [[nodiscard]] double step_share() const { return guard_ ? 0.8 : 1; }
 
   /// These go before and after each step of the outermost grid, which begins at `start`.
   void prepare(double start);
@@ -68,6 +71,7 @@ private:
   /// Brings a grid's children through the step that it has just made.
   void catch_up(std::size_t grid, double start, double step);
   void subcycle(std::size_t grid, double start, double parent_step);
+  void check_step(std::size_t grid, double time);
 
   Layout layout_;
   Outermost outermost_;

@@ -11,6 +11,8 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 /// A step may exceed the flow's limit by this factor, which leaves it stable, and is then cut to as
 /// far below the limit.
 constexpr double leeway = 1.1;
+/// The part of a cell that the tip of an approaching flood may cross in a step.
+constexpr double flood_courant = 0.7;
 /// A check costs about one step.
 constexpr double steps_between_checks = 24;
 /// After so many steps, the step may rise to this part of their least limit.
@@ -19,12 +21,18 @@ constexpr double calm_share = 0.8;
 
 }  // namespace
 
-Pace::Pace(int ratio, double longest) : ratio_(ratio), state_(entries) {
+Pace::Pace(int ratio, double cell, double longest) : ratio_(ratio), cell_(cell), state_(entries) {
   state_[allowed] = longest;
   state_[shortest] = state_[least_limit] = endless;
 }
 
-void Pace::check(double longest) {
+Index Pace::parent_steps_between_checks() const {
+  return static_cast<Index>(std::ceil(steps_between_checks / ratio_));
+}
+
+void Pace::check(double longest, double flood_speed) {
+  state_[flood] = flood_speed;
+  if (flood_speed > 0) longest = std::min(longest, flood_courant * cell_ / flood_speed);
   const bool shortens = state_[allowed] > leeway * longest;
   state_[least_limit] = std::min(state_[least_limit], longest);
   if (shortens) state_[allowed] = longest / leeway;
