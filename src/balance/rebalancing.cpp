@@ -57,7 +57,7 @@ public:
 
   void restore(const SavedState& saved) override {
     simulation_->restore(saved);
-    first_step_ = step_ = saved.step();
+    first_step_ = last_cut_ = step_ = saved.step();
     plan_look();
   }
 
@@ -85,43 +85,44 @@ private:
   void look() {
     const Timed timed("rebalance");
     std::vector<Workload> workloads = simulation_->workloads();
-    std::vector<double> active;
-    for (Workload& workload : workloads) {
-      workload.add_up(comm_);
-      active.push_back(workload.active());
-    }
-    std::vector<double> rates;
-    for (std::size_t k = 0; k < last_active_.size(); ++k) {
-      rates.push_back(std::max(active[k] - last_active_[k], 0.0) /
-                      static_cast<double>(step_ - last_look_));
-    }
-    last_active_ = active;
-    last_look_ = step_;
+    for (Workload& workload : workloads) workload.add_up(comm_);
+    const std::vector<Workload> earlier = std::exchange(workloads_, std::move(workloads));
+    const auto interval = static_cast<double>(step_ - std::exchange(last_look_, step_));
     plan_look();
-    if (rates.empty()) return;
-    const auto better = better_partitions(workloads, rates);
+    if (earlier.empty()) return;
+    std::vector<double> rates;
+    for (std::size_t k = 0; k < earlier.size(); ++k) {
+      rates.push_back(std::max(workloads_[k].active() - earlier[k].active(), 0.0) / interval);
+    }
+    const auto better = better_partitions(earlier, rates);
     // The all-reduce makes sure that all ranks act alike.
     if (!comm_.any(!better || !has_room_for(*better) || is_too_soon())) restart(*better);
   }
 
-  /// Returns the steps for which new cuts would serve: until the work has grown by a half, or the
-  /// run ends.
+  [[nodiscard]] double steps_left() const {
+    return static_cast<double>(step_) * (1 / fraction_done() - 1);
+  }
+
+  /// Returns the steps for which new cuts are made: until the work has grown by a half, or the run
+  /// ends.
   [[nodiscard]] double horizon(const std::vector<double>& rates) const {
-    const double left = static_cast<double>(step_) * (1 / fraction_done() - 1);
     const double rate = std::reduce(rates.begin(), rates.end());
-    const double active = std::reduce(last_active_.begin(), last_active_.end());
-    return rate > 0 ? std::min(left, 0.5 * active / rate) : left;
+    double active = 0;
+    for (const Workload& workload : workloads_) active += workload.active();
+    return rate > 0 ? std::min(steps_left(), 0.5 * active / rate) : steps_left();
   }
 
   [[nodiscard]] std::optional<std::vector<Partition>> better_partitions(
-      const std::vector<Workload>& workloads, const std::vector<double>& rates) const {
-    const double steps = horizon(rates);
+      const std::vector<Workload>& earlier, const std::vector<double>& rates) const {
+    const double ahead = horizon(rates);
+    // Cuts that have been poor for long would stay so beyond the horizon, for about as long again.
+    const double steps = std::min(steps_left(), ahead + static_cast<double>(step_ - last_cut_));
     std::vector<CostMap> costs;
     std::vector<double> loads(comm_.size());
     double least_restart = 0;
-    for (std::size_t k = 0; k < workloads.size(); ++k) {
+    for (std::size_t k = 0; k < workloads_.size(); ++k) {
       const MovableMesh& mesh = plan_.meshes[k];
-      costs.push_back(workloads[k].forecast(rates[k] * steps));
+      costs.push_back(workloads_[k].forecast(rates[k] * ahead, &earlier[k]));
       std::ranges::transform(loads, costs_of(partitions_[k], costs[k], mesh.rules, comm_.size()),
                              loads.begin(), std::plus());
       least_restart += mesh.restart_cost * box_of(costs[k].cells()).cells() / comm_.size();
@@ -178,6 +179,7 @@ private:
     simulation_->restore(saved);
     traffic() = before;
     ++restarts_;
+    last_cut_ = step_;
     restart_seconds_ = watch.seconds();
     since_restart_ = {};
   }
@@ -199,8 +201,9 @@ private:
   Index step_ = 0;
   Index last_look_ = 0;
   Index next_look_ = 0;
-  /// The cost of a step on each mesh at the last look.
-  std::vector<double> last_active_;
+  Index last_cut_ = 0;
+  /// They are those of the last look.
+  std::vector<Workload> workloads_;
   Movable::Work mine_;
   double busiest_ = 0;
   Index restarts_ = 0;

@@ -115,13 +115,17 @@ std::vector<double> Workload::distances_from_active() const {
   return distances;
 }
 
-CostMap Workload::forecast(double growth) const {
+CostMap Workload::forecast(double growth, const Workload* earlier) const {
   if (growth <= 0) return {cells_, side_, active_};
   const std::vector<double> distances = distances_from_active();
+  const std::vector<double> before =
+      earlier != nullptr ? earlier->distances_from_active() : distances;
   std::map<double, std::vector<Index>> fronts;
   for (Index tile = 0; tile < std::ssize(distances); ++tile) {
-    if (dormant_[tile] > 0 && distances[tile] < unreachable)
-      fronts[distances[tile]].push_back(tile);
+    if (dormant_[tile] == 0 || distances[tile] == unreachable) continue;
+    // A front that has not moved by a whole tile may still be creeping.
+    const double advance = before[tile] < unreachable ? before[tile] - distances[tile] : 0;
+    fronts[distances[tile] / std::max(advance, 0.5)].push_back(tile);
   }
   std::vector<double> costs = active_;
   double woken = 0;

@@ -47,7 +47,9 @@ public:
   [[nodiscard]] double active() const;
   /// Returns the mean cost of a step over a time in which `active()` rises steadily by `growth`.
   /// The dormant cells are taken to wake in the order of their distance from the active ones.
-  [[nodiscard]] CostMap forecast(double growth) const;
+  /// Given an `earlier` workload, that distance is divided by how far the front there has come
+  /// since.
+  [[nodiscard]] CostMap forecast(double growth, const Workload* earlier = nullptr) const;
 
 private:
   [[nodiscard]] std::vector<double> distances_from_active() const;
