@@ -196,6 +196,16 @@ def test_the_step_shortens_as_water_runs_down_a_slope(miniapp):
     assert np.nanmax(np.abs(run.field("east_velocity"))) < np.sqrt(2 * GRAVITY * 100)
 
 
+def test_a_flow_that_outgrows_the_step_at_once_fails_until_the_step_is_shorter(miniapp):
+    limits, nodes = (0, 400, 0, 8), (101, 3)
+    keys = channel(miniapp) | {
+        "grid.file": grid(miniapp, "cliff", lambda x, _: 1 + 100 * (x < 300), limits, nodes),
+        "initial.surface": grid(miniapp, "pond", lambda x, _: 102 * (x < 30), limits, nodes),
+    }
+    assert "give a shorter time.step" in run_case(miniapp, keys, status=3).stderr
+    assert run_case(miniapp, keys | {"time.step": 0.01}).field("ssh_max")[1, -1] > 1
+
+
 def test_the_linear_model_takes_steps_below_a_second(miniapp):
     keys = {
         "model.equations": "linear",
@@ -255,6 +265,7 @@ def test_a_series_may_be_saved_by_a_spreadsheet(miniapp):
         ({"model.coriolis": True}, "", "needs geographic coordinates"),
         ({"boundary.west": "wave"}, "", "needs boundary.west_series"),
         ({"boundary.west": "wave"}, "0 0\n1;0,5\n", "series.txt:2: expected a time"),
+        ({"boundary.west": "wave"}, "n/a 0\n1 0\n2 0\n", "series.txt:1: the time must be"),
         ({"boundary.west": "wave"}, "0 0\n2 1\n1 0\n", "the times must rise"),
         ({"boundary.west": "wave"}, "0 0\n1 9999\n", "missing values"),
     ],

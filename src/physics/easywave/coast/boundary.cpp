@@ -13,12 +13,19 @@ namespace {
 /// No tide or tsunami comes near this height, in metres, and the usual no-data values exceed it.
 constexpr double highest_level = 500;
 
+/// A damaged first row, such as "n/a 0.5", must not pass for a title.
+bool is_series_title(const std::vector<std::string_view>& words) {
+  if (looks_like_number(words.front())) return false;
+  if (!looks_like_number(words.back())) return true;
+  return words.size() > 2 && !looks_like_number(words.end()[-2]);
+}
+
 /// Takes lines of a time and a height. Titles may precede them.
 LevelSeries parse_series(std::string_view text, const std::string& name) {
   LevelSeries series;
   for (const Line& line : lines_with_content(text, name)) {
     const std::vector<std::string_view> words = split_words(line.text, " \t,;\"");
-    if (words.empty() || (series.times.empty() && !looks_like_number(words[0]))) continue;
+    if (words.empty() || (series.times.empty() && is_series_title(words))) continue;
     // Decimal commas make more than two words, and so cannot be misread.
     if (words.size() != 2) {
       throw InputError(line.origin,

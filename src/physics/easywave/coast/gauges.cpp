@@ -69,6 +69,7 @@ Gauges::Gauges(const std::vector<Poi>& pois, std::vector<Grid*> grids, Index cap
   const int ranks = outermost.comm.size();
   const Decomposition by_rank{outermost.comm, {{ranks, 1}, Split{ranks, 1}}, {}, outermost.options};
   std::vector<SamplePoint> owners;
+  owners.reserve(points_.size());
   for (const Point& point : points_) {
     owners.push_back({grids_[point.grid]->mesh().partition.owners(point.cell).front(), 0});
   }
@@ -119,6 +120,7 @@ void Gauges::record(Index sample) {
 std::vector<Variable> Gauges::variables(Index samples) {
   if (points_.empty()) return {};
   std::vector<std::string> names;
+  names.reserve(points_.size());
   for (const Point& point : points_) names.push_back(point.name);
   Axis pois = Axis::labelled(prefix_ + "poi", names);
   pois.attributes = {{"long_name", "Point of interest"}, {"names", join(names, " ")}};

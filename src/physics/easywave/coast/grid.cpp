@@ -12,6 +12,7 @@ namespace {
 
 std::vector<RowMetric> rows_of(const Geometry& geometry) {
   std::vector<RowMetric> rows;
+  rows.reserve(geometry.lattice.nodes.y);
   for (Index y = 0; y < geometry.lattice.nodes.y; ++y) rows.push_back(geometry.row(y));
   return rows;
 }

@@ -21,18 +21,18 @@ public:
   void advance(const StepSettings& settings, State& state, Index first, Index count) override {
     Kernel kernel{settings};
     // The bed stands in for a field that the case does not have, and is never written.
-    const auto any = [&](const Field<float>& field) -> const Field<float>& {
-      return is_allocated(field) ? field : state.bed;
+    const auto any = [&](Field<float> State::*member) -> const Field<float>& {
+      return is_allocated(state.*member) ? state.*member : state.bed;
     };
     if constexpr (Detailed) {
       sweep_.advance(kernel,
-                     {state.surface, state.u, state.v, state.bed, state.peak, any(state.arrival),
-                      any(state.manning), any(state.trough), any(state.peak_time), any(state.speed),
-                      any(state.momentum_flux)},
+                     {state.surface, state.u, state.v, state.bed, state.peak, any(&State::arrival),
+                      any(&State::manning), any(&State::trough), any(&State::peak_time),
+                      any(&State::speed), any(&State::momentum_flux)},
                      count, first);
     } else {
       sweep_.advance(kernel,
-                     {state.surface, state.u, state.v, state.bed, state.peak, any(state.arrival)},
+                     {state.surface, state.u, state.v, state.bed, state.peak, any(&State::arrival)},
                      count, first);
     }
   }
