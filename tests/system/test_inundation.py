@@ -196,6 +196,21 @@ def test_the_step_shortens_as_water_runs_down_a_slope(miniapp):
     assert np.nanmax(np.abs(run.field("east_velocity"))) < np.sqrt(2 * GRAVITY * 100)
 
 
+def test_the_step_recovers_after_a_bore_with_the_same_bits_across_a_resume(miniapp):
+    keys = channel(miniapp, depth=2) | {
+        "boundary.east": "open",
+        "boundary.west": "wave",
+        "boundary.west_series": pulse(miniapp, 2),
+        "model.manning": 0.02,
+        "time.seconds": 20_000,
+    }
+    whole = run_case(miniapp, keys)
+    assert whole.summary["steps"] < 0.9 * 20_000 / whole.results["time_step"]
+    folder = run_case(miniapp, keys | {"run.stop_after": 900}, status=STOPPED).output
+    run_case(miniapp, keys, "--resume", output=folder)
+    assert_same_datasets(whole.output / "result.h5", folder / "result.h5")
+
+
 def test_a_flow_that_outgrows_the_step_at_once_fails_until_the_step_is_shorter(miniapp):
     limits, nodes = (0, 400, 0, 8), (101, 3)
     keys = channel(miniapp) | {

@@ -15,6 +15,10 @@ constexpr double most_between_checks = 64;
 /// The step may exceed the flow's limit by this factor, which leaves it stable, and is then cut to
 /// as far below the limit.
 constexpr double slack = 1.05;
+/// A step that often goes up and down can make the scheme resonate. So it grows only after this
+/// many checks, and only if all of them allowed it to grow by this factor.
+constexpr double checks_before_growth = 16;
+constexpr double least_growth = 1.25;
 constexpr double rounding = Timetable::rounding;
 
 double steps_in(double span, double longest) {
@@ -44,11 +48,12 @@ Clock::Clock(const Parameters& parameters, double longest)
       log::warn(fmt::format("the flow allows steps of {:.3g} s, which replace time.step", longest));
     }
   }
+  first_allowed_ = state_[least_allowed] = state_[allowed];
   state_[check_every] = least_between_checks;
   begin_leg(0);
 }
 
-double Clock::usual_step() const { return tick_ / steps_in(tick_, state_[allowed]); }
+double Clock::shortest_step() const { return tick_ / steps_in(tick_, state_[least_allowed]); }
 
 Index Clock::steps_ahead() const {
   return std::min(count(leg_steps) - count(leg_done), count(until_check));
@@ -66,12 +71,27 @@ void Clock::check(double longest) {
   const bool shortens = step() > slack * longest;
   // The limit also binds the later legs, whose steps may be longer than this one's.
   if (state_[allowed] > slack * longest) state_[allowed] = longest / slack;
-  if (shortens) {
+  state_[least_allowed] = std::min(state_[least_allowed], state_[allowed]);
+  const bool lengthens = try_to_lengthen(longest);
+  if (shortens || lengthens) {
     begin_leg(time());
     state_[check_every] = least_between_checks;
   }
   state_[until_check] = state_[check_every];
   state_[check_every] = std::min(2 * state_[check_every], most_between_checks);
+}
+
+bool Clock::try_to_lengthen(double longest) {
+  if (state_[allowed] == first_allowed_ || longest < least_growth * state_[allowed]) {
+    state_[calm_checks] = 0;
+    return false;
+  }
+  state_[calm_step] =
+      std::min(longest / slack, state_[calm_checks] > 0 ? state_[calm_step] : first_allowed_);
+  if (++state_[calm_checks] < checks_before_growth) return false;
+  state_[allowed] = state_[calm_step];
+  state_[calm_checks] = 0;
+  return true;
 }
 
 std::optional<Index> Clock::sample_due() const {

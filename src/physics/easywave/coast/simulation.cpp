@@ -28,7 +28,7 @@ public:
         gauges_(inputs.pois(), nests_.grids(), clock_.most_samples(),
                 inputs.parameters().real("pois.interval")) {
     log::info(fmt::format("{}; {:g} s in steps of {:.3g} s", grid_.geometry().limits(),
-                          clock_.duration(), clock_.usual_step()));
+                          clock_.duration(), clock_.shortest_step()));
     gauges_.record(0);
   }
 
@@ -79,7 +79,7 @@ public:
     // The steps since the last check must have been stable too.
     grid_.longest_step(clock_.step(), time());
     Results results{
-        .values = {{"time_step", clock_.usual_step()}, {"greatest_uplift", greatest_uplift_}}};
+        .values = {{"time_step", clock_.shortest_step()}, {"greatest_uplift", greatest_uplift_}}};
     for (auto& value : grid_.summary()) results.values.push_back(std::move(value));
     nests_.conclude(time(), results);
     std::vector<Results::Record> pois = gauges_.table(clock_.samples());
