@@ -10,7 +10,7 @@ import yaml
 from harness import EXAMPLES
 from matplotlib.colors import LogNorm
 from miniapp_tools.plot import files
-from miniapp_tools.plot.histories import residuals
+from miniapp_tools.plot.histories import histories, residuals
 from miniapp_tools.plot.maps import colouring_for, field_maps
 from miniapp_tools.plot.rays import profiles
 from miniapp_tools.plot.tsunami import tsunami_figures
@@ -133,3 +133,14 @@ def test_what_is_not_a_run_is_refused(tmp_path):
     with h5py.File(result, "r+") as file:
         file.attrs["format"] = 99
     assert "format 99" in plot(tmp_path, status=2).stderr
+
+
+def test_a_heat_transient_gets_its_flows_and_its_probes_by_name(miniapp):
+    probes = [{"name": name, "at": [0.1, 0.5]} for name in ("wärme", "x")]
+    case = {"physics": "heat", "mesh": {"cells": [8, 8]}, "probes": probes}
+    keys = {"boundaries.xmin.flux": 3, "time.step": 0.1, "time.max_steps": 4}
+    run = miniapp(miniapp.write("case.yaml", case), keys=keys)
+    figures = dict(histories(files.read_run(run.output).final))
+    np.testing.assert_allclose(figures["heat_flow_xmin"].axes[0].lines[0].get_ydata(), [3] * 5)
+    legend = figures["probe_temperature"].axes[0].get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == ["wärme", "x"]

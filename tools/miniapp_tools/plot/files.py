@@ -42,6 +42,8 @@ class Axis:
     """Of a cropped axis: the index in the file of its first cell."""
     limits: tuple[float, float] | None = None
     """Of a cropped axis: where a map ends, which may be within its outer cells."""
+    names: tuple[str, ...] = ()
+    """Of an axis of named points."""
 
     def in_file(self, part: slice | NDArray[np.intp]) -> slice | NDArray[np.intp]:
         if not isinstance(part, slice):
@@ -169,7 +171,9 @@ def _axis(scale: h5py.Dataset) -> Axis:
     edges = scale.file.get(f"{name}_edge")
     ends = None if edges is None else (edges[0], edges[-1])
     attributes = _attributes(scale)
-    return Axis(name, attributes["units"], scale[...], ends, attributes)
+    letters = scale.file.get(f"{name}_name", np.empty(0))[...]
+    names = tuple(text_of(b"".join(row)) for row in letters)
+    return Axis(name, attributes["units"], scale[...], ends, attributes, names=names)
 
 
 def _attributes(dataset: h5py.Dataset) -> dict[str, str]:

@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..style import new_figure
+from ..style import literal, new_figure
 from .curves import draw_family, evenly, spans_decades
 from .files import DataFile, Variable
 
 MOST_SOLVES = 100
 MOST_POINTS = 100
+MOST_IN_LEGEND = 10
 
 
 def histories(file: DataFile) -> Iterator[tuple[str, Figure]]:
@@ -43,8 +44,11 @@ def series(variable: Variable) -> Figure:
     curves = [(times.centres, values[:, k]) for k in chosen]
     scale = draw_family(axes, curves, points.centres[chosen])
     axes.set(title=variable.description, xlabel=times.label, ylabel=variable.label)
-    ticks = MaxNLocator(integer=True, min_n_ticks=1)
-    figure.colorbar(scale, ax=axes, label=points.label, ticks=ticks)
+    if 0 < len(points.names) <= MOST_IN_LEGEND:
+        axes.legend(axes.lines, map(literal, points.names))
+    else:
+        ticks = MaxNLocator(integer=True, min_n_ticks=1)
+        figure.colorbar(scale, ax=axes, label=points.label, ticks=ticks)
     return figure
 
 
