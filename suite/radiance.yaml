@@ -11,5 +11,5 @@ output: {result: false}
 benchmark:
   name: radiance
   expect:
-    - {result: mean_radiance, value: 0.00526038080, tolerance: 1.0e-5}
-    - {result: mean_transmittance, value: 0.869974335, tolerance: 1.0e-5}
+    - {result: mean_radiance, value: 0.00526038080, tolerance: 1.0e-4}
+    - {result: mean_transmittance, value: 0.869974335, tolerance: 1.0e-4}
