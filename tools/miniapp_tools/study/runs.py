@@ -53,6 +53,8 @@ class Run:
     folder: Path
     placement: Placement
     command: list[str]
+    repeat: int = 0
+    """From 1 for timed runs."""
     is_checked: bool = True
 
 
@@ -63,13 +65,13 @@ class Planner:
     retry_failed: bool
 
     def missing_runs(self) -> list[Run]:
-        """The smallest come first."""
+        """A point's repeats lie apart, so that one slow spell of the machine does not catch all."""
         study = self.study
         points = [(each, ranks) for each in study.variants for ranks in study.rank_counts(each)]
         probes = {run.folder: run for point in points for run in self._probes(*point)}
         runs = [*probes.values(), *(run for point in points for run in self._repeats(*point))]
         runs += [run for variant in study.variants for run in self._loopbacks(variant)]
-        return sorted(runs, key=lambda run: run.placement.ranks)
+        return sorted(runs, key=lambda run: (run.repeat, run.placement.ranks))
 
     def _probes(self, variant: Variant, ranks: int) -> Iterator[Run]:
         if (folder := self.study.probe_folder(variant, ranks)) and self._is_missing(folder):
@@ -86,17 +88,19 @@ class Planner:
         profiled = [*arguments, *_measuring(case, "kernels")]
         yield from [self._run("warm-up", warmup, variant, ranks, profiled)] * study.warmups
         timed = [*arguments, *_measuring(case, "energy")]
-        yield from (self._run(f"run {path.name}", path, variant, ranks, timed) for path in folders)
+        for path in folders:
+            run = self._run(f"run {path.name}", path, variant, ranks, timed)
+            yield replace(run, repeat=int(path.name))
 
     def _loopbacks(self, variant: Variant) -> Iterator[Run]:
         case = self.study.case_file(variant)
         shares = {share.name: share for share in read_shares(case)}.values()
-        # A size's repeats lie apart, so that one slow spell of the core does not catch them all.
         for repeat, share in itertools.product(range(1, self.study.repeats + 1), shares):
             if self._is_missing(folder := share.folder(case, repeat), checked=False):
                 arguments = [str(case), *_own_result_files(case), *share.arguments]
                 title = f"loopback of {share.name}, run {repeat}"
-                yield replace(self._run(title, folder, variant, 1, arguments), is_checked=False)
+                run = self._run(title, folder, variant, 1, arguments)
+                yield replace(run, repeat=repeat, is_checked=False)
 
     def _run(
         self, what: str, folder: Path, variant: Variant, ranks: int, arguments: list[str]

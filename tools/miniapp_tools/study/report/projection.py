@@ -38,14 +38,9 @@ def projections(study: Study, all_series: list[Series], given: Given) -> Iterato
 
 def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
     alone = read_ranks_alone(study.case_file(series.variant), study.repeats)
-    network, points = (
-        series.machine.network,
-        [each for each in series.measured if each.ranks in alone],
-    )
-    runs = [point.median for point in points]
-    fitted = [
-        run for point in points for run in point.runs if run.ranks <= (given.fit_up_to or run.ranks)
-    ]
+    network = series.machine.network
+    runs = [point.median for point in series.measured if point.ranks in alone]
+    fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks)]
     if not network:
         yield tag(
             "p",
