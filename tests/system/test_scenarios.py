@@ -79,7 +79,11 @@ def test_scenarios_flood_a_nested_coast(miniapp, base, case, equations):
     assert same(crests[3], single.field("shore_ssh_max"))
     assert same(run.field("shore_ssh_max"), np.fmax.reduce(crests))
     assert np.nanmax(run.field("shore_flow_depth_max_hazard")) > 0
-    assert sorted(run.field("poi_name")) == [b"coast", b"far", b"near"]
+    assert sorted(name.tobytes().strip(b"\0") for name in run.field("poi_name")) == [
+        b"coast",
+        b"far",
+        b"near",
+    ]
     run_tool("miniapp-plot", run.output, cwd=miniapp.folder)
     assert (run.output / "plots" / "shore_hazard_1000.png").exists()
 
