@@ -22,7 +22,7 @@ BUOYS = "21418 148.69 38.71 0\n21401 152.58 42.62 0\n21413 152.12 30.52 0\n21419
 
 @dataclass
 class Size:
-    limits: tuple[int, int, int, int]
+    limits: tuple[float, float, float, float]
     nodes: tuple[int, int]
     flags: str
 

@@ -103,3 +103,9 @@ def test_progress_is_a_bar_on_a_terminal_unless_the_launcher_holds_it_back(minia
     os.close(ours)
     assert (b"progress:" in shown) == passes_whole_lines
     assert bool(re.search(rb"\[[# ]{30}\]", shown)) != passes_whole_lines
+
+
+def test_what_a_plan_tells_stays_out_of_a_printed_case_and_a_quiet_run(miniapp):
+    case = EXAMPLES / "tohoku.yaml"
+    assert miniapp(case, "--print-case").stdout.startswith("physics: easywave\n")
+    assert miniapp(case, keys={"output.quiet": True, "time.minutes": 1}).stdout == ""

@@ -11,6 +11,7 @@
 #include "miniapp/detail/core/case/files_read.hpp"
 #include "miniapp/detail/core/case/text.hpp"
 #include "miniapp/detail/core/case/yaml.hpp"
+#include "miniapp/detail/core/runtime/log.hpp"
 
 namespace miniapp::app {
 namespace {
@@ -178,6 +179,8 @@ Case load_case(const CommandLine& command, const Communicator& comm) {
 
   Formats::check(parameters);
 
+  // A plan may tell what it has read, which must not end up in a printed case.
+  log::set_quiet(command.print_case || parameters.flag("output.quiet"));
   const std::size_t reads_before_plan = files_read().size();
   const std::filesystem::path folder = command.output.value_or("out" / first.stem());
   const auto plan = [&] {

@@ -36,7 +36,6 @@ Execution::Execution(const CommandLine& command, RunOptions options)
 
 /// Splits the mesh, starts the devices and connects the ranks, and notes all that in the summary.
 Decomposition3 Execution::place_on_ranks() {
-  log::set_quiet(case_.parameters.flag("output.quiet"));
   const Layout layout = lay_out(case_, comm_.size());
   const Devices devices = start_devices(comm_);
   if (options_.own_stream) this_run().stream = device::make_stream();
