@@ -6,7 +6,7 @@ grid:
 nests:
   - name: coast
     file: bay/coast.grd
-    ratio: 4
+    ratio: 6
   - name: bay
     parent: coast
     longitudes: [170.38, 170.62]
@@ -19,6 +19,7 @@ nests:
 model:
   equations: nonlinear
 source:
+  cutoff_fraction: 0.012
   faults:
     - {location: [171.5, 31.25, 18], strike: 180, dip: 15, rake: 90, size: [180, 70], slip: 9}
 time:

@@ -10,7 +10,7 @@ Array = NDArray[np.float64]
 
 # The west, east, south and north limits in degrees, and the nodes along each axis.
 FILES = {
-    "ocean.grd": ((170, 173, 30, 32.5), (181, 151)),
+    "ocean.grd": ((169, 173.5, 29.5, 33), (181, 141)),
     "coast.grd": ((170.25, 170.95, 30.95, 31.55), (169, 145)),
     "town.grd": ((170.405, 170.475, 31.225, 31.275), (169, 121)),
 }

@@ -31,6 +31,20 @@ TEST(Workload, WakesTheNearestCellsFirstAndNoneBehindAGap) {
   EXPECT_NEAR(costs.of({80, 160, 0, 8}), 0, 1e-9);
 }
 
+TEST(Workload, SpreadsWhereTheFrontHasMoved) {
+  const auto active_up_to = [](Index end) {
+    Workload workload({320, 8});
+    workload.add({0, 96, 0, 8}, 1, dormant);
+    workload.add({96, end, 0, 8}, 1, active);
+    workload.add({end, 320, 0, 8}, 1, dormant);
+    return workload;
+  };
+  const Workload earlier = active_up_to(104);
+  const CostMap costs = active_up_to(168).forecast(4 * 64, &earlier);
+  EXPECT_NEAR(costs.of({0, 96, 0, 8}), 0, 1e-9);
+  EXPECT_NEAR(costs.of({168, 320, 0, 8}), 2 * 64, 1e-9);
+}
+
 TEST(Cuts, BalanceScatteredWork) {
   std::mt19937 random(7);
   for (int ranks = 2; ranks <= 12; ++ranks) {

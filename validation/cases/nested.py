@@ -93,6 +93,10 @@ def growth(lab: Lab, figure: Figure, keys: dict[str, object], days: int) -> Iter
         name = f"{coupling}: energy in the last {12 * days} hours against the first"
         yield Measure(name, late.mean() / early.mean() - 1)
         yield Measure(f"{coupling}: growth", max(late.mean() / early.mean() - 1, 0), 0)
+        eighths = [part.mean() for part in np.array_split(energies.sum(axis=1), 8)]
+        yield Measure(
+            f"{coupling}: the last eighth against the lowest", eighths[-1] / min(eighths) - 1
+        )
         axes.stackplot(hours, energies.T[::-1], labels=["inner", "middle", "outermost"])
         axes.set(title=coupling, xlabel="time (h)", xlim=(0, 24 * days))
     figure.axes[0].set_ylabel("energy for unit density (m⁵/s²)")

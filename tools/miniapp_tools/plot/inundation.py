@@ -45,6 +45,8 @@ def inundation_map(file: DataFile, prefix: str) -> Figure:
             picture[np.isfinite(values)] = colours.to_rgba(values[np.isfinite(values)])
         extent = extent_of(file[f"{each}bed"])
         axes.imshow(picture, aspect="auto", origin="lower", extent=extent, interpolation="nearest")
+    # The coordinates of a small nest have many digits.
+    figure_of(axes).set_figwidth(figure_of(axes).get_figwidth() + 0.7)
     axes.ticklabel_format(useOffset=False)
     axes.locator_params(nbins=6)
     _add_scale(axes, flood, 0.53, "flow depth on land (m)")
