@@ -39,11 +39,10 @@ struct ChebyshevSweep {
                                               .gpu_warps = UsesDiagonal ? 12 : 8,
                                               .cpu_columns = 4096 / sizeof(Real),
                                               .gpu_sweeps_per_exchange = 20};
-  /// In 3-D the tile overlap grows much faster with the depth. Two sweeps take a GPU thread 240
-  /// registers in double precision and 160 in single, which leaves room for 8 and 12 warps.
-  static constexpr sweep::Tuning tuning_in_3d{.gpu_depth = UsesDiagonal ? 1 : 2,
-                                              .cpu_depth = 3,
-                                              .gpu_warps = std::is_same_v<Real, float> ? 12 : 8};
+  /// In 3-D two sweeps fill a GPU thread's registers: 255 with 8 warps in double precision, and 128
+  /// with 16 warps in single.
+  static constexpr sweep::Tuning tuning_in_3d{
+      .gpu_depth = 2, .cpu_depth = 3, .gpu_warps = std::is_same_v<Real, float> ? 16 : 8};
   static constexpr sweep::Tuning tuning = D == 3 ? tuning_in_3d : tuning_in_2d;
 
   struct alignas(2 * sizeof(Real)) Step {

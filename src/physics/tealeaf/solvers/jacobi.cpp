@@ -82,8 +82,7 @@ struct ResidualSweep {
                                          .writes(u)
                                          .remembers(u, tested)
                                          .adds_to(square)};
-  /// A second sweep would not fit a GPU thread's registers.
-  static constexpr sweep::Tuning tuning{.gpu_depth = 1, .cpu_depth = 2, .gpu_warps = 8};
+  static constexpr sweep::Tuning tuning{.gpu_depth = 2, .cpu_depth = 2, .gpu_warps = 8};
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
