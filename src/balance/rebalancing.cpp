@@ -90,9 +90,9 @@ private:
     const auto interval = static_cast<double>(step_ - std::exchange(last_look_, step_));
     plan_look();
     if (earlier.empty()) return;
-    std::vector<double> rates;
+    std::vector<double> rates(earlier.size());
     for (std::size_t k = 0; k < earlier.size(); ++k) {
-      rates.push_back(std::max(workloads_[k].active() - earlier[k].active(), 0.0) / interval);
+      rates[k] = std::max(workloads_[k].active() - earlier[k].active(), 0.0) / interval;
     }
     const auto better = better_partitions(earlier, rates);
     // The all-reduce makes sure that all ranks act alike.
