@@ -57,20 +57,23 @@ public:
   Result solve(const Field<double, D>& u, const Field<double, D>& f) override {
     Result result;
     Convergence& course = result.convergence;
-    update_residual(u, f, result);
-    course.tests.push_back({0, result.residual});
+    const double factor = update_residual(u, f, result);
+    course.tests.push_back({0, factor * result.residual});
     const StoppingCriterion criterion{
-        std::max(options_.tolerance * result.residual, options_.absolute_tolerance),
+        std::max(options_.tolerance * course.error(), factor * options_.absolute_tolerance),
         options_.max_iterations};
-    if (!criterion.ends_after(0, result.residual)) {
+    if (!criterion.ends_after(0, course.error())) {
       const double mean = is_singular ? mean_of(u, a_, mesh) : 0;
       u_ = u;
+      scale(u, factor, mesh);
       cg_->run(criterion, course);
+      scale(u, 1 / factor, mesh);
       u_ = {};
       if (is_singular) add_constant(u, mean - mean_of(u, a_, mesh), a_, mesh);
       update_residual(u, f, result);
     }
-    course.converged = criterion.is_met(course.error());
+    course.converged = criterion.is_met(course.error()) && std::isfinite(result.residual);
+    for (Convergence::Test& test : course.tests) test.error /= factor;
     return result;
   }
 
@@ -92,14 +95,23 @@ private:
         ErrorMeasure::residual);
   }
 
-  void update_residual(const Field<double, D>& u, const Field<double, D>& f, Result& result) {
+  /// Sets r = factor · (f − A u), and returns the factor. That is 1, unless squares of the residual
+  /// could leave the range of doubles.
+  double update_residual(const Field<double, D>& u, const Field<double, D>& f, Result& result) {
     exchange_({u});
     march("solve: true residual", mesh.local(),
           InnerResidual<D, Matrix>{a_, Domain<D>(mesh), u, f, r_});
     for (const BoundaryLayer<D>& layer : layers) layer.add_inflow(a_, u, r_);
     if (is_singular) result.imbalance = mean_of(r_, a_, mesh);
-    result.residual = balance_residual(r_, result.imbalance, a_, mesh);
+    double squares = balance_residual(r_, result.imbalance, a_, mesh);
     count_bytes_per_cell(mesh, 40 + 16 * arrays_of<Matrix>);
+    const double factor = squares > 1e-100 && squares < 1e100 ? 1 : normalising_factor(r_, mesh);
+    if (factor != 1) {
+      scale(r_, factor, mesh);
+      squares = balance_residual(r_, 0, a_, mesh);
+    }
+    result.residual = std::sqrt(squares) / factor;
+    return factor;
   }
 
   Matrix a_;

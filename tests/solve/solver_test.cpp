@@ -210,6 +210,8 @@ TEST(Solver, WorksInAnyUnits) {
   const Index plain = iterations(1, 1, 1);
   EXPECT_EQ(iterations(1e-12, 1e30, 1e-60), plain);
   EXPECT_EQ(iterations(1e15, 1e-30, 1e60), plain);
+  EXPECT_EQ(iterations(1, 1, 1e-200), plain);
+  EXPECT_EQ(iterations(1, 1, 1e200), plain);
 }
 
 TEST(Solver, StopsAtItsLimits) {

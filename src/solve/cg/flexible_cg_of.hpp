@@ -15,6 +15,7 @@ inline constexpr bool is_mixed = std::is_same_v<Real, float>;
 /// Holds the scalars for one step along a new search direction.
 struct Step {
   double alpha = 0;
+  double last_alpha = 0;
   double beta = 0;
   /// The preconditioner is given r / unit, which stays near 1 as the solve converges.
   double unit = 1;
@@ -41,11 +42,12 @@ struct ChooseStep {
     const double beta = cg.has_direction ? -p_dot_az / cg.p_dot_ap : 0;
     if (tests_error && cg.has_direction) {
       cg.monitor.test(math::sqrt(math::fabs(r_dot_z) * cg.step.unit), {cg.step.alpha, beta});
+      if (cg.monitor.has_ended) return;
     }
     cg.has_direction = true;
     cg.p_dot_ap = z_dot_az + beta * p_dot_az;
     const double unit = rescales ? cg.monitor.error : 1;
-    cg.step = {r_dot_z == 0 ? 0 : r_dot_z / cg.p_dot_ap, beta, unit, 1 / unit};
+    cg.step = {r_dot_z == 0 ? 0 : r_dot_z / cg.p_dot_ap, cg.step.alpha, beta, unit, 1 / unit};
   }
 
   CgState* state;
@@ -112,6 +114,8 @@ struct FirstInput {
 /// Takes one step of CG, and gives a cell's term of ‖r′‖²:
 ///
 ///     p′ = z + β p,    u′ = u + α p′,    r′ = r − α A p′
+///
+/// Every second step adds both the old and the new direction to u, and the others leave it alone.
 template <class Real, int D, class Matrix>
 struct TakeStep {
   struct Next {
@@ -130,13 +134,14 @@ struct TakeStep {
     const auto next_p = cross_at<double, D>(
         [&](int x, int y, int layer) { return multiply_add(beta, p(x, y, layer), z(x, y, layer)); },
         i, j, k);
-    const double old_u = u(i, j, k);
+    const double old_u = updates_u ? u(i, j, k) : 0;
+    const Real old_p = p(i, j, k);
     const double old_r = r(i, j, k);
     const auto row = a.row(i, j, k);
     const double next_r = multiply_add(-step.alpha, row.times(next_p), old_r);
     const double scaled = step.inverse_unit * next_r;
-    const double next_u = multiply_add(step.alpha, next_p.centre, old_u);
-    return {has_ended ? 0 : static_cast<Real>(next_p.centre),
+    const double next_u = multiply_add(step.alpha, next_p.centre, multiply_add<double>(step.last_alpha, old_p, old_u));
+    return {has_ended ? old_p : static_cast<Real>(next_p.centre),
             has_ended ? old_u : next_u,
             has_ended ? old_r : next_r,
             input_of(row, scaled, inverse_unit_of_diagonal),
@@ -145,7 +150,7 @@ struct TakeStep {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, const Next& next) const {
     new_p(i, j, k) = next.p;
-    u(i, j, k) = next.u;
+    if (updates_u) u(i, j, k) = next.u;
     r(i, j, k) = next.r;
     if constexpr (is_mixed<Real>) single(i, j, k) = next.single;
   }
@@ -163,9 +168,22 @@ struct TakeStep {
   Field<double, D> r;
   Field<float, D> single;
   double inverse_unit_of_diagonal;
+  bool updates_u;
   const CgState* state;
   /// A CPU takes the step by value, so that the compiler can keep it in registers.
   Step known_step;
+};
+
+/// Sets u′ = u + α p, for the direction that is left over after an odd number of steps.
+template <class Real, int D>
+struct AddLastDirection {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j, int k) const {
+    u(i, j, k) = multiply_add<double>(state->step.alpha, p(i, j, k), u(i, j, k));
+  }
+
+  Field<Real, D> p;
+  Field<double, D> u;
+  const CgState* state;
 };
 
 template <class Real, int D, class Matrix>
@@ -189,6 +207,7 @@ public:
 
   void run(const StoppingCriterion& criterion, Convergence& solve) override {
     const Index first_pass = solve.passes;
+    steps_ = 0;
     const double unit = is_mixed<Real> ? solve.error() : 1;
     state_.store({ConvergenceMonitor(criterion, solve), {.unit = unit}});
     if constexpr (is_mixed<Real>) {
@@ -201,6 +220,11 @@ public:
     for (bool has_ended = false; !has_ended;) {
       for (int k = tests_to_launch(criterion, solve, first_pass); k > 0; --k) iterate();
       has_ended = state_.collect_tests(solve, !measures_residual_);
+    }
+    if ((solve.passes - first_pass) % 2 == 1) {
+      count_bytes_per_cell(mesh_, 16 + sizeof(Real));
+      for_each_cell("solve: last direction", mesh_.local(),
+                    AddLastDirection<Real, D>{p_.current, u_, state_.on_device()});
     }
     const Index applications = solve.passes - first_pass + (measures_residual_ ? 0 : 1);
     solve.inner_steps += applications * preconditioner_->inner_steps();
@@ -245,14 +269,13 @@ private:
 
   /// Returns the kernel that takes the step, and makes its new direction the current one.
   TakeStep<Real, D, Matrix> begin_step() {
-    count_bytes_per_cell(mesh_, matrix_bytes + (is_mixed<Real> ? 48 : 56));
+    count_bytes_per_cell(mesh_, matrix_bytes + (is_mixed<Real> ? 40 : 48));
     p_.swap();
     const CgState* state = state_.on_device();
     return {matrix_,   z_,
             p_.spare,  p_.current,
             u_,        r_,
-            single_r_, inverse_unit_of_diagonal(),
-            state,     on_gpu ? Step{} : state->step};
+            single_r_, inverse_unit_of_diagonal(), ++steps_ % 2 == 0, state,     on_gpu ? Step{} : state->step};
   }
 
   [[nodiscard]] double inverse_unit_of_diagonal() const {
@@ -273,6 +296,7 @@ private:
   halo::Exchange<Real, D> direction_exchange_;
   MarchingSums<D> sums_;
   DeviceState<CgState> state_;
+  Index steps_ = 0;
 };
 
 }  // namespace miniapp::solve::flexible

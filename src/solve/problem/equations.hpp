@@ -3,6 +3,8 @@
 // What a solve does with the cells' equations before and after it iterates. A cell with a zero
 // diagonal has no equation: its residual is zero, and its u never changes.
 
+#include <cmath>
+
 #include "miniapp/detail/core/mesh/reduce.hpp"
 #include "miniapp/detail/solve/operators/march.hpp"
 #include "miniapp/detail/solve/operators/stencil.hpp"
@@ -63,16 +65,32 @@ void add_constant(const Field<double, D>& v, double constant, const Matrix& a,
       });
 }
 
-/// Subtracts a constant from r, clears the cells without an equation, and returns ‖r‖.
+/// Subtracts a constant from r, clears the cells without an equation, and returns Σ r².
 template <int D, class Matrix>
 double balance_residual(const Field<double, D>& r, double constant, const Matrix& a,
                         const DecompositionOf<D>& mesh) {
-  return std::sqrt(sum_over_cells<1>(
+  return sum_over_cells<1>(
       "solve: residual norm", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
         const double balanced = r(i, j, k) - constant;
         const double value = r(i, j, k) = a.row(i, j, k).diagonal() > 0 ? balanced : 0;
         return Terms<1>{value * value};
-      })[0]);
+      })[0];
+}
+
+/// Returns the power of two that brings the largest value of v near 1.
+template <int D>
+double normalising_factor(const Field<double, D>& v, const DecompositionOf<D>& mesh) {
+  const double largest = max_over_cells(
+      "solve: largest residual", mesh,
+      KOKKOS_LAMBDA(int i, int j, int k) { return math::fabs(v(i, j, k)); });
+  return std::isnormal(largest) ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
+}
+
+template <int D>
+void scale(const Field<double, D>& v, double factor, const DecompositionOf<D>& mesh) {
+  if (factor == 1) return;
+  for_each_cell(
+      "solve: scale", mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) { v(i, j, k) *= factor; });
 }
 
 }  // namespace miniapp::solve
