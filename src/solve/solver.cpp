@@ -84,15 +84,15 @@ public:
 
 private:
   std::unique_ptr<Iteration> make_cg(const Problem<D>& problem) {
+    PreconditionerPointer<float, D> preconditioner;
     if (options_.method == Method::multigrid) {
-      return std::make_unique<flexible::Cg<float, D, Matrix>>(
-          mesh, a_, u_, r_, make_multigrid(mesh, a_, geometry_of(problem)), ErrorMeasure::residual);
+      preconditioner = make_multigrid(mesh, a_, geometry_of(problem));
+    } else {
+      const double unit = options_.method == Method::diagonal ? unit_of(a_, mesh) : 0;
+      preconditioner = std::make_unique<DiagonalPreconditioner<D>>(mesh, unit);
     }
-    return std::make_unique<flexible::Cg<double, D, Matrix>>(
-        mesh, a_, u_, r_,
-        std::make_unique<DiagonalPreconditioner<D, Matrix>>(mesh, a_,
-                                                            options_.method == Method::diagonal),
-        ErrorMeasure::residual);
+    return std::make_unique<flexible::Cg<float, D, Matrix, ErrorMeasure::residual>>(
+        mesh, a_, u_, r_, std::move(preconditioner));
   }
 
   /// Sets r = factor · (f − A u), and returns the factor. That is 1, unless squares of the residual
@@ -181,9 +181,8 @@ template <int D>
 double Solver<D>::bytes_per_cell(const ExtentOf<D>& cells, const std::array<double, D>& spacing,
                                  Method method) {
   constexpr double a_k_and_r = 3 * sizeof(double);
-  return a_k_and_r + (method == Method::multigrid
-                          ? mixed_cg_bytes_per_cell + v_cycle_bytes_per_cell(cells, spacing, 2)
-                          : flexible_cg_bytes_per_cell + sizeof(double));
+  return a_k_and_r + mixed_cg_bytes_per_cell +
+         (method == Method::multigrid ? v_cycle_bytes_per_cell(cells, spacing, 2) : sizeof(float));
 }
 
 template class Solver<2>;

@@ -12,7 +12,7 @@ namespace {
 TEST(Coarsening, SquaresStretchedCellsFirst) {
   LevelShape<2> shape({100, 1000});
   std::vector<Extent> levels(4);
-  for (Extent& cells : levels) cells = (shape = coarsened(shape, {10, 1})).cells();
+  for (Extent& cells : levels) cells = (shape = coarsened(shape, std::array{10.0, 1.0})).cells();
   EXPECT_EQ(levels, (std::vector<Extent>{{100, 500}, {100, 250}, {100, 125}, {50, 63}}));
 }
 
@@ -21,7 +21,7 @@ TEST(Coarsening, NeverTakesAllCellsFromAWorkingRank) {
   const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
   for (int trial = 0; trial < 100; ++trial) {
     const Split3 split{up_to(9), up_to(9), up_to(5)};
-    const Spacing<3> spacing{1.0 * up_to(40), 1.0 * up_to(40), 1.0 * up_to(40)};
+    const std::array spacing{1.0 * up_to(40), 1.0 * up_to(40), 1.0 * up_to(40)};
     LevelShape<3> shape({up_to(300), up_to(300), up_to(30)});
     Partition3 partition(shape.cells(), split);
     while (shape.cells().count() > 1) {

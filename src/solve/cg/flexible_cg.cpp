@@ -5,9 +5,8 @@ namespace miniapp::solve {
 template <int D>
 std::unique_ptr<Iteration> make_flexible_cg(System<D>& system,
                                             PreconditionerPointer<double, D> preconditioner) {
-  return std::make_unique<flexible::Cg<double, D, Conduction<D>>>(
-      system.mesh, system.matrix, system.u, system.r.current, std::move(preconditioner),
-      ErrorMeasure::preconditioned);
+  return std::make_unique<flexible::Cg<double, D, Conduction<D>, ErrorMeasure::preconditioned>>(
+      system.mesh, system.matrix, system.u, system.r.current, std::move(preconditioner));
 }
 
 template <int D>
@@ -17,8 +16,12 @@ std::unique_ptr<Iteration> make_flexible_cg(System<D>& system,
   // A preconditioner that takes D⁻¹r means the true diagonal.
   Conduction<D> matrix = system.matrix;
   matrix.op.mirror = 0;
-  return std::make_unique<flexible::Cg<float, D, Conduction<D>>>(
-      system.mesh, matrix, system.u, system.r.current, std::move(preconditioner), measure);
+  if (measure == ErrorMeasure::residual) {
+    return std::make_unique<flexible::Cg<float, D, Conduction<D>, ErrorMeasure::residual>>(
+        system.mesh, matrix, system.u, system.r.current, std::move(preconditioner));
+  }
+  return std::make_unique<flexible::Cg<float, D, Conduction<D>, ErrorMeasure::preconditioned>>(
+      system.mesh, matrix, system.u, system.r.current, std::move(preconditioner));
 }
 
 template std::unique_ptr<Iteration> make_flexible_cg(System<2>&, PreconditionerPointer<double, 2>);

@@ -67,12 +67,21 @@ struct TestResidual {
 /// Gives a cell's terms of ⟨r, z⟩, ⟨z, A z⟩ and ⟨p, A z⟩.
 template <class Real, int D, class Matrix>
 struct Products {
-  KOKKOS_FORCEINLINE_FUNCTION Summands<3> operator()(int i, int j, int k) const {
-    const double az = a.row(i, j, k).times(cross_at<double, D>(z, i, j, k));
-    return {{r(i, j, k) * z(i, j, k), az * z(i, j, k), az * p(i, j, k)}};
+  struct Value {
+    Terms<3> terms;
+  };
+  static constexpr GpuShape gpu_shape{2, 1, 3};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(I i, int j, int k) const {
+    const Cross<double, D> v = cross_at<double, D>(z, i, j, k);
+    const double az = a.row(i, j, k).times(v);
+    const double residual = value_at(r, i, j, k);
+    const double direction = value_at(p, i, j, k);
+    return {{residual * v.centre, az * v.centre, az * direction}};
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int /*i*/, int /*j*/, int /*k*/,
-                                         const Summands<3>& /*nothing*/) const {}
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& /*put*/) const {}
 
   Matrix a;
   Field<double, D> r;
@@ -83,7 +92,7 @@ struct Products {
 /// The residual has been scaled to about 1, so a float's range is enough whatever the units and the
 /// tolerance. Values below 10⁻²⁰ count for nothing, and are flushed before they turn subnormal.
 KOKKOS_FORCEINLINE_FUNCTION float to_single(double scaled_residual) {
-  return math::fabs(scaled_residual) < 1e-20 ? 0.0F : static_cast<float>(scaled_residual);
+  return static_cast<float>(choose(math::fabs(scaled_residual) < 1e-20, 0.0, scaled_residual));
 }
 
 /// Returns what a preconditioner in single precision takes: r, or D⁻¹r if D has a unit.
@@ -91,17 +100,23 @@ template <class Row>
 KOKKOS_FORCEINLINE_FUNCTION float input_of(const Row& row, double scaled_residual,
                                            double inverse_unit_of_diagonal) {
   const float r = to_single(scaled_residual);
-  if (inverse_unit_of_diagonal == 0) return r;
-  return r * inverse_or_zero(static_cast<float>(inverse_unit_of_diagonal * row.diagonal()));
+  const float inverse =
+      inverse_or_zero(static_cast<float>(inverse_unit_of_diagonal * row.diagonal()));
+  return r * choose(inverse_unit_of_diagonal == 0, 1.0F, inverse);
 }
 
 template <int D, class Matrix>
 struct FirstInput {
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j, int k) const {
-    return input_of(a.row(i, j, k), scale * r(i, j, k), inverse_unit_of_diagonal);
+  using Value = float;
+  static constexpr GpuShape gpu_shape{2, 1, 3};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
+    return input_of(a.row(i, j, k), scale * value_at(r, i, j, k), inverse_unit_of_diagonal);
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, float value) const {
-    single(i, j, k) = value;
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(single);
   }
 
   Matrix a;
@@ -116,48 +131,48 @@ struct FirstInput {
 ///     p′ = z + β p,    u′ = u + α p′,    r′ = r − α A p′
 ///
 /// Every second step adds both the old and the new direction to u, and the others leave it alone.
-template <class Real, int D, class Matrix>
+template <class Real, int D, class Matrix, bool UpdatesU>
 struct TakeStep {
-  struct Next {
+  struct Value {
     Real p;
     double u;
     double r;
     float single;
     Terms<1> terms;
   };
+  static constexpr GpuShape gpu_shape{2, 1, 2};
 
-  KOKKOS_FORCEINLINE_FUNCTION Next operator()(int i, int j, int k) const {
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(I i, int j, int k) const {
     // A GPU runs ahead of the host, and may be given steps after the solve has ended.
     const Step step = on_gpu ? state->step : known_step;
     const bool has_ended = on_gpu && state->monitor.has_ended;
     const auto beta = static_cast<Real>(step.beta);
-    const auto next_p = cross_at<double, D>(
-        [&](int x, int y, int layer) { return multiply_add(beta, p(x, y, layer), z(x, y, layer)); },
-        i, j, k);
-    const double old_u = updates_u ? u(i, j, k) : 0;
-    const Real old_p = p(i, j, k);
-    const double old_r = r(i, j, k);
+    const auto direction = [&](I x, int y, int layer) {
+      return multiply_add(beta, value_at(p, x, y, layer), value_at(z, x, y, layer));
+    };
+    const Cross<double, D> next_p = cross_at<double, D>(direction, i, j, k);
+    const Real old_p = value_at(p, i, j, k);
+    const double old_u = UpdatesU ? value_at(u, i, j, k) : 0;
+    const double old_r = value_at(r, i, j, k);
     const auto row = a.row(i, j, k);
     const double next_r = multiply_add(-step.alpha, row.times(next_p), old_r);
     const double scaled = step.inverse_unit * next_r;
-    const double next_u = multiply_add(step.alpha, next_p.centre, multiply_add<double>(step.last_alpha, old_p, old_u));
-    return {has_ended ? old_p : static_cast<Real>(next_p.centre),
+    const double next_u = multiply_add(step.alpha, next_p.centre,
+                                       multiply_add<double>(step.last_alpha, old_p, old_u));
+    return {has_ended ? old_p : direction(i, j, k),
             has_ended ? old_u : next_u,
             has_ended ? old_r : next_r,
             input_of(row, scaled, inverse_unit_of_diagonal),
             {scaled * scaled}};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, const Next& next) const {
-    new_p(i, j, k) = next.p;
-    if (updates_u) u(i, j, k) = next.u;
-    r(i, j, k) = next.r;
-    if constexpr (is_mixed<Real>) single(i, j, k) = next.single;
-  }
-
-  /// A plain loop serves in 2-D, where the rows behind a cell are still in cache.
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j) const {
-    store(i, j, 0, (*this)(i, j, 0));
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(new_p, &Value::p);
+    if constexpr (UpdatesU) put(u, &Value::u);
+    put(r, &Value::r);
+    if constexpr (is_mixed<Real>) put(single, &Value::single);
   }
 
   Matrix a;
@@ -168,7 +183,6 @@ struct TakeStep {
   Field<double, D> r;
   Field<float, D> single;
   double inverse_unit_of_diagonal;
-  bool updates_u;
   const CgState* state;
   /// A CPU takes the step by value, so that the compiler can keep it in registers.
   Step known_step;
@@ -186,17 +200,17 @@ struct AddLastDirection {
   const CgState* state;
 };
 
-template <class Real, int D, class Matrix>
+template <class Real, int D, class Matrix, ErrorMeasure Measure>
 class Cg : public Iteration {
 public:
   /// It keeps references to u and r, so their owner may put other fields in their place.
   Cg(const DecompositionOf<D>& mesh, const Matrix& matrix, const Field<double, D>& u,
-     const Field<double, D>& r, PreconditionerPointer<Real, D> preconditioner, ErrorMeasure measure)
+     const Field<double, D>& r, PreconditionerPointer<Real, D> preconditioner)
       : mesh_(mesh),
         matrix_(matrix),
         u_(u),
         r_(r),
-        measures_residual_(measure == ErrorMeasure::residual),
+
         preconditioner_(std::move(preconditioner)),
         p_("direction", mesh, D == 2 ? r.halo() : 1),
         residual_exchange_(mesh, preconditioner_->ghost_depth(), halo::Corners::with),
@@ -216,21 +230,22 @@ public:
             FirstInput<D, Matrix>{matrix_, 1 / unit, inverse_unit_of_diagonal(), r_, single_r_});
     }
     residual_exchange_({residual()});
-    if (!measures_residual_) choose_step();
+    if (!measures_residual) choose_step();
     for (bool has_ended = false; !has_ended;) {
       for (int k = tests_to_launch(criterion, solve, first_pass); k > 0; --k) iterate();
-      has_ended = state_.collect_tests(solve, !measures_residual_);
+      has_ended = state_.collect_tests(solve, !measures_residual);
     }
     if ((solve.passes - first_pass) % 2 == 1) {
       count_bytes_per_cell(mesh_, 16 + sizeof(Real));
       for_each_cell("solve: last direction", mesh_.local(),
                     AddLastDirection<Real, D>{p_.current, u_, state_.on_device()});
     }
-    const Index applications = solve.passes - first_pass + (measures_residual_ ? 0 : 1);
+    const Index applications = solve.passes - first_pass + (measures_residual ? 0 : 1);
     solve.inner_steps += applications * preconditioner_->inner_steps();
   }
 
 private:
+  static constexpr bool measures_residual = Measure == ErrorMeasure::residual;
   static constexpr double matrix_bytes = sizeof(double) * arrays_of<Matrix>;
 
   [[nodiscard]] const Field<Real, D>& residual() const {
@@ -241,41 +256,39 @@ private:
     }
   }
 
-  /// Makes one iteration, which ends with a convergence test. Where it can, a halo exchange shares
-  /// its wait with a global sum.
+  /// Makes one iteration, which ends with a convergence test.
   void iterate() {
-    if (measures_residual_) {
-      choose_step();
-      sums_.template add<1>("solve: cg step", begin_step(), TestResidual{state_.on_device()},
-                            halo::Rider<Real, D>{residual_exchange_, {residual()}});
-    } else {
-      if constexpr (D == 2) {
-        for_each_cell("solve: cg step", mesh_.local(), begin_step());
-      } else {
-        march("solve: cg step", mesh_.local(), begin_step());
-      }
-      residual_exchange_({residual()});
-      choose_step();
-    }
+    if (measures_residual) choose_step();
+    ++steps_ % 2 == 0 ? take_step<true>() : take_step<false>();
+    if (!measures_residual) choose_step();
   }
 
   void choose_step() {
     z_ = preconditioner_->apply(residual());
     count_bytes_per_cell(mesh_, matrix_bytes + 8 + 2 * sizeof(Real));
     sums_.template add<3>("solve: products", Products<Real, D, Matrix>{matrix_, r_, z_, p_.current},
-                          ChooseStep{state_.on_device(), !measures_residual_, is_mixed<Real>},
+                          ChooseStep{state_.on_device(), !measures_residual, is_mixed<Real>},
                           halo::Rider<Real, D>{direction_exchange_, {p_.current}});
   }
 
-  /// Returns the kernel that takes the step, and makes its new direction the current one.
-  TakeStep<Real, D, Matrix> begin_step() {
-    count_bytes_per_cell(mesh_, matrix_bytes + (is_mixed<Real> ? 40 : 48));
-    p_.swap();
+  /// Where it can, the halo exchange shares its wait with a global sum.
+  template <bool UpdatesU>
+  void take_step() {
     const CgState* state = state_.on_device();
-    return {matrix_,   z_,
-            p_.spare,  p_.current,
-            u_,        r_,
-            single_r_, inverse_unit_of_diagonal(), ++steps_ % 2 == 0, state,     on_gpu ? Step{} : state->step};
+    const TakeStep<Real, D, Matrix, UpdatesU> step{matrix_,    z_,
+                                                   p_.current, p_.spare,
+                                                   u_,         r_,
+                                                   single_r_,  inverse_unit_of_diagonal(),
+                                                   state,      on_gpu ? Step{} : state->step};
+    if constexpr (measures_residual) {
+      sums_.template add<1>("solve: cg step", step, TestResidual{state_.on_device()},
+                            halo::Rider<Real, D>{residual_exchange_, {residual()}});
+    } else {
+      march("solve: cg step", mesh_.local(), step);
+      residual_exchange_({residual()});
+    }
+    count_bytes_per_cell(mesh_, matrix_bytes + (is_mixed<Real> ? 32 : 40) + (UpdatesU ? 16 : 0));
+    p_.swap();
   }
 
   [[nodiscard]] double inverse_unit_of_diagonal() const {
@@ -287,7 +300,7 @@ private:
   Matrix matrix_;
   const Field<double, D>& u_;
   const Field<double, D>& r_;
-  bool measures_residual_;
+
   std::unique_ptr<Preconditioner<Real, D>> preconditioner_;
   DoubleBuffer<Real, D> p_;
   Field<Real, D> z_;

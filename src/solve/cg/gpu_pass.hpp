@@ -1,187 +1,218 @@
 #pragma once
 
-// A pass of CG in 3-D on a GPU. A warp marches up a column of 28 × `Rows` cells with all three
-// stages in its registers. Lanes are neighbours along x, and each holds some rows of a few planes.
+// A pass of CG in 3-D on a GPU. A team marches up a column of the mesh. Each thread holds a pair of
+// cells from three planes in its registers, and sees its neighbours through shared memory.
 
 #include <algorithm>
 
 #include "miniapp/detail/solve/cg/pass.hpp"
-#include "miniapp/detail/solve/operators/march.hpp"
+#include "miniapp/detail/solve/operators/gpu_march.hpp"
 
 namespace miniapp::solve {
 
-template <bool UsesDiagonal, int Rows, int Warps, int Resident>
-struct GpuPassOf {
-  /// Two lanes overlap on the low side and one on the high. One more keeps stores in whole sectors.
-  static constexpr int width = Warp::lanes - 4;
-  /// The warps of a team lie side by side along y, and share their overlap in the nearest cache.
-  static constexpr int threads = Warps * Warp::lanes;
-  /// A warp loads two rows below its own, and one above.
-  static constexpr int loaded = Rows + 3;
-  using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, Resident>>;
-
-  struct Grid {
-    /// Chooses the height of the columns. Each loads three planes more than it stores, and the
-    /// teams run in waves.
-    explicit Grid(const Box3& cells)
-        : across(static_cast<int>(ceil_divide<Index>(cells.width(), width))),
-          along(static_cast<int>(ceil_divide<Index>(cells.height(), Rows * Warps))) {
-      const Index wave = device::multiprocessors() * Resident;
-      const auto teams = [&](int height) {
-        return Index{across} * along * ceil_divide<Index>(cells.depth(), height);
-      };
-      const auto cost = [&](int height) { return ceil_divide(teams(height), wave) * (height + 3); };
-      for (int height = 2; height <= 64; ++height) {
-        if (cost(height) < cost(planes)) planes = height;
+/// The columns of a subdomain. A team overlaps its neighbours by a pair of cells at both ends of a
+/// row, by two rows and planes on the low side, and by one on the high side.
+struct PassGrid {
+  /// Chooses the shape for which the waves of teams march through the fewest planes.
+  PassGrid(const Box3& cells, int threads, Index teams_in_wave) {
+    Index least = std::numeric_limits<Index>::max();
+    // Rows of fewer pairs would load too few bytes in one piece.
+    for (int owned = 24; owned <= 64; ++owned) {
+      const Index tiles_x = ceil_divide<Index>(cells.width(), Index{2} * owned);
+      const Index tiles_y = ceil_divide<Index>(cells.height(), threads / (owned + 2) - 3);
+      for (int height = 1; height <= 128; ++height) {
+        const Index teams = tiles_x * tiles_y * ceil_divide<Index>(cells.depth(), height);
+        const Index cost = ceil_divide(teams, teams_in_wave) * (height + 4);
+        if (cost >= least) continue;
+        least = cost;
+        pairs = owned + 2;
+        rows = threads / pairs;
+        planes = height;
+        across = static_cast<int>(tiles_x);
+        along = static_cast<int>(tiles_y);
+        count = static_cast<int>(teams);
       }
-      static const int tuned = tuning("SOLVE_PLANES", 0);
-      if (tuned > 0) planes = tuned;
-      static const int tuned_ahead = tuning("SOLVE_AHEAD", 0);
-      ahead = tuned_ahead;
-      count = static_cast<int>(teams(planes));
     }
-
-    int across;
-    int along;
-    int planes = 1;
-    int count;
-    int ahead;
-  };
-
-  static int sets_of_sums(const Box3& cells) { return Grid(cells).count; }
-
-  static void launch(const Pass& pass, const Box3& cells) {
-    const Grid grid(cells);
-    Kokkos::parallel_for("solve: cg",
-                         without_waiting(Teams(run_stream(), grid.count, int{threads})),
-                         GpuPassOf{pass, grid});
   }
 
-  /// A lane's cells of one plane, after stage 0.
+  /// A team loads so many pairs and rows, and stores so many planes.
+  int pairs;
+  int rows;
+  int planes;
+  int across;
+  int along;
+  int count;
+};
+
+template <bool UsesDiagonal, int Threads, int Resident, int Ahead>
+struct GpuPassOf {
+  using Pair = Packet<double, 2>;
+
   struct Plane {
-    double z[loaded];
-    double p[loaded];
-    double c[loaded];
+    Pair z;
+    Pair p;
+    Pair c;
+    Pair u;
   };
 
-  __device__ void operator()(const typename Teams::member_type& team) const {
-    if (pass.state->monitor.has_ended) return;
-    const Recurrence cg = pass.state->cg;
-    const int lane = team.team_rank() % Warp::lanes;
-    const int patch = team.league_rank() / grid.across;
-    const int i = team.league_rank() % grid.across * width - 2 + lane;
-    const int j0 = (patch % grid.along * Warps + team.team_rank() / Warp::lanes) * Rows - 2;
-    const int first = patch / grid.along * grid.planes;
-    const int end = std::min(first + grid.planes, pass.cells[2]);
-    const bool owns_column = lane >= 2 && lane < 2 + width && i < pass.cells[0];
-    const auto owns = [&](int n) {
-      return n >= 2 && n < 2 + Rows && owns_column && j0 + n < pass.cells[1];
-    };
-    // Where a column sticks out of the subdomain, it repeats the loads of the last ghost cell.
-    int at[loaded];
-    MINIAPP_UNROLL
-    for (int n = 0; n < loaded; ++n) {
-      at[n] = std::min(j0 + n, pass.cells[1]) * pass.pitch + std::min(i, pass.cells[0]);
+  /// Each of a pair's cells has an array of its own, so that no two lanes meet in a bank.
+  struct Shared {
+    __device__ void set(int thread, const Pair& pair) {
+      cells[0][thread] = pair.values[0];
+      cells[1][thread] = pair.values[1];
     }
 
-    const auto stage_0 = [&](int k, bool stores) {
-      const Index start = k * pass.plane_pitch;
-      Plane plane;
-      double old_p[loaded];
-      double u[loaded];
-      MINIAPP_UNROLL
-      for (int n = 0; n < loaded; ++n) {
-        plane.z[n] = (pass.z + start)[at[n]];
-        old_p[n] = (pass.p + start)[at[n]];
-        plane.c[n] = (pass.c + start)[at[n]];
-        u[n] = stores && cg.updates_u && owns(n) ? (pass.u + start)[at[n]] : 0;
-      }
-      if (grid.ahead > 0 && k + grid.ahead < end) {
-        const Index later = start + grid.ahead * pass.plane_pitch;
-        MINIAPP_UNROLL
-        for (int n = 2; n < 2 + Rows; ++n) {
-          prefetch(pass.z + later + at[n]);
-          prefetch(pass.p + later + at[n]);
-          prefetch(pass.c + later + at[n]);
-          if (cg.updates_u) prefetch(pass.u + later + at[n]);
-        }
-      }
-      MINIAPP_UNROLL
-      for (int n = 0; n < loaded; ++n) {
-        plane.p[n] = multiply_add(cg.beta, old_p[n], plane.z[n]);
-        if (!stores || !owns(n)) continue;
-        (pass.next_p + start)[at[n]] = plane.p[n];
-        if (!cg.updates_u) continue;
-        (pass.u + start)[at[n]] =
-            multiply_add(cg.alpha, plane.p[n], multiply_add(cg.last_alpha, old_p[n], u[n]));
+    double cells[2][Threads];
+  };
+
+  /// These threads hold the pairs beside a thread's own. In the overlap, they may be any.
+  struct Neighbours {
+    [[nodiscard]] __device__ Cross<double, 3> cross(int n, const Shared& plane, const Pair& below,
+                                                    const Pair& here, const Pair& above) const {
+      return {here.values[n],
+              {n == 0 ? plane.cells[1][west] : here.values[0],
+               n == 0 ? here.values[1] : plane.cells[0][east], plane.cells[n][south],
+               plane.cells[n][north], below.values[n], above.values[n]}};
+    }
+
+    int west;
+    int east;
+    int south;
+    int north;
+  };
+
+  template <class Team>
+  __device__ void operator()(const Team& team) const {
+    __shared__ Shared shared_p;
+    __shared__ Shared shared_c;
+    __shared__ Shared shared_z;
+    if (pass.state->monitor.has_ended) return;
+    const Recurrence cg = pass.state->cg;
+    const int thread = team.team_rank();
+    const int pair = thread % grid.pairs;
+    const int line = thread / grid.pairs;
+    const int patch = team.league_rank() / grid.across;
+    const int i = 2 * (team.league_rank() % grid.across * (grid.pairs - 2) + pair - 1);
+    const int j = patch % grid.along * (grid.rows - 3) + line - 2;
+    const int first = patch / grid.along * grid.planes;
+    const int end = std::min(first + grid.planes, pass.cells[2]);
+    const bool loads = line < grid.rows && i <= pass.cells[0] && j <= pass.cells[1];
+    const bool owns = pair > 0 && pair + 1 < grid.pairs && line >= 2 && line + 1 < grid.rows &&
+                      i < pass.cells[0] && j < pass.cells[1];
+    const bool owns_both = i + 1 < pass.cells[0];
+    const Neighbours around{std::max(thread - 1, 0), std::min(thread + 1, Threads - 1),
+                            std::max(thread - grid.pairs, 0),
+                            std::min(thread + grid.pairs, Threads - 1)};
+
+    const auto place = [&](int k) { return k * pass.plane_pitch + (j * pass.pitch + i); };
+    const auto updates_u = [&](int k) { return cg.updates_u && owns && k >= first && k < end; };
+    const auto load = [&](int k) {
+      const auto from = [&](const double* field) {
+        return *reinterpret_cast<const Pair*>(field + place(k));
+      };
+      Plane plane{};
+      if (loads && k <= end) plane = {from(pass.z), from(pass.p), from(pass.c), {}};
+      if (updates_u(k)) plane.u = from(pass.u);
+      if (Ahead > 0 && owns && k + Ahead <= end) {
+        prefetch(pass.z + place(k + Ahead));
+        prefetch(pass.p + place(k + Ahead));
+        prefetch(pass.c + place(k + Ahead));
+        if (cg.updates_u) prefetch(pass.u + place(k + Ahead));
       }
       return plane;
     };
-    const auto west = [&](double v) { return Warp::from_lane(v, (lane - 1) & (Warp::lanes - 1)); };
-    const auto east = [&](double v) { return Warp::from_lane(v, (lane + 1) & (Warp::lanes - 1)); };
+    const auto store = [&](double* field, int k, const Pair& values) {
+      if (!owns || k < first || k >= end) return;
+      if (owns_both) {
+        *reinterpret_cast<Pair*>(field + place(k)) = values;
+      } else {
+        field[place(k)] = values.values[0];
+      }
+    };
+    const auto stage_0 = [&](Plane plane, int k) {
+      MINIAPP_UNROLL
+      for (int n = 0; n < 2; ++n) {
+        double& p = plane.p.values[n];
+        const double u = multiply_add(cg.last_alpha, p, plane.u.values[n]);
+        p = multiply_add(cg.beta, p, plane.z.values[n]);
+        plane.u.values[n] = multiply_add(cg.alpha, p, u);
+      }
+      store(pass.next_p, k, plane.p);
+      if (cg.updates_u) store(pass.u, k, plane.u);
+      return plane;
+    };
 
+    Plane below = load(first - 2);
+    Plane here = load(first - 1);
+    Plane coming = load(first);
+    below = stage_0(below, first - 2);
+    here = stage_0(here, first - 1);
+    Pair z_below{};
     Terms<2> sums{};
-    Plane below = stage_0(first - 2, false);
-    Plane here = stage_0(first - 1, false);
-    double z_below[loaded]{};
 #pragma unroll 1
     for (int k = first - 1; k < end; ++k) {
-      const Plane above = stage_0(k + 1, k + 1 < end);
-      double z_south = 0;
+      shared_p.set(thread, here.p);
+      shared_c.set(thread, here.c);
+      const Plane above = stage_0(coming, k + 1);
+      // These loads are on their way during the rest of the turn.
+      coming = load(k + 2);
+      team.team_barrier();
+      MatrixRowOf<double, 3> rows[2];
+      Pair z;
       MINIAPP_UNROLL
-      for (int n = 1; n < 2 + Rows; ++n) {
-        const double c = here.c[n];
-        const double p = here.p[n];
-        const MatrixRowOf<double, 3> row = pass.op.row(
-            Cross<double, 3>{
-                c, {west(c), east(c), here.c[n - 1], here.c[n + 1], below.c[n], above.c[n]}},
-            pass.domain.open(i, j0 + n, k));
+      for (int n = 0; n < 2; ++n) {
+        rows[n] = pass.op.row(around.cross(n, shared_c, below.c, here.c, above.c),
+                              pass.domain.open(i + n, j, k));
         double m = 0;
-        const double z = next_z<UsesDiagonal>(
-            row, cg.alpha,
-            {p, {west(p), east(p), here.p[n - 1], here.p[n + 1], below.p[n], above.p[n]}},
-            here.z[n], m);
-        if (n >= 2) {
-          const double energy = row.energy(z, west(z), z_south, z_below[n]);
-          if (k >= first && owns(n)) {
-            (pass.next_z + k * pass.plane_pitch)[at[n]] = z;
-            sums[0] = multiply_add(m * z, z, sums[0]);
-            sums[1] += energy;
-          }
-        }
-        z_south = z_below[n] = z;
+        z.values[n] = next_z<UsesDiagonal>(rows[n], cg.alpha,
+                                           around.cross(n, shared_p, below.p, here.p, above.p),
+                                           here.z.values[n], m);
+        const bool counts = owns && k >= first && (n == 0 || owns_both);
+        if (counts) sums[0] = multiply_add(m * z.values[n], z.values[n], sums[0]);
       }
+      shared_z.set(thread, z);
+      store(pass.next_z, k, z);
+      team.team_barrier();
+      MINIAPP_UNROLL
+      for (int n = 0; n < 2; ++n) {
+        const Cross<double, 3> v = around.cross(n, shared_z, z_below, z, z);
+        const double energy =
+            rows[n].energy(v.centre, v.around.west, v.around.south, v.around.down);
+        if (owns && k >= first && (n == 0 || owns_both)) sums[1] += energy;
+      }
+      z_below = z;
       below = here;
       here = above;
     }
-    add_over_team<threads>(team, sums, pass.partials);
+    add_over_team<Threads>(team, sums, pass.partials);
   }
 
   Pass pass;
-  Grid grid;
+  PassGrid grid;
 };
 
 template <bool UsesDiagonal>
-struct GpuPass {  // TUNING
+class GpuPass {
+public:
   static constexpr bool is_in_place = false;
-  template <class Visit>
-  static auto visit(const Visit& use) {
-    static const int variant = tuning("SOLVE_PASS", 0);
-    if constexpr (!UsesDiagonal) {
-      if (variant == 1) return use(static_cast<GpuPassOf<UsesDiagonal, 2, 8, 2>*>(nullptr));
-      if (variant == 2) return use(static_cast<GpuPassOf<UsesDiagonal, 3, 4, 3>*>(nullptr));
-      if (variant == 3) return use(static_cast<GpuPassOf<UsesDiagonal, 5, 4, 2>*>(nullptr));
-      if (variant == 4) return use(static_cast<GpuPassOf<UsesDiagonal, 3, 12, 1>*>(nullptr));
-    }
-    return use(static_cast<GpuPassOf<UsesDiagonal, 4, 4, 3>*>(nullptr));
+
+  explicit GpuPass(const Box3& cells)
+      : grid_(cells, threads, Index{resident} * device::multiprocessors()) {}
+
+  [[nodiscard]] int sets_of_sums() const { return grid_.count; }
+
+  void launch(const Pass& pass) const {
+    using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, resident>>;
+    Kokkos::parallel_for("solve: cg",
+                         without_waiting(Teams(run_stream(), grid_.count, int{threads})),
+                         GpuPassOf<UsesDiagonal, threads, resident, 0>{pass, grid_});
   }
-  static int sets_of_sums(const Box3& cells) {
-    return visit(
-        [&](auto* kind) { return std::remove_pointer_t<decltype(kind)>::sets_of_sums(cells); });
-  }
-  static void launch(const Pass& pass, const Box3& cells) {
-    visit([&](auto* kind) { std::remove_pointer_t<decltype(kind)>::launch(pass, cells); });
-  }
+
+private:
+  static constexpr int threads = 512;
+  static constexpr int resident = 1;
+
+  PassGrid grid_;
 };
 
 }  // namespace miniapp::solve

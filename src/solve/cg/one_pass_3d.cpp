@@ -53,7 +53,8 @@ public:
   explicit OnePassCg3(System<3>& system)
       : system_(system),
         cells_(system.mesh.local()),
-        sets_(cells_.empty() ? 0 : Engine<UsesDiagonal>::sets_of_sums(cells_)),
+        engine_(cells_),
+        sets_(cells_.empty() ? 0 : engine_.sets_of_sums()),
         p_("direction", system.mesh, system.halo),
         next_p_(is_in_place ? p_ : Field3<double>("next direction", system.mesh, system.halo)),
         partials_("partial sums", 2 * std::max(sets_, 1)),
@@ -106,7 +107,7 @@ private:
   }
 
   void make_pass() {
-    if (sets_ > 0) Engine<UsesDiagonal>::launch(pass(), cells_);
+    if (sets_ > 0) engine_.launch(pass());
     swap_buffers();
     const Field3<double>& z = system_.r.current;
     const ConcludePass conclude{state_.on_device()};
@@ -122,6 +123,7 @@ private:
 
   System<3>& system_;
   Box3 cells_;
+  Engine<UsesDiagonal> engine_;
   int sets_;
   Field3<double> p_;
   Field3<double> next_p_;

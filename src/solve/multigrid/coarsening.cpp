@@ -41,7 +41,7 @@ Index fewest_cells_on_rank() { return device::is_gpu() ? 256 * 256 : 32 * 32; }
 }  // namespace
 
 template <int D>
-LevelShape<D> coarsened(const LevelShape<D>& shape, const Spacing<D>& spacing) {
+LevelShape<D> coarsened(const LevelShape<D>& shape, Spacing spacing) {
   const auto side = [&](int axis) {
     return spacing[axis] * static_cast<double>(shape[axis].width);
   };
@@ -59,7 +59,7 @@ LevelShape<D> coarsened(const LevelShape<D>& shape, const Spacing<D>& spacing) {
 }
 
 template <int D>
-double coarse_cells_per_cell(const ExtentOf<D>& cells, const Spacing<D>& spacing) {
+double coarse_cells_per_cell(const ExtentOf<D>& cells, Spacing spacing) {
   // The count of a mesh that is too large to run may not fit an integer.
   const auto count = [](const LevelShape<D>& shape) {
     double product = 1;
@@ -106,10 +106,10 @@ DecompositionOf<D> working_mesh(const DecompositionOf<D>& outer) {
   return mesh;
 }
 
-template LevelShape<2> coarsened(const LevelShape<2>&, const Spacing<2>&);
-template LevelShape<3> coarsened(const LevelShape<3>&, const Spacing<3>&);
-template double coarse_cells_per_cell(const Extent&, const Spacing<2>&);
-template double coarse_cells_per_cell(const Extent3&, const Spacing<3>&);
+template LevelShape<2> coarsened(const LevelShape<2>&, Spacing);
+template LevelShape<3> coarsened(const LevelShape<3>&, Spacing);
+template double coarse_cells_per_cell(const Extent&, Spacing);
+template double coarse_cells_per_cell(const Extent3&, Spacing);
 template Partition coarsened(const Partition&, const Extent&);
 template Partition3 coarsened(const Partition3&, const Extent3&);
 template Partition agglomerated(const Partition&, Index);

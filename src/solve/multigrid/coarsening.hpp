@@ -3,6 +3,7 @@
 // The shapes of multigrid's levels, and which ranks hold them.
 
 #include <array>
+#include <span>
 
 #include "miniapp/detail/core/mesh/decomposition.hpp"
 
@@ -54,18 +55,17 @@ ExtentOf<D> factor_between(const LevelShape<D>& fine, const LevelShape<D>& coars
 }
 
 /// The sides of a cell of the mesh, in any unit.
-template <int D>
-using Spacing = std::array<double, std::size_t{D}>;
+using Spacing = std::span<const double>;
 
 /// Joins cells in pairs along each axis. Stretched cells are semi-coarsened, along their short
 /// sides alone, since a point smoother only smooths in those directions. A side is doubled if it is
 /// at most √2 times the shortest, which brings the cell nearer to a cube.
 template <int D>
-LevelShape<D> coarsened(const LevelShape<D>& shape, const Spacing<D>& spacing);
+LevelShape<D> coarsened(const LevelShape<D>& shape, Spacing spacing);
 
 /// Returns the cells of all coarse levels, for each cell of the mesh.
 template <int D>
-double coarse_cells_per_cell(const ExtentOf<D>& cells, const Spacing<D>& spacing);
+double coarse_cells_per_cell(const ExtentOf<D>& cells, Spacing spacing);
 
 /// A coarse cell belongs to the rank of its first fine cell.
 template <int D>

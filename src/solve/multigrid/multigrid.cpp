@@ -8,15 +8,6 @@
 namespace miniapp::solve {
 namespace {
 
-/// Returns the largest diagonal. Divided by it, the matrix suits single precision in any units.
-template <int D, class Matrix>
-double unit_of(const Matrix& a, const DecompositionOf<D>& mesh) {
-  const double largest = max_over_cells(
-      "solve: largest diagonal", mesh,
-      KOKKOS_LAMBDA(int i, int j, int k) { return a.row(i, j, k).diagonal(); });
-  return largest > 0 ? largest : 1;
-}
-
 /// Returns factor · values on the ranks of the finest level, with its ghost cells.
 template <int D>
 Vector<D> in_single(const Field<double, D>& values, double factor,
@@ -37,10 +28,11 @@ Vector<D> in_single(const Field<double, D>& values, double factor,
 }
 
 template <int D>
-Coefficient<float, D> in_single(const Coefficient<double, D>& values, double factor,
-                                const DecompositionOf<D>& outer) {
-  if (values.is_constant()) return static_cast<float>(factor * values.constant);
-  return in_single(values.field, factor, outer);
+Masses<float, D> in_single(const Masses<double, D>& masses, double factor,
+                           const DecompositionOf<D>& outer) {
+  const Coefficient<double, D>& values = masses.values;
+  if (!values.is_constant()) return Masses<float, D>(in_single(values.field, factor, outer));
+  return {static_cast<float>(factor * values.constant), working_mesh(outer)};
 }
 
 template <int D>
@@ -63,7 +55,7 @@ int multigrid_halo() {
 }
 
 template <int D>
-double multigrid_bytes_per_cell(const ExtentOf<D>& cells, const Spacing<D>& spacing) {
+double multigrid_bytes_per_cell(const ExtentOf<D>& cells, Spacing spacing) {
   if (D == 3) return v_cycle_bytes_per_cell(cells, spacing, 1);
   // A fused level has two weights, b and two of x. The finest level's b is CG's.
   return sizeof(float) * (4 + 5 * coarse_cells_per_cell(cells, spacing));
@@ -115,8 +107,8 @@ PreconditionerPointer<float, D> make_multigrid(const DecompositionOf<D>& mesh,
 
 template int multigrid_halo<2>();
 template int multigrid_halo<3>();
-template double multigrid_bytes_per_cell(const Extent&, const Spacing<2>&);
-template double multigrid_bytes_per_cell(const Extent3&, const Spacing<3>&);
+template double multigrid_bytes_per_cell(const Extent&, Spacing);
+template double multigrid_bytes_per_cell(const Extent3&, Spacing);
 template PreconditionerPointer<float, 2> make_multigrid(const System<2>&);
 template PreconditionerPointer<float, 3> make_multigrid(const System<3>&);
 template PreconditionerPointer<float, 2> make_multigrid(const Decomposition&,

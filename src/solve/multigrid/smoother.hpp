@@ -16,8 +16,9 @@ using Vector = Field<float, D>;
 /// Gives x = factor · values.
 template <int D>
 struct Scaled {
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j, int k) const {
-    return factor * values(i, j, k);
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
+    return factor * value_at(values, i, j, k);
   }
 
   Vector<D> values;
@@ -27,11 +28,17 @@ struct Scaled {
 /// Gives x + P x_coarse.
 template <int D>
 struct Corrected {
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j, int k) const {
-    return x(i, j, k) + coarse(map.parent(0, i), map.parent(1, j), map.parent(2, k));
+  using Value = float;
+  static constexpr GpuShape gpu_shape{4, 1, 4};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
+    return value_at(x, i, j, k) +
+           value_at(coarse, map.parent(0, i), map.parent(1, j), map.parent(2, k));
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, float value) const {
-    x(i, j, k) = value;
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(x);
   }
 
   Vector<D> x;
@@ -42,16 +49,21 @@ struct Corrected {
 /// Weighted Jacobi: x′ = x + ω (y − D⁻¹A x). A cell without an equation gets zero.
 template <int D, class Matrix, class Values>
 struct Relax {
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j, int k) const {
+  using Value = float;
+  static constexpr GpuShape gpu_shape{4, 1, 3};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
     const FaceRow<float, D> row = a.row(i, j, k);
     const Cross<float, D> v = cross_at<float, D>(x, i, j, k);
     const float inverse = inverse_or_zero(row.diagonal());
-    const float next =
-        multiply_add(weight, multiply_add(inverse, row.residual(0, v), y(i, j, k)), v.centre);
-    return inverse > 0 ? next : 0;
+    const float next = multiply_add(
+        weight, multiply_add(inverse, row.residual(0, v), value_at(y, i, j, k)), v.centre);
+    return choose(inverse > 0, next);
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, float value) const {
-    next_x(i, j, k) = value;
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(next_x);
   }
 
   Matrix a;
@@ -64,12 +76,17 @@ struct Relax {
 /// r = D y − A x
 template <int D, class Matrix>
 struct Residual {
-  KOKKOS_FORCEINLINE_FUNCTION float operator()(int i, int j, int k) const {
+  using Value = float;
+  static constexpr GpuShape gpu_shape{4, 1, 3};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
     const FaceRow<float, D> row = a.row(i, j, k);
-    return row.residual(row.diagonal() * y(i, j, k), cross_at<float, D>(x, i, j, k));
+    return row.residual(row.diagonal() * value_at(y, i, j, k), cross_at<float, D>(x, i, j, k));
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, float value) const {
-    r(i, j, k) = value;
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(r);
   }
 
   Matrix a;
@@ -86,43 +103,67 @@ struct Restriction {
   Vector<D> y;
 };
 
-/// y_coarse = D_coarse⁻¹ Σ r over the children. The shifts are those of the transfer. Children
-/// beyond the mesh are read, so that the loops have a fixed length, but not counted.
-template <int D, class Values, int XShift, int YShift, int ZShift>
-struct Restrict {
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j, int k) const {
+/// Returns twice an index.
+constexpr int doubled(int i) { return 2 * i; }
+template <int Width>
+constexpr Lane<2 * Width> doubled(Lane<Width> i) {
+  return {2 * i.first, 2 * i.offset};
+}
+
+/// y_coarse = D_coarse⁻¹ Σ r over the children, for a level that is coarsened along all axes, and
+/// whose rows start with a first child. Children beyond the mesh are read, but not counted.
+template <int D, class Values>
+struct RestrictAligned {
+  using Value = float;
+  static constexpr GpuShape gpu_shape{1, 1, 3};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
     const Transfer& map = to.map;
+    const auto x = doubled(i);
     const auto in_row = [&](int y, int z) {
-      const int x = map.first[0] + (i << XShift);
-      const float second = XShift == 1 ? r(x + 1, y, z) : 0;
-      return r(x, y, z) + (x + 1 < map.end[0] ? second : 0);
+      const float second = value_at(r, x + 1, y, z);
+      return value_at(r, x, y, z) + (x + 1 < map.end[0] ? second : 0);
     };
     const auto in_plane = [&](int z) {
-      const int y = map.first[1] + (j << YShift);
-      const float second = YShift == 1 ? in_row(y + 1, z) : 0;
+      const int y = map.first[1] + 2 * j;
+      const float second = in_row(y + 1, z);
       return in_row(y, z) + (y + 1 < map.end[1] ? second : 0);
     };
-    const int z = map.first[2] + (k << ZShift);
-    const float second = ZShift == 1 ? in_plane(z + 1) : 0;
-    to.y(i, j, k) =
-        to.inverse_diagonal(i, j, k) * (in_plane(z) + (z + 1 < map.end[2] ? second : 0));
+    const int z = map.first[2] + 2 * k;
+    const float second = D == 3 ? in_plane(z + 1) : 0;
+    return value_at(to.inverse_diagonal, i, j, k) *
+           (in_plane(z) + (z + 1 < map.end[2] ? second : 0));
+  }
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(to.y);
   }
 
   Values r;
   Restriction<D> to;
 };
 
-/// Restricts a stored residual, with the kernel for the transfer's shifts.
-template <int D, int Shifts = (1 << D) - 1>
-void restrict_stored(const Vector<D>& r, const Restriction<D>& to) {
-  const std::array<int, 3>& shift = to.map.shift;
-  if (shift[0] + 2 * shift[1] + 4 * shift[2] == Shifts) {
-    for_each_cell("solve: restrict", to.y.owned().relative_to(to.y.owned()),
-                  Restrict<D, Vector<D>, Shifts % 2, Shifts / 2 % 2, Shifts / 4>{r, to});
-  } else if constexpr (Shifts > 0) {
-    restrict_stored<D, Shifts - 1>(r, to);
+/// The same sums in the same order, for any level.
+template <int D>
+struct Restrict {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int i, int j, int k) const {
+    const auto over_children = [&](int axis, int parent, const auto& value) {
+      const int first = to.map.first_child(axis, parent);
+      const int last = to.map.last_child(axis, parent);
+      const float second = value(last);
+      return value(first) + (last > first ? second : 0);
+    };
+    const auto in_plane = [&](int z) {
+      return over_children(
+          1, j, [&](int y) { return over_children(0, i, [&](int x) { return r(x, y, z); }); });
+    };
+    to.y(i, j, k) = to.inverse_diagonal(i, j, k) * over_children(2, k, in_plane);
   }
-}
+
+  Vector<D> r;
+  Restriction<D> to;
+};
 
 /// Launches the kernels, and hides the form of the matrix. The caller fills the ghost cells.
 template <int D>
@@ -142,8 +183,6 @@ public:
                                  const Restriction<D>& to) const = 0;
 };
 
-/// A GPU saves a pass over memory by fusing the transfers into the stencils. A CPU would not
-/// vectorise such loops well.
 template <int D, class Matrix>
 class SmootherOf : public Smoother<D> {
 public:
@@ -166,14 +205,6 @@ public:
 
   void relax(const Corrected<D>& x, const Vector<D>& y, float weight,
              const Vector<D>& next_x) const override {
-    if constexpr (on_gpu) {
-      static const int fuses = tuning("SOLVE_FUSE", 3);
-      if (fuses & 1) {
-        count_floats(3);
-        return march(is_coarse ? "solve: coarse correct and smooth" : "solve: correct and smooth",
-                     cells_, Relax<D, Matrix, Corrected<D>>{a_, x, y, weight, next_x});
-      }
-    }
     march("solve: correct", with_ghosts_, x);
     relax(Scaled<D>{x.x, 1}, y, weight, next_x);
   }
@@ -184,16 +215,21 @@ public:
     count_floats(2);
     const BoxOf<D> parents = to.y.owned().relative_to(to.y.owned());
     const Residual<D, Matrix> residual{a_, x, y, scratch};
+    const bool is_aligned = to.map.shift == std::array{1, 1, D - 2} && to.map.first[0] == 0;
+    // A GPU saves a pass over memory here. A CPU would not vectorise the fused loop well.
     if constexpr (on_gpu) {
-      static const int fuses = tuning("SOLVE_FUSE", 3);
-      if ((fuses & 2) && to.map.shift == std::array{1, 1, D - 2}) {
-        return for_each_cell(
+      if (is_aligned) {
+        return march(
             is_coarse ? "solve: coarse residual and restrict" : "solve: residual and restrict",
-            parents, Restrict<D, Residual<D, Matrix>, 1, 1, D - 2>{residual, to});
+            parents, RestrictAligned<D, Residual<D, Matrix>>{residual, to});
       }
     }
     march("solve: residual", to.map.children(parents), residual);
-    restrict_stored(scratch, to);
+    if constexpr (!on_gpu) {
+      if (is_aligned)
+        return march("solve: restrict", parents, RestrictAligned<D, Vector<D>>{scratch, to});
+    }
+    for_each_cell("solve: restrict", parents, Restrict<D>{scratch, to});
   }
 
 private:

@@ -30,7 +30,7 @@ public:
   /// `finest` is A / unit on the working mesh of `mesh`, with the ghost cells of a level. `films`
   /// are the resistances of Robin conditions in that matrix.
   template <class Matrix>
-  VCycle(const DecompositionOf<D>& mesh, const Spacing<D>& spacing, const Matrix& finest,
+  VCycle(const DecompositionOf<D>& mesh, const std::array<double, D>& spacing, const Matrix& finest,
          double unit, const Sides<float, D>& films = {})
       : spacing_(spacing), unit_(unit), films_(films) {
     Level<D>& level = levels_.emplace_back(LevelShape<D>(mesh.cells()), mesh);
@@ -102,16 +102,14 @@ private:
     return coarse;
   }
 
+  /// The Laplacian's high frequencies have eigenvalues of D⁻¹A from 1 / D to 2. Piecewise constant
+  /// transfers need more sweeps on the coarse levels, where they cost little, to keep the count of
+  /// iterations from growing with the number of levels.
   static std::vector<float> smoothing_weights(std::size_t level) {
-    const int sweeps = level == 0   ? tuning("SOLVE_NU0", 2)
-                       : level == 1 ? tuning("SOLVE_NU1", 3)
-                                    : tuning("SOLVE_NU2", 4);
-    return chebyshev_weights(
-        sweeps, 0.01 * (level == 0 ? tuning("SOLVE_LOW0", 100 / D) : tuning("SOLVE_LOW1", 100 / D)),
-        2);
+    return chebyshev_weights(level < 2 ? 2 : 4, 1.0 / D, 2);
   }
 
-  Spacing<D> spacing_;
+  std::array<double, D> spacing_;
   double unit_;
   Sides<float, D> films_;
   std::deque<Level<D>> levels_;

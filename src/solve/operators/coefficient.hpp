@@ -10,13 +10,7 @@ struct Coefficient {
   Coefficient(Real value = 0) : constant(value) {}
   Coefficient(const Field<Real, D>& values) : field(values) {}
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_constant() const {
-    return field.origin() == nullptr;
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int i, int j, int k) const {
-    const Real value = constant;
-    return is_constant() ? value : field(i, j, k);
-  }
+  [[nodiscard]] bool is_constant() const { return field.origin() == nullptr; }
 
   Real constant = 0;
   Field<Real, D> field;

@@ -70,8 +70,10 @@ template <class Real, int D = 2>
 struct OperatorOf {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MatrixRowOf<Real, D> row(
       const Cross<Real, D>& c, const Sides<bool, D>& open) const {
-    const auto face = [&](bool is_open, Real other) { return is_open ? c.centre + other : Real{}; };
-    const auto if_closed = [](bool is_open, Real scale) { return is_open ? Real{} : scale; };
+    const auto face = [&](bool is_open, Real other) {
+      return choose<Real>(is_open, c.centre + other);
+    };
+    const auto if_closed = [](bool is_open, Real scale) { return choose<Real>(is_open, 0, scale); };
     Sides<Real, D> faces;
     faces.west = face(open.west, c.around.west);
     faces.east = face(open.east, c.around.east);
@@ -84,7 +86,8 @@ struct OperatorOf {
       faces.up = face(open.up, c.around.up);
       boundary += if_closed(open.down, z_scale) + if_closed(open.up, z_scale);
     }
-    return {faces, x_scale, y_scale, boundary > 0 ? mirror * boundary * c.centre : Real{}, z_scale};
+    return {faces, x_scale, y_scale, choose<Real>(boundary > 0, mirror * boundary * c.centre),
+            z_scale};
   }
 
   /// Returns the row for a cell of a sweep.
@@ -123,7 +126,8 @@ struct Conduction {
              const DecompositionOf<D>& mesh)
       : op(scales), conductivity(c), domain(mesh) {}
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MatrixRowOf<double, D> row(int i, int j,
+  template <class I>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MatrixRowOf<double, D> row(I i, int j,
                                                                        int k = 0) const {
     return op.row(cross_at<double, D>(conductivity, i, j, k), domain.open(i, j, k));
   }

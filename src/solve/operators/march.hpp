@@ -1,216 +1,124 @@
 #pragma once
 
 // Loops for stencils. A worker marches along the last axis, and so finds the cells behind it in its
-// registers or nearest cache. In 3-D a plain loop would fetch each plane three times from further
-// off.
+// nearest cache. In 3-D a plain loop would fetch each plane three times from further off.
+//
+// body(i, j, k) returns a cell's `Value`. Then body.store(put) calls put(field) to store it, or
+// put(field, member) to store a member of it. No cell may read what another stores. Some values are
+// computed beyond the end of a row, in its padding, and not used. So a body reads through
+// `value_at`.
 
 #include <algorithm>
-#include <cstdlib>
+#include <optional>
+#include <type_traits>
+#include <vector>
 
 #include "miniapp/detail/core/runtime/device.hpp"
 #include "miniapp/detail/core/runtime/subnormals.hpp"
 #include "miniapp/detail/halo/global_sums.hpp"
+#include "miniapp/detail/solve/operators/stencil.hpp"
+#ifdef MINIAPP_GPU
+#include "miniapp/detail/solve/operators/gpu_march.hpp"
+#else
+#include "miniapp/detail/solve/operators/cpu_row.hpp"
+#endif
 
 namespace miniapp::solve {
 
-inline int tuning(const char* name, int fallback) {  // TUNING
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : fallback;
-}
-
-/// The value of a body that gives nothing but terms of sums.
-template <std::size_t Count>
-struct Summands {
-  Terms<Count> terms;
+/// A body's `gpu_shape` gives a thread so many cells along x, and so many layers at once. It leaves
+/// registers for so many teams on a multiprocessor.
+struct GpuShape {
+  int width;
+  int batch;
+  int teams;
 };
 
-#ifdef MINIAPP_GPU
-
-/// Stores the sums of a team's terms at the team's place in `partials`.
-template <int Threads, std::size_t Count, class Team>
-__device__ void add_over_team(const Team& team, Terms<Count> terms, double* partials) {
-  constexpr int warps = Threads / Warp::lanes;
-  __shared__ double of_warps[warps][Count];
-  const int thread = team.team_rank();
-  const int lane = thread % Warp::lanes;
-  MINIAPP_UNROLL
-  for (int sum = 0; sum < int{Count}; ++sum) {
-    for (int gap = Warp::lanes / 2; gap > 0; gap /= 2) {
-      terms[sum] += Warp::from_lane(terms[sum], lane ^ gap);
-    }
-    if (lane == 0) of_warps[thread / Warp::lanes][sum] = terms[sum];
+template <class Value>
+struct PutValue {
+  template <class T, int D, class... Member>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Field<T, D>& field, Member... member) const {
+    T& cell = Cells<T, D>(field)(i, j, k);
+    cell = choose<T>(is_inside, (value.*....*member), cell);
   }
-  team.team_barrier();
-  if (thread >= int{Count}) return;
-  double total = 0;
-  for (int warp = 0; warp < warps; ++warp) total += of_warps[warp][thread];
-  partials[team.league_rank() * int{Count} + thread] = total;
-}
 
-/// Gives each team a patch of the first axes, and a run of layers along the last.
-template <int D>
-class Columns {
+  const Value& value;
+  int i;
+  int j;
+  int k;
+  bool is_inside;
+};
+
+/// Makes a plain loop's body of one that marches. It gives the terms, if the value has any.
+template <class Body>
+struct CellByCell {
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(int i, int j, int k, bool is_inside = true) const {
+    const typename Body::Value value = body(i, j, k);
+    body.store(PutValue<typename Body::Value>{value, i, j, k, is_inside});
+    if constexpr (std::is_class_v<typename Body::Value>) return value.terms;
+  }
+
+  Body body;
+};
+
+#ifndef MINIAPP_GPU
+
+/// Cuts a box along y, so that three planes of a band of several arrays fit the second-level cache.
+class Bands {
 public:
-  static constexpr int threads = 256;
-  using Teams = Kokkos::TeamPolicy<ExecutionSpace>;
-
-  explicit Columns(const BoxOf<D>& box) {
-    static const int tuned_shift = tuning("SOLVE_SHIFT", 6);
-    static const int longest = tuning("SOLVE_RUN", 16);
-    shift_ = D == 3 ? (box.width() > 32 ? tuned_shift : 5) : 8;
-    for (int axis = 0; axis < D; ++axis) {
-      low_[axis] = static_cast<int>(box.low(axis));
-      high_[axis] = static_cast<int>(box.high(axis));
-    }
-    across_ = static_cast<int>(ceil_divide<Index>(box.width(), 1 << shift_));
-    along_ = D == 3 ? static_cast<int>(ceil_divide<Index>(box.height(), threads >> shift_)) : 1;
-    // Runs are kept short enough to leave some thousands of teams, so that the last are few.
-    const Index layers = box.cells() / (threads * 4096);
-    run_ = static_cast<int>(std::clamp<Index>(round_down<Index>(layers, 4), 4, longest));
-    count_ = across_ * along_ * static_cast<int>(ceil_divide<Index>(box.size(D - 1), run_));
+  explicit Bands(const Box3& box) : box_(box) {
+    constexpr Index cells_in_band = 8192;
+    const Index wanted = ceil_divide(box.width() * box.height(), cells_in_band);
+    count_ = std::min(round_up<Index>(wanted, device::concurrency()), box.height());
   }
 
-  [[nodiscard]] int count() const { return count_; }
-  template <int Resident>
-  [[nodiscard]] auto teams() const {
-    using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, Resident>>;
-    return without_waiting(Teams(run_stream(), count_, int{threads}));
-  }
-
-  /// Calls use(i, j, k, body(i, j, k)) for the thread's cells. Several values are computed before
-  /// any is used, so that they share their loads, and all of those are on their way at once.
-  template <int batch, class Team, class Body, class Use>
-  __device__ __forceinline__ void march(const Team& team, const Body& body, const Use& use) const {
-    using Value = decltype(body(0, 0, 0));
-    const int thread = team.team_rank();
-    const int patch = team.league_rank() / across_;
-    const int i =
-        low_[0] + (team.league_rank() % across_ << shift_) + (thread & ((1 << shift_) - 1));
-    const int j = low_[1] + patch % along_ * (threads >> shift_) + (thread >> shift_);
-    if (i >= high_[0] || (D == 3 && j >= high_[1])) return;
-    int layer = low_[D - 1] + patch / along_ * run_;
-    const int end = std::min(layer + run_, high_[D - 1]);
-    const auto row = [&](int at) { return D == 3 ? j : at; };
-    const auto plane = [&](int at) { return D == 3 ? at : 0; };
-#pragma unroll 1
-    for (; layer + batch <= end; layer += batch) {
-      Value values[batch];
-      MINIAPP_UNROLL
-      for (int n = 0; n < batch; ++n) values[n] = body(i, row(layer + n), plane(layer + n));
-      MINIAPP_UNROLL
-      for (int n = 0; n < batch; ++n) use(i, row(layer + n), plane(layer + n), values[n]);
-    }
-#pragma unroll 1
-    for (; layer < end; ++layer)
-      use(i, row(layer), plane(layer), body(i, row(layer), plane(layer)));
+  [[nodiscard]] Index count() const { return count_; }
+  Box3 operator[](Index band) const {
+    return box_.with(1, box_.y0 + box_.height() * band / count_,
+                     box_.y0 + box_.height() * (band + 1) / count_);
   }
 
 private:
-  int low_[D];
-  int high_[D];
-  /// A patch is 2^shift cells wide.
-  int shift_;
-  int across_;
-  int along_;
-  int run_;
-  int count_;
+  Box3 box_;
+  Index count_;
 };
 
-template <int D, class Body, int Batch>
-struct MarchAndStore {
-  __device__ void operator()(const typename Columns<D>::Teams::member_type& team) const {
-    columns.template march<Batch>(
-        team, body, [&](int i, int j, int k, const auto& value) { body.store(i, j, k, value); });
-  }
-
-  Columns<D> columns;
-  Body body;
-};
-
-template <int D, std::size_t Count, class Body, int Batch>
-struct MarchAndAdd {
-  __device__ void operator()(const typename Columns<D>::Teams::member_type& team) const {
-    Terms<Count> sums{};
-    columns.template march<Batch>(team, body, [&](int i, int j, int k, const auto& value) {
-      body.store(i, j, k, value);
-      for (std::size_t sum = 0; sum < Count; ++sum) sums[sum] += value.terms[sum];
-    });
-    add_over_team<Columns<D>::threads>(team, sums, partials);
-  }
-
-  Columns<D> columns;
-  Body body;
-  double* partials;
-};
-
-#else
-
-/// The body is a copy, so the compiler knows that no store changes it.
-template <int D, class Body>
-[[gnu::flatten]] void march_through(const Box3& box, const Body body) {  // NOLINT(performance-*)
-  [[maybe_unused]] const FlushSubnormals flush;
-  const auto x1 = static_cast<int>(box.x1);
+/// Stores the body's values, and hands any terms to `add`.
+template <std::size_t Count, class Body, class Add>
+[[gnu::flatten]] void march_through(const Box3& box, const Body& body, const Add& add) {
+  // The compiler knows that no store can change a local copy.
+  const CellByCell<Body> update{body};
+  const auto first = static_cast<int>(box.x0);
+  const auto end = static_cast<int>(box.x1);
   for (auto k = static_cast<int>(box.z0); k < box.z1; ++k) {
     for (auto j = static_cast<int>(box.y0); j < box.y1; ++j) {
-      // GCC does not vectorise a loop whose own body makes objects.
-      const auto update = [&](int i) { body.store(i, j, k, body(i, j, k)); };
-#pragma omp simd
-      for (int i = static_cast<int>(box.x0); i < x1; ++i) update(i);
+      const auto in_row = [&](int i, bool is_inside) { return update(i, j, k, is_inside); };
+      if constexpr (Count == 0) {
+        along_row(first, end, in_row);
+      } else {
+        add_along_row<Count>(first, end, in_row, add);
+      }
     }
   }
 }
 
 #endif
 
-/// Calls body.store(i, j, k, body(i, j, k)) for every cell of a box. No cell may read what another
-/// stores. A CPU takes subnormal numbers for zero.
+/// Stores the body's value in every cell of a box.
 template <int D, class Body>
 void march(const char* name, const BoxOf<D>& box, const Body& body) {
   if (box.empty()) return;
 #ifdef MINIAPP_GPU
-  const Columns<D> columns(box);
-  if constexpr (sizeof(decltype(body(0, 0, 0))) > sizeof(float)) {
-    Kokkos::parallel_for(name, columns.template teams<2>(),
-                         MarchAndStore<D, Body, 2>{columns, body});
-  } else {
-    static const int variant = tuning("SOLVE_NARROW", 0);
-    if constexpr (D == 3) {
-      if (variant == 1)
-        return Kokkos::parallel_for(name, columns.template teams<3>(),
-                                    MarchAndStore<D, Body, 8>{columns, body});
-      if (variant == 2)
-        return Kokkos::parallel_for(name, columns.template teams<6>(),
-                                    MarchAndStore<D, Body, 2>{columns, body});
-    }
-    Kokkos::parallel_for(name, columns.template teams<4>(),
-                         MarchAndStore<D, Body, 4>{columns, body});
-  }
+  March<D, Body, 0>{{box, Body::gpu_shape.width}, body, nullptr}.launch(name);
 #else
-  // Three planes of a band of several arrays fit the second-level cache.
-  constexpr Index cells_in_band = 8192;
-  const Box3 all = to_3d(box);
-  const Index bands =
-      std::min(round_up<Index>(ceil_divide(all.width() * all.height(), cells_in_band),
-                               device::concurrency()),
-               all.height());
-  for_each_index(name, bands, [&](Index band) {
-    march_through<D>(all.with(1, all.y0 + all.height() * band / bands,
-                              all.y0 + all.height() * (band + 1) / bands),
-                     body);
+  const Bands bands(to_3d(box));
+  for_each_index(name, bands.count(), [&](Index band) {
+    // Single precision may hold values that are far too small to matter, and slow to work with.
+    std::optional<FlushSubnormals> flush;
+    if (std::is_same_v<typename Body::Value, float>) flush.emplace();
+    march_through<0>(bands[band], body, nullptr);
   });
 #endif
 }
-
-template <std::size_t Count, class Body>
-struct StoreAndGiveTerms {
-  KOKKOS_FORCEINLINE_FUNCTION Terms<Count> operator()(int i, int j, int k) const {
-    const auto value = body(i, j, k);
-    body.store(i, j, k, value);
-    return value.terms;
-  }
-
-  Body body;
-};
 
 /// Marches through the owned cells, and adds up the `terms` of the body's values as
 /// `GlobalSums::add_cells` does.
@@ -218,44 +126,62 @@ template <int D>
 class MarchingSums {
 public:
   MarchingSums(const DecompositionOf<D>& mesh, int most_sums)
-      : sums_(mesh, most_sums), cells_(mesh.local()) {
-#ifdef MINIAPP_GPU
-    if (mesh.options.reproducible || cells_.empty()) return;
-    partials_ =
-        Kokkos::View<double*, MemorySpace>("partial sums", most_sums * Columns<D>(cells_).count());
-#endif
-  }
+      : mesh_(mesh), sums_(mesh, most_sums) {}
 
   template <std::size_t Count, class Body, class Consume, class Rider>
   void add(const char* name, const Body& body, const Consume& consume, const Rider& rider) {
+    const typename halo::GlobalSumsOf<D>::template AsTerms<Count, Consume> conclude{consume};
 #ifdef MINIAPP_GPU
-    if (partials_.size() > 0) {
-      const Columns<D> columns(cells_);
-      static const int variant = tuning("SOLVE_WIDE", 0);
-      double* partials = partials_.data();
-      if (variant == 0)
-        Kokkos::parallel_for(name, columns.template teams<2>(),
-                             MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
-      if (variant == 1)
-        Kokkos::parallel_for(name, columns.template teams<4>(),
-                             MarchAndAdd<D, Count, Body, 1>{columns, body, partials});
-      if (variant == 2)
-        Kokkos::parallel_for(name, columns.template teams<2>(),
-                             MarchAndAdd<D, Count, Body, 4>{columns, body, partials});
-      if (variant == 3)
-        Kokkos::parallel_for(name, columns.template teams<3>(),
-                             MarchAndAdd<D, Count, Body, 2>{columns, body, partials});
-      return sums_.add(halo::Partials<double>{partials_.data(), columns.count(), int{Count}},
-                       typename halo::GlobalSumsOf<D>::template AsTerms<Count, Consume>{consume},
-                       rider);
+    if (mesh_.options.reproducible) {
+      using Totals = detail::Totals<ReproducibleSum, Count>;
+      auto* totals = room_for<ReproducibleSum>(Count);
+      detail::sum_own_cells<ReproducibleSum, Count>(
+          name, mesh_, CellByCell<Body>{body},
+          Kokkos::View<Totals, MemorySpace, Kokkos::MemoryUnmanaged>(
+              reinterpret_cast<Totals*>(totals)));
+      return sums_.add(halo::Partials<ReproducibleSum>{totals, 1, int{Count}}, conclude, rider);
+    }
+    halo::Partials<double> partials{nullptr, 0, int{Count}};
+    if (!mesh_.local().empty()) {
+      const Columns<D> columns(mesh_.local(), Body::gpu_shape.width);
+      auto* of_teams = room_for<double>(Count * columns.count);
+      March<D, Body, Count>{columns, body, of_teams}.launch(name);
+      partials = {of_teams, columns.count, int{Count}};
+    }
+    sums_.add(partials, conclude, rider);
+#else
+    const Bands bands(to_3d(mesh_.local()));
+    const auto sets = static_cast<int>(bands.count());
+    const bool is_reproducible = mesh_.options.reproducible;
+    std::vector<ReproducibleSum> reproducible(is_reproducible ? Count * sets : 0);
+    std::vector<double> plain(Count * sets);
+    for_each_index(name, sets, [&](Index band) {
+      std::array<LaneSum, Count> totals;
+      march_through<Count>(bands[band], body, [&](std::size_t sum, const double* terms, int count) {
+        is_reproducible ? reproducible[Count * band + sum].add(terms, count)
+                        : totals[sum].add(terms, count);
+      });
+      std::ranges::transform(totals, &plain[Count * band], &LaneSum::total);
+    });
+    if (is_reproducible) {
+      sums_.add(halo::Partials<ReproducibleSum>{reproducible.data(), sets, Count}, conclude, rider);
+    } else {
+      sums_.add(halo::Partials<double>{plain.data(), sets, Count}, conclude, rider);
     }
 #endif
-    sums_.template add_cells<Count>(name, StoreAndGiveTerms<Count, Body>{body}, consume, rider);
   }
 
 private:
+  template <class Sum>
+  Sum* room_for(std::size_t count) {
+    const std::size_t doubles = ceil_divide<Index>(count * sizeof(Sum), sizeof(double));
+    if (partials_.size() < doubles)
+      partials_ = Kokkos::View<double*, MemorySpace>("partial sums", doubles);
+    return reinterpret_cast<Sum*>(partials_.data());
+  }
+
+  DecompositionOf<D> mesh_;
   halo::GlobalSumsOf<D> sums_;
-  BoxOf<D> cells_;
   Kokkos::View<double*, MemorySpace> partials_;
 };
 

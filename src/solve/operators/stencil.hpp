@@ -3,8 +3,11 @@
 // The five-point and seven-point stencils. Side 2a is the low side of axis a, and 2a + 1 the high.
 
 #include <array>
+#include <bit>
+#include <cstdint>
+#include <type_traits>
 
-#include "miniapp/detail/core/mesh/field.hpp"
+#include "miniapp/detail/solve/operators/lanes.hpp"
 
 namespace miniapp::solve {
 
@@ -34,6 +37,19 @@ struct Sides<Value, 3> {
   Value up;
 };
 
+/// Returns `condition ? a : b`. On a CPU it works on the bits, since GCC would merge several such
+/// choices into branches, and then not vectorise the loop.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real choose(bool condition, Real a, Real b = 0) {
+#ifdef MINIAPP_GPU
+  return condition ? a : b;
+#else
+  using Bits = std::conditional_t<sizeof(Real) == 8, std::int64_t, std::int32_t>;
+  const Bits mask = -static_cast<Bits>(condition);
+  return std::bit_cast<Real>((std::bit_cast<Bits>(a) & mask) | (std::bit_cast<Bits>(b) & ~mask));
+#endif
+}
+
 /// Returns value(side) for each side.
 template <class Value, int D, class Function>
 KOKKOS_FORCEINLINE_FUNCTION Sides<Value, D> on_sides(const Function& value) {
@@ -45,11 +61,10 @@ KOKKOS_FORCEINLINE_FUNCTION Sides<Value, D> on_sides(const Function& value) {
 }
 
 /// Returns v in the neighbour that lies beyond a side of the cell.
-template <class Values>
-KOKKOS_FORCEINLINE_FUNCTION decltype(auto) beyond(int side, const Values& v, int i, int j, int k) {
-  const int step = side % 2 == 0 ? -1 : 1;
-  return v(side / 2 == 0 ? i + step : i, side / 2 == 1 ? j + step : j,
-           side / 2 == 2 ? k + step : k);
+template <class Values, class I>
+KOKKOS_FORCEINLINE_FUNCTION auto beyond(int side, const Values& v, I i, int j, int k) {
+  const auto step = [&](int axis) { return side / 2 != axis ? 0 : side % 2 == 0 ? -1 : 1; };
+  return value_at(v, i + step(0), j + step(1), k + step(2));
 }
 
 /// A field in a cell and in its neighbours.
@@ -64,15 +79,10 @@ KOKKOS_FORCEINLINE_FUNCTION Cross<Real> cross_at(const Values& v, int i, int j) 
   return {v(i, j), {v(i - 1, j), v(i + 1, j), v(i, j - 1), v(i, j + 1)}};
 }
 
-template <class Real, int D, class Values>
-KOKKOS_FORCEINLINE_FUNCTION Cross<Real, D> cross_at(const Values& v, int i, int j, int k) {
-  if constexpr (D == 3) {
-    return {v(i, j, k),
-            {v(i - 1, j, k), v(i + 1, j, k), v(i, j - 1, k), v(i, j + 1, k), v(i, j, k - 1),
-             v(i, j, k + 1)}};
-  } else {
-    return {v(i, j, k), {v(i - 1, j, k), v(i + 1, j, k), v(i, j - 1, k), v(i, j + 1, k)}};
-  }
+template <class Real, int D, class Values, class I>
+KOKKOS_FORCEINLINE_FUNCTION Cross<Real, D> cross_at(const Values& v, I i, int j, int k) {
+  return {value_at(v, i, j, k),
+          on_sides<Real, D>([&](int side) { return beyond(side, v, i, j, k); })};
 }
 
 /// Returns the cross of a cell of a sweep.
@@ -102,15 +112,14 @@ struct Domain {
     }
   }
 
-  /// Tells on which sides the cell has a neighbour.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sides<bool, D> open(int i, int j,
-                                                                [[maybe_unused]] int k) const {
-    if constexpr (D == 3) {
-      return {i > low[0],      i + 1 < high[0], j > low[1],
-              j + 1 < high[1], k > low[2],      k + 1 < high[2]};
-    } else {
-      return {i > low[0], i + 1 < high[0], j > low[1], j + 1 < high[1]};
-    }
+  /// Tells whether the cell has a neighbour on a side.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_open(int side, int i, int j, int k) const {
+    const int axis = side / 2;
+    const int place = axis == 0 ? i : axis == 1 ? j : k;
+    return side % 2 == 0 ? place > low[axis] : place < high[axis] - 1;
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sides<bool, D> open(int i, int j, int k) const {
+    return on_sides<bool, D>([&](int side) { return is_open(side, i, j, k); });
   }
 
   int low[D];

@@ -6,43 +6,85 @@
 #include <array>
 #include <type_traits>
 
-#include "miniapp/detail/core/mesh/loop.hpp"
+#include "miniapp/detail/core/mesh/reduce.hpp"
 #include "miniapp/detail/solve/operators/coefficient.hpp"
 #include "miniapp/detail/solve/operators/conduction.hpp"
 
 namespace miniapp::solve {
 
-/// Returns a / b. For floats a GPU may be two units in the last place off, but needs no branch.
+/// The masses of a matrix. A constant is held as one row that stands for all, so that a kernel
+/// needs no branch for it.
+template <class Real, int D>
+struct Masses {
+  explicit Masses(const Field<Real, D>& field) : values{field}, cells_(field) {}
+  Masses(Real constant, const DecompositionOf<D>& mesh) : values(constant) {
+    ExtentOf<D> row = from_3d<D>(Extent3{std::max<Index>(mesh.owned().width(), 1), 1, 1});
+    row_ = Field<Real, D>("masses", {Communicator::self(), PartitionOf<D>(row, SplitOf<D>{})}, 2);
+    row_.fill(constant);
+    cells_ = Cells<Real, D>(row_, true);
+  }
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(I i, int j, int k) const {
+    return value_at(cells_, i, j, k);
+  }
+
+  Coefficient<Real, D> values;
+
+private:
+  Field<Real, D> row_;
+  Cells<Real, D> cells_;
+};
+
+#ifdef MINIAPP_COMPILING_FOR_GPU
+/// On NVIDIA's GPUs, two steps of Newton's method improve the hardware's 20 bits.
+__device__ __forceinline__ double reciprocal(double value) {
+#ifdef __CUDA_ARCH__
+  double guess = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
+  const double better = multiply_add(multiply_add(-value, guess, 1.0), guess, guess);
+  return guess == 0 ? 0 : multiply_add(multiply_add(-value, better, 1.0), better, better);
+#else
+  return 1 / value;
+#endif
+}
+#endif
+
+/// Returns a / b, which is 0 for an infinite b. A GPU may be two units in the last place off, but
+/// needs no branch.
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real quotient(Real a, Real b) {
 #ifdef MINIAPP_COMPILING_FOR_GPU
-  if constexpr (std::is_same_v<Real, float>) return __fdividef(a, b);
-#endif
+  if constexpr (std::is_same_v<Real, float>) {
+    return __fdividef(a, b);
+  } else {
+    return a * reciprocal(b);
+  }
+#else
   return a / b;
+#endif
 }
 
 /// Returns 1 / d for a diagonal of a matrix whose largest is near 1. A cell without mass or
 /// conductivity has no equation, and gets 0.
 KOKKOS_FORCEINLINE_FUNCTION float inverse_or_zero(float diagonal) {
   constexpr float least = 1e-30F;
-  return (diagonal > least ? 1.0F : 0.0F) * quotient(1.0F, larger(diagonal, least));
+  return choose(diagonal > least, quotient(1.0F, diagonal));
 }
 
 /// The conductivity is the same everywhere.
 template <class Real, int D>
 struct UniformWeights {
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(int i, int j, int k) const {
-    const Sides<bool, D> open = domain.open(i, j, k);
+  template <class I>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(I i, int j, int k) const {
     return {mass(i, j, k), on_sides<Real, D>([&](int side) {
-              const Real inside = inner[side / 2];
-              const Real outside = boundary[side];
-              return open[side] ? inside : outside;
+              return choose(domain.is_open(side, i, j, k), inner[side / 2], boundary[side]);
             })};
   }
 
   static constexpr int arrays = 0;
 
-  Coefficient<Real, D> mass;
+  Masses<Real, D> mass;
   std::array<Real, D> inner;
   Sides<Real, D> boundary;
   Domain<D> domain;
@@ -51,12 +93,12 @@ struct UniformWeights {
 /// `Conduction` in the form that multigrid takes: k_PQ = scale · (c_P + c_Q).
 template <class Real, int D>
 struct ArithmeticWeights {
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(int i, int j, int k) const {
-    const Sides<bool, D> open = domain.open(i, j, k);
+  template <class I>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(I i, int j, int k) const {
     const Cross<Real, D> c = cross_at<Real, D>(conductivity, i, j, k);
     return {mass, on_sides<Real, D>([&](int side) {
-              const Real factor = scale[side / 2];
-              return (open[side] ? factor : Real{}) * (c.centre + c.around[side]);
+              return choose(domain.is_open(side, i, j, k), scale[side / 2]) *
+                     (c.centre + c.around[side]);
             })};
   }
 
@@ -72,7 +114,8 @@ struct ArithmeticWeights {
 /// The ghost cell beyond a boundary holds that of its condition: 0 for a value, and ∞ for a flux.
 template <class Real, int D>
 struct HarmonicWeights {
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(int i, int j, int k) const {
+  template <class I>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(I i, int j, int k) const {
     const Cross<Real, D> rho = cross_at<Real, D>(resistivity, i, j, k);
     return {mass(i, j, k), on_sides<Real, D>([&](int side) {
               return quotient(scale[side / 2], rho.centre + rho.around[side]);
@@ -81,7 +124,7 @@ struct HarmonicWeights {
 
   static constexpr int arrays = 1;
 
-  Coefficient<Real, D> mass;
+  Masses<Real, D> mass;
   std::array<Real, D> scale;
   Field<Real, D> resistivity;
 };
@@ -90,10 +133,11 @@ struct HarmonicWeights {
 /// boundary have been added to the mass.
 template <class Real, int D>
 struct FaceWeights {
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(int i, int j, int k) const {
-    return {mass(i, j, k), on_sides<Real, D>([&](int side) {
+  template <class I>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FaceRow<Real, D> row(I i, int j, int k) const {
+    return {value_at(mass, i, j, k), on_sides<Real, D>([&](int side) {
               const Field<Real, D>& high = faces[side / 2];
-              return side % 2 == 0 ? beyond(side, high, i, j, k) : high(i, j, k);
+              return side % 2 == 0 ? beyond(side, high, i, j, k) : value_at(high, i, j, k);
             })};
   }
 
@@ -108,6 +152,15 @@ template <class Weights>
 inline constexpr int arrays_of = Weights::arrays;
 template <int D>
 inline constexpr int arrays_of<Conduction<D>> = 1;
+
+/// Returns the largest diagonal. Divided by it, the matrix suits single precision in any units.
+template <int D, class Matrix>
+double unit_of(const Matrix& a, const DecompositionOf<D>& mesh) {
+  const double largest = max_over_cells(
+      "solve: largest diagonal", mesh,
+      KOKKOS_LAMBDA(int i, int j, int k) { return a.row(i, j, k).diagonal(); });
+  return largest > 0 ? largest : 1;
+}
 
 /// Sets the ghost cells beyond each boundary to that side's value.
 template <class Real, int D>

@@ -40,14 +40,13 @@ void check_coefficient(const char* name, const Coefficient<double, D>& values,
 }
 
 template <int D>
-Coefficient<double, D> copy_of(const Coefficient<double, D>& values,
-                               const DecompositionOf<D>& mesh) {
-  if (values.is_constant()) return values;
+Masses<double, D> copy_of(const Coefficient<double, D>& values, const DecompositionOf<D>& mesh) {
+  if (values.is_constant()) return {values.constant, mesh};
   const Field<double, D> copy("coefficient a", mesh, 0);
   for_each_cell(
       "solve: copy", mesh.local(),
       KOKKOS_LAMBDA(int i, int j, int k) { copy(i, j, k) = values.field(i, j, k); });
-  return copy;
+  return Masses<double, D>(copy);
 }
 
 /// Returns 2 / Δ². Along a periodic axis of one cell, a cell's only neighbour is itself.

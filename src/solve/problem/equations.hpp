@@ -14,14 +14,20 @@ namespace miniapp::solve {
 /// r = f − A u, without the flows through the boundary.
 template <int D, class Matrix>
 struct InnerResidual {
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(int i, int j, int k) const {
-    const Sides<bool, D> open = domain.open(i, j, k);
+  using Value = double;
+  static constexpr GpuShape gpu_shape{2, 1, 2};
+
+  template <class I>
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(I i, int j, int k) const {
     const Cross<double, D> v = cross_at<double, D>(u, i, j, k);
-    const auto inside = [&](int side) { return open[side] ? v.around[side] : v.centre; };
-    return a.row(i, j, k).residual(f(i, j, k), {v.centre, on_sides<double, D>(inside)});
+    const auto inside = [&](int side) {
+      return choose(domain.is_open(side, i, j, k), v.around[side], v.centre);
+    };
+    return a.row(i, j, k).residual(value_at(f, i, j, k), {v.centre, on_sides<double, D>(inside)});
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int i, int j, int k, double value) const {
-    r(i, j, k) = value;
+  template <class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Put& put) const {
+    put(r);
   }
 
   Matrix a;
@@ -37,8 +43,7 @@ bool annuls_constants(const Matrix& a, const DecompositionOf<D>& mesh) {
   const Domain<D> domain(mesh);
   return max_over_cells(
              "solve: row sums", mesh, KOKKOS_LAMBDA(int i, int j, int k) {
-               const Sides<bool, D> open = domain.open(i, j, k);
-               const auto one = [&](int side) { return open[side] ? 1.0 : 0.0; };
+               const auto one = [&](int side) { return domain.is_open(side, i, j, k) ? 1.0 : 0.0; };
                return a.row(i, j, k).times({1, on_sides<double, D>(one)});
              }) <= 0;
 }
