@@ -70,7 +70,7 @@ struct Products {
   struct Value {
     Terms<3> terms;
   };
-  static constexpr GpuShape gpu_shape{2, 1, 3};
+  static constexpr GpuShape gpu_shape{2, 2, 2};
 
   template <class I>
   KOKKOS_FORCEINLINE_FUNCTION Value operator()(I i, int j, int k) const {
@@ -108,7 +108,7 @@ KOKKOS_FORCEINLINE_FUNCTION float input_of(const Row& row, double scaled_residua
 template <int D, class Matrix>
 struct FirstInput {
   using Value = float;
-  static constexpr GpuShape gpu_shape{2, 1, 3};
+  static constexpr GpuShape gpu_shape{2, 1, 2};
 
   template <class I>
   KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
@@ -140,7 +140,10 @@ struct TakeStep {
     float single;
     Terms<1> terms;
   };
-  static constexpr GpuShape gpu_shape{2, 1, 2};
+  /// These were the fastest on an H200. A pair of cells of `Conduction<3>` would spill registers.
+  static constexpr GpuShape gpu_shape = std::is_same_v<Matrix, Conduction<3>>   ? GpuShape{1, 1, 4}
+                                        : std::is_same_v<Matrix, Conduction<2>> ? GpuShape{2, 1, 3}
+                                                                                : GpuShape{2, 1, 2};
 
   template <class I>
   KOKKOS_FORCEINLINE_FUNCTION Value operator()(I i, int j, int k) const {

@@ -4,6 +4,7 @@
 // cells from three planes in its registers, and sees its neighbours through shared memory.
 
 #include <algorithm>
+#include <limits>
 
 #include "miniapp/detail/solve/cg/pass.hpp"
 #include "miniapp/detail/solve/operators/gpu_march.hpp"
@@ -44,8 +45,8 @@ struct PassGrid {
   int count;
 };
 
-template <bool UsesDiagonal, int Threads, int Resident, int Ahead>
-struct GpuPassOf {
+template <bool UsesDiagonal, int Threads>
+struct GpuPassKernel {
   using Pair = Packet<double, 2>;
 
   struct Plane {
@@ -113,12 +114,6 @@ struct GpuPassOf {
       Plane plane{};
       if (loads && k <= end) plane = {from(pass.z), from(pass.p), from(pass.c), {}};
       if (updates_u(k)) plane.u = from(pass.u);
-      if (Ahead > 0 && owns && k + Ahead <= end) {
-        prefetch(pass.z + place(k + Ahead));
-        prefetch(pass.p + place(k + Ahead));
-        prefetch(pass.c + place(k + Ahead));
-        if (cg.updates_u) prefetch(pass.u + place(k + Ahead));
-      }
       return plane;
     };
     const auto store = [&](double* field, int k, const Pair& values) {
@@ -196,21 +191,20 @@ class GpuPass {
 public:
   static constexpr bool is_in_place = false;
 
-  explicit GpuPass(const Box3& cells)
-      : grid_(cells, threads, Index{resident} * device::multiprocessors()) {}
+  explicit GpuPass(const Box3& cells) : grid_(cells, threads, device::multiprocessors()) {}
 
   [[nodiscard]] int sets_of_sums() const { return grid_.count; }
 
   void launch(const Pass& pass) const {
-    using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, resident>>;
+    using Teams = Kokkos::TeamPolicy<ExecutionSpace, RoomFor<threads, 1>>;
     Kokkos::parallel_for("solve: cg",
                          without_waiting(Teams(run_stream(), grid_.count, int{threads})),
-                         GpuPassOf<UsesDiagonal, threads, resident, 0>{pass, grid_});
+                         GpuPassKernel<UsesDiagonal, threads>{pass, grid_});
   }
 
 private:
-  static constexpr int threads = 512;
-  static constexpr int resident = 1;
+  /// A thread needs 96 registers, so one team of this size fills a multiprocessor's 65,536.
+  static constexpr int threads = 640;
 
   PassGrid grid_;
 };

@@ -1,6 +1,24 @@
 #include "miniapp/detail/solve/multigrid/level.hpp"
 
+#include <algorithm>
+
 namespace miniapp::solve {
+namespace {
+
+/// Returns a rank's cells with one layer of ghost cells, except beyond a boundary.
+template <int D>
+BoxOf<D> with_ghosts(const DecompositionOf<D>& mesh) {
+  if (mesh.local().empty()) return {};
+  BoxOf<D> cells = mesh.local().grown(1);
+  const Domain<D> domain(mesh);
+  for (int axis = 0; axis < D; ++axis) {
+    cells = cells.with(axis, std::max<Index>(cells.low(axis), domain.low[axis]),
+                       std::min<Index>(cells.high(axis), domain.high[axis]));
+  }
+  return cells;
+}
+
+}  // namespace
 
 template <int D>
 Level<D>::Level(const LevelShape<D>& level_shape, const DecompositionOf<D>& outer_mesh)
@@ -54,7 +72,10 @@ void Level<D>::restrict_residual(const Restriction<D>& to) {
 template <int D>
 void Level<D>::correct_and_smooth(const Vector<D>& coarse, const Transfer& map,
                                   std::span<const float> weights) {
-  smoother->relax(Corrected<D>{x.current, coarse, map}, y, weights[0], x.spare);
+  // The ghost cells are corrected too, which saves an exchange.
+  march("solve: correct", with_ghosts(mesh), Correct<D>{x.current, coarse, map});
+  count_bytes_per_cell(mesh, 2 * sizeof(float));
+  smoother->relax(Scaled<D>{x.current, 1}, y, weights[0], x.spare);
   x.swap();
   sweep(weights.subspan(1));
 }

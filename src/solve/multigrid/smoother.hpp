@@ -25,9 +25,9 @@ struct Scaled {
   float factor;
 };
 
-/// Gives x + P x_coarse.
+/// x′ = x + P x_coarse
 template <int D>
-struct Corrected {
+struct Correct {
   using Value = float;
   static constexpr GpuShape gpu_shape{4, 1, 4};
 
@@ -47,10 +47,10 @@ struct Corrected {
 };
 
 /// Weighted Jacobi: x′ = x + ω (y − D⁻¹A x). A cell without an equation gets zero.
-template <int D, class Matrix, class Values>
+template <int D, class Matrix>
 struct Relax {
   using Value = float;
-  static constexpr GpuShape gpu_shape{4, 1, 3};
+  static constexpr GpuShape gpu_shape{4, 2, 2};
 
   template <class I>
   KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
@@ -67,7 +67,7 @@ struct Relax {
   }
 
   Matrix a;
-  Values x;
+  Scaled<D> x;
   Vector<D> y;
   float weight;
   Vector<D> next_x;
@@ -77,7 +77,7 @@ struct Relax {
 template <int D, class Matrix>
 struct Residual {
   using Value = float;
-  static constexpr GpuShape gpu_shape{4, 1, 3};
+  static constexpr GpuShape gpu_shape{4, 2, 2};
 
   template <class I>
   KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
@@ -115,7 +115,7 @@ constexpr Lane<2 * Width> doubled(Lane<Width> i) {
 template <int D, class Values>
 struct RestrictAligned {
   using Value = float;
-  static constexpr GpuShape gpu_shape{1, 1, 3};
+  static constexpr GpuShape gpu_shape{1, 1, 2};
 
   template <class I>
   KOKKOS_FORCEINLINE_FUNCTION float operator()(I i, int j, int k) const {
@@ -176,9 +176,6 @@ public:
 
   virtual void relax(const Scaled<D>& x, const Vector<D>& y, float weight,
                      const Vector<D>& next_x) const = 0;
-  /// It may add the correction to x as well.
-  virtual void relax(const Corrected<D>& x, const Vector<D>& y, float weight,
-                     const Vector<D>& next_x) const = 0;
   virtual void restrict_residual(const Vector<D>& x, const Vector<D>& y, const Vector<D>& scratch,
                                  const Restriction<D>& to) const = 0;
 };
@@ -186,27 +183,13 @@ public:
 template <int D, class Matrix>
 class SmootherOf : public Smoother<D> {
 public:
-  SmootherOf(const Matrix& a, const DecompositionOf<D>& mesh) : a_(a), cells_(mesh.local()) {
-    if (cells_.empty()) return;
-    with_ghosts_ = cells_.grown(1);
-    const Domain<D> domain(mesh);
-    for (int axis = 0; axis < D; ++axis) {
-      with_ghosts_.low(axis) = std::max<Index>(with_ghosts_.low(axis), domain.low[axis]);
-      with_ghosts_.high(axis) = std::min<Index>(with_ghosts_.high(axis), domain.high[axis]);
-    }
-  }
+  SmootherOf(const Matrix& a, const DecompositionOf<D>& mesh) : a_(a), cells_(mesh.local()) {}
 
   void relax(const Scaled<D>& x, const Vector<D>& y, float weight,
              const Vector<D>& next_x) const override {
     count_floats(x.values.origin() == y.origin() ? 2 : 3);
     march(is_coarse ? "solve: coarse smooth" : "solve: smooth", cells_,
-          Relax<D, Matrix, Scaled<D>>{a_, x, y, weight, next_x});
-  }
-
-  void relax(const Corrected<D>& x, const Vector<D>& y, float weight,
-             const Vector<D>& next_x) const override {
-    march("solve: correct", with_ghosts_, x);
-    relax(Scaled<D>{x.x, 1}, y, weight, next_x);
+          Relax<D, Matrix>{a_, x, y, weight, next_x});
   }
 
   void restrict_residual(const Vector<D>& x, const Vector<D>& y, const Vector<D>& scratch,
@@ -233,16 +216,18 @@ public:
   }
 
 private:
+  /// Each face takes a difference, a multiply-add and a term of the diagonal.
+  static constexpr double flops_per_cell = 8 * D + 7;
   static constexpr bool is_coarse = std::is_same_v<Matrix, FaceWeights<float, D>>;
 
   void count_floats(int vectors) const {
     traffic().memory_bytes +=
         static_cast<double>(cells_.cells() * (vectors + arrays_of<Matrix>)) * sizeof(float);
+    traffic().flops += static_cast<double>(cells_.cells()) * flops_per_cell;
   }
 
   Matrix a_;
   BoxOf<D> cells_;
-  BoxOf<D> with_ghosts_;
 };
 
 }  // namespace miniapp::solve

@@ -3,6 +3,7 @@
 // Multigrid for any diffusion operator, as a preconditioner: one V-cycle in single precision. It
 // has no global sum, and so gives the same bits on any number of ranks.
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 #include <vector>
@@ -106,7 +107,7 @@ private:
   /// transfers need more sweeps on the coarse levels, where they cost little, to keep the count of
   /// iterations from growing with the number of levels.
   static std::vector<float> smoothing_weights(std::size_t level) {
-    return chebyshev_weights(level < 2 ? 2 : 4, 1.0 / D, 2);
+    return chebyshev_weights(std::min(2 + static_cast<int>(level), 4), 1.0 / D, 2);
   }
 
   std::array<double, D> spacing_;

@@ -36,20 +36,21 @@ struct Columns {
   static constexpr int threads = 256;
 
   /// Each thread has `width` cells along x.
-  Columns(const BoxOf<D>& box, int width, int longest_run = 16, int widest_shift = 5) {
+  Columns(const BoxOf<D>& box, int width) {
     for (int axis = 0; axis < D; ++axis) {
       low[axis] = static_cast<int>(box.low(axis));
       high[axis] = static_cast<int>(box.high(axis));
     }
     first = round_down(low[0], width);
     const int packets = ceil_divide(high[0] - first, width);
-    shift = D == 3 ? widest_shift : 8;
+    shift = D == 3 ? 5 : 8;
     while (D == 3 && shift > 2 && packets <= 1 << (shift - 1)) --shift;
     across = ceil_divide(packets, 1 << shift);
     along = D == 3 ? ceil_divide(high[1] - low[1], threads >> shift) : 1;
-    // Runs are kept short enough to leave some thousands of teams, so that the last are few.
+    // Long runs spread the cost of starting one, but must leave enough teams to fill the GPU.
     const Index layers = box.size(D - 1);
-    run = static_cast<int>(std::clamp<Index>(layers * across * along / 2048, 1, longest_run));
+    const Index wanted = round_up<Index>(layers * across * along / 512, 2);
+    run = static_cast<int>(std::clamp<Index>(wanted, 2, D == 3 ? 16 : 8));
     count = across * along * static_cast<int>(ceil_divide<Index>(layers, run));
   }
 
@@ -92,9 +93,10 @@ struct PutPacket {
 };
 
 /// Stores the body's values, and adds up `Count` of their terms.
-template <int D, class Body, std::size_t Count, int Width = Body::gpu_shape.width,
-          int Batch = Body::gpu_shape.batch>
+template <int D, class Body, std::size_t Count>
 struct March {
+  static constexpr int width = Body::gpu_shape.width;
+  static constexpr int batch = Body::gpu_shape.batch;
   using Value = typename Body::Value;
   using Teams =
       Kokkos::TeamPolicy<ExecutionSpace, RoomFor<Columns<D>::threads, Body::gpu_shape.teams>>;
@@ -111,7 +113,7 @@ struct March {
     const int patch = team.league_rank() / columns.across;
     const int packet =
         (team.league_rank() % columns.across << shift) + (thread & ((1 << shift) - 1));
-    const int i = columns.first + packet * Width;
+    const int i = columns.first + packet * width;
     const int j =
         columns.low[1] + patch % columns.along * (Columns<D>::threads >> shift) + (thread >> shift);
     Terms<Count> sums{};
@@ -119,8 +121,8 @@ struct March {
       int layer = columns.low[D - 1] + patch / columns.along * columns.run;
       const int end = std::min(layer + columns.run, columns.high[D - 1]);
 #pragma unroll 1
-      for (; layer + Batch <= end; layer += Batch) advance<Batch>(i, j, layer, sums);
-      if constexpr (Batch > 1) {
+      for (; layer + batch <= end; layer += batch) advance<batch>(i, j, layer, sums);
+      if constexpr (batch > 1) {
 #pragma unroll 1
         for (; layer < end; ++layer) advance<1>(i, j, layer, sums);
       }
@@ -134,12 +136,12 @@ struct March {
   __device__ __forceinline__ void advance(int i, int j, int layer, Terms<Count>& sums) const {
     const auto row = [&](int n) { return D == 3 ? j : layer + n; };
     const auto plane = [&](int n) { return D == 3 ? layer + n : 0; };
-    Value values[Layers][Width];
+    Value values[Layers][width];
     MINIAPP_UNROLL
     for (int n = 0; n < Layers; ++n) {
       MINIAPP_UNROLL
-      for (int lane = 0; lane < Width; ++lane) {
-        values[n][lane] = body(Lane<Width>{i, lane}, row(n), plane(n));
+      for (int lane = 0; lane < width; ++lane) {
+        values[n][lane] = body(Lane<width>{i, lane}, row(n), plane(n));
       }
     }
     const int begin = columns.low[0] - i;
@@ -148,12 +150,12 @@ struct March {
     for (int n = 0; n < Layers; ++n) {
       if constexpr (Count > 0) {
         MINIAPP_UNROLL
-        for (int term = 0; term < Width * int{Count}; ++term) {
+        for (int term = 0; term < width * int{Count}; ++term) {
           const int lane = term / int{Count};
           sums[term % Count] += lane < end ? values[n][lane].terms[term % Count] : 0;
         }
       }
-      body.store(PutPacket<Value, Width>{values[n], i, row(n), plane(n), begin, end});
+      body.store(PutPacket<Value, width>{values[n], i, row(n), plane(n), begin, end});
     }
   }
 

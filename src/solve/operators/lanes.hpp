@@ -34,17 +34,18 @@ KOKKOS_FORCEINLINE_FUNCTION Packet<T, Width> load_packet(const T* first) {
 #ifdef __CUDA_ARCH__
   Packet<T, Width> packet;
   T* v = packet.values;
-  if constexpr (std::is_same_v<T, double>) {
+  if constexpr (Width == 1) {
+    v[0] = *first;
+  } else if constexpr (std::is_same_v<T, double>) {
     static_assert(Width == 2);
     asm("ld.global.v2.f64 {%0, %1}, [%2];" : "=d"(v[0]), "=d"(v[1]) : "l"(first));
   } else if constexpr (Width == 4) {
     asm("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];"
         : "=f"(v[0]), "=f"(v[1]), "=f"(v[2]), "=f"(v[3])
         : "l"(first));
-  } else if constexpr (Width == 2) {
-    asm("ld.global.v2.f32 {%0, %1}, [%2];" : "=f"(v[0]), "=f"(v[1]) : "l"(first));
   } else {
-    v[0] = *first;
+    static_assert(Width == 2);
+    asm("ld.global.v2.f32 {%0, %1}, [%2];" : "=f"(v[0]), "=f"(v[1]) : "l"(first));
   }
   return packet;
 #else
