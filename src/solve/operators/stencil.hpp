@@ -81,8 +81,15 @@ KOKKOS_FORCEINLINE_FUNCTION Cross<Real> cross_at(const Values& v, int i, int j) 
 
 template <class Real, int D, class Values, class I>
 KOKKOS_FORCEINLINE_FUNCTION Cross<Real, D> cross_at(const Values& v, I i, int j, int k) {
-  return {value_at(v, i, j, k),
-          on_sides<Real, D>([&](int side) { return beyond(side, v, i, j, k); })};
+  if constexpr (D == 3) {
+    return {value_at(v, i, j, k),
+            {value_at(v, i - 1, j, k), value_at(v, i + 1, j, k), value_at(v, i, j - 1, k),
+             value_at(v, i, j + 1, k), value_at(v, i, j, k - 1), value_at(v, i, j, k + 1)}};
+  } else {
+    return {value_at(v, i, j, k),
+            {value_at(v, i - 1, j, k), value_at(v, i + 1, j, k), value_at(v, i, j - 1, k),
+             value_at(v, i, j + 1, k)}};
+  }
 }
 
 /// Returns the cross of a cell of a sweep.
@@ -119,7 +126,12 @@ struct Domain {
     return side % 2 == 0 ? place > low[axis] : place < high[axis] - 1;
   }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sides<bool, D> open(int i, int j, int k) const {
-    return on_sides<bool, D>([&](int side) { return is_open(side, i, j, k); });
+    if constexpr (D == 3) {
+      return {is_open(0, i, j, k), is_open(1, i, j, k), is_open(2, i, j, k),
+              is_open(3, i, j, k), is_open(4, i, j, k), is_open(5, i, j, k)};
+    } else {
+      return {is_open(0, i, j, k), is_open(1, i, j, k), is_open(2, i, j, k), is_open(3, i, j, k)};
+    }
   }
 
   int low[D];
