@@ -1,3 +1,3 @@
 miniapp_add_plugin(jacobi
-  SOURCES legacy/sample_flags.cpp
-  KERNELS jacobi.cpp)
+  SOURCES jacobi.cpp legacy/sample_flags.cpp
+  KERNELS separable.cpp simulation_2d.cpp simulation_3d.cpp)

@@ -10,6 +10,8 @@
 #include <miniapp/mesh.hpp>
 #include <miniapp/plugin.hpp>
 
+#include "jacobi/separable.hpp"
+
 namespace miniapp::jacobi {
 
 /// A start whose every iterate is known, at any size, and which gives all ranks the same work:
@@ -38,8 +40,8 @@ public:
   }
 
   /// u₀'s factor for an axis, at a global index.
-  [[nodiscard]] KOKKOS_FUNCTION double along(int axis, Index cell) const {
-    return periodic_[axis] ? math::cos(angle(axis, cell)) : math::sin(angle(axis, cell + 1));
+  [[nodiscard]] double along(int axis, Index cell) const {
+    return periodic_[axis] ? std::cos(angle(axis, cell)) : std::sin(angle(axis, cell + 1));
   }
 
   /// Compares the norm of the last iteration's change with |λ|ⁿ⁻¹ (1 − λ) ‖u₀‖. It returns what is
@@ -57,7 +59,7 @@ public:
   }
 
 private:
-  [[nodiscard]] KOKKOS_FUNCTION double angle(int axis, Index cells) const {
+  [[nodiscard]] double angle(int axis, Index cells) const {
     return 2 * std::numbers::pi * static_cast<double>(waves_[axis] * cells % periods_[axis]) /
            static_cast<double>(periods_[axis]);
   }
@@ -69,25 +71,10 @@ private:
   double first_norm_ = 0;
 };
 
-template <class Real>
-void set_eigenmode(const Field<Real>& u, const Decomposition& mesh) {
-  const Eigenmode<2> mode(mesh);
-  const Box owned = mesh.owned();
-  for_each_cell(
-      "jacobi: eigenmode", mesh.local(), KOKKOS_LAMBDA(int i, int j) {
-        u(i, j) = static_cast<Real>(mode.along(0, owned.x0 + i) * mode.along(1, owned.y0 + j));
-      });
-}
-
-template <class Real>
-void set_eigenmode(const Field3<Real>& u, const Decomposition3& mesh) {
-  const Eigenmode<3> mode(mesh);
-  const Box3 owned = mesh.owned();
-  for_each_cell(
-      "jacobi: eigenmode", mesh.local(), KOKKOS_LAMBDA(int i, int j, int k) {
-        u(i, j, k) = static_cast<Real>(mode.along(0, owned.x0 + i) * mode.along(1, owned.y0 + j) *
-                                       mode.along(2, owned.z0 + k));
-      });
+template <class Real, int D>
+void set_eigenmode(const Field<Real, D>& u, const DecompositionOf<D>& mesh) {
+  const Eigenmode<D> mode(mesh);
+  set_separable(u, mesh.owned(), [&](int axis, Index cell) { return mode.along(axis, cell); });
 }
 
 }  // namespace miniapp::jacobi

@@ -47,9 +47,15 @@ struct Relaxation {
 
   template <class Cell>
   KOKKOS_FUNCTION void update(sweep::StageTag<0> /*stage*/, Cell& cell) const {
-    Real around = cell.east(u) + cell.west(u) + cell.north(u) + cell.south(u);
-    // The cell above comes last, since the sweep before has only just made it.
-    if constexpr (D == 3) around = around + cell.below(u) + cell.above(u);
+    Real around = 0;
+    if constexpr (D == 2) {
+      around = cell.east(u) + cell.west(u) + cell.north(u) + cell.south(u);
+    } else {
+      // Diagonal neighbours share these pairs. The cell above comes last, since the sweep before
+      // has only just made it.
+      around = (cell.east(u) + cell.north(u)) + (cell.west(u) + cell.south(u)) + cell.below(u) +
+               cell.above(u);
+    }
     const Real next = Real{1} / (2 * D) * around;
     const Real change = next - cell(u);
     cell.set(u, next);

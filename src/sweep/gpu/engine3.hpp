@@ -2,7 +2,7 @@
 
 // Cuts a 3-D subdomain into tiles, and launches a thread block for each.
 
-#include <bit>
+#include <algorithm>
 #include <limits>
 
 #include "miniapp/detail/core/runtime/error.hpp"
@@ -48,10 +48,10 @@ public:
   static constexpr int best_depth = deepest_within<Kernel, Blocks::most_shared_bytes>();
   static constexpr int greatest_depth = best_depth;
 
+  /// Each depth takes long to compile, so any pass but the deepest makes a single sweep.
   static constexpr int depth_within(int most, bool reproducible) {
     const int deepest = reproducible ? std::min(best_depth, 2) : best_depth;
-    return most >= deepest ? deepest
-                           : static_cast<int>(std::bit_floor(static_cast<unsigned>(most)));
+    return most >= deepest ? deepest : 1;
   }
 
   /// Ghost cells are too large a share of a 3-D subdomain to be worth computing.
@@ -67,8 +67,8 @@ public:
     Cut3 best{.columns = owned.x, .bands = ceil_divide(region.height(), owned.y)};
     const Index blocks = ceil_divide(region.width(), best.columns) * best.bands;
     const Index wave = Blocks::multiprocessors();
-    // A block takes about one turn to start and to finish.
-    const Index extra_steps = schedule.halo.below + schedule.lag + planes_unrolled;
+    // A block takes about three steps to start and to finish.
+    const Index extra_steps = schedule.halo.below + schedule.lag + 3;
     Index least_steps = std::numeric_limits<Index>::max();
     const Index fewest = ceil_divide(region.depth(), most_planes);
     for (Index layers = fewest; layers <= std::min(region.depth(), fewest + wave); ++layers) {
@@ -96,7 +96,7 @@ public:
       Blocks::template launch<Kernel::tuning.gpu_warps>(
           name, work.count, March::ThePatch::shared_bytes, March{pass, work}, stream);
     } else if constexpr (depth > 1) {
-      run<Partial, depth - 1>(name, pass, work, stream);
+      run<Partial, 1>(name, pass, work, stream);
     }
   }
 };

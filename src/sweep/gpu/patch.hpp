@@ -14,10 +14,6 @@
 
 namespace miniapp::sweep {
 
-/// One turn of the marching loop makes three planes, which rotates the planes of a stencil of
-/// radius 1 without moving them.
-inline constexpr int planes_unrolled = 3;
-
 /// One thread's part of one tile.
 template <class Kernel, int Depth, class Partial, class Blocks>
 class Patch {
@@ -26,6 +22,10 @@ class Patch {
   static constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
   /// A thread adds a few hundred planes at most, so the kernel's own precision will do.
   using Sum = std::conditional_t<reproducible, ReproducibleSum, Real>;
+  /// Memory or reproducible sums limit other passes, and one plain loop compiles much faster there.
+  static constexpr bool is_deep = Depth > 1 && !reproducible;
+  /// Three planes in each turn of the loop rotate those of a stencil of radius 1 without moves.
+  static constexpr int planes_unrolled = is_deep ? 3 : 1;
   static constexpr int columns = patch_columns;
   static constexpr int rows = Kernel::tuning.gpu_rows;
   static constexpr int warps = Kernel::tuning.gpu_warps;
@@ -95,8 +95,7 @@ public:
     unrolled<Depth * Is::maxima>([&]<int K>() { maxima_[K] = identity_of<Kernel>(Is::sums); });
     const int end = tile_.z1 + lag;
     for (int front = first; front < end; front += planes_unrolled) {
-      // Next to a reproducible sum, the boundary variant costs too little more for a second one.
-      if constexpr (!reproducible) {
+      if constexpr (is_deep) {
         if (is_interior && front - lag > boundary.z0) {
           // In a loop of its own, the variant moves no registers from turn to turn.
           const int last = std::min(end, boundary.z1) - planes_unrolled;
