@@ -108,9 +108,9 @@ private:
 };
 
 /// Runs one stage on the local cell (i, j, k). read<field, dx, dy, dz>() gives the stage's inputs.
-/// Without `NearBoundaryRow`, the cell can be near only the west or the east boundary.
-template <int StageNumber, bool NearBoundary, bool NearBoundaryRow = NearBoundary, class Kernel,
-          class AnyCell, class Read>
+/// The three flags say whether it can be near the boundary in x, in y and in z.
+template <int StageNumber, bool NearBoundary, bool NearBoundaryRow = NearBoundary,
+          bool NearBoundaryPlane = NearBoundaryRow, class Kernel, class AnyCell, class Read>
 KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame3& frame, int i,
                                              int j, int k, AnyCell& cell, const Read& read) {
   using Is = Traits<Kernel>;
@@ -118,13 +118,13 @@ KOKKOS_FORCEINLINE_FUNCTION void update_cell(const Kernel& kernel, const Frame3&
   const auto within = [](int n, int low, int high) { return std::min(std::max(n, low), high - 1); };
   cell.x = frame.global_x0 + (NearBoundary ? within(i, boundary.x0, boundary.x1) : i);
   cell.y = frame.global_y0 + (NearBoundaryRow ? within(j, boundary.y0, boundary.y1) : j);
-  cell.z = frame.global_z0 + (NearBoundaryRow ? within(k, boundary.z0, boundary.z1) : k);
+  cell.z = frame.global_z0 + (NearBoundaryPlane ? within(k, boundary.z0, boundary.z1) : k);
   cell.has_west = !NearBoundary || i > boundary.x0;
   cell.has_east = !NearBoundary || i + 1 < boundary.x1;
   cell.has_south = !NearBoundaryRow || j > boundary.y0;
   cell.has_north = !NearBoundaryRow || j + 1 < boundary.y1;
-  cell.has_below = !NearBoundaryRow || k > boundary.z0;
-  cell.has_above = !NearBoundaryRow || k + 1 < boundary.z1;
+  cell.has_below = !NearBoundaryPlane || k > boundary.z0;
+  cell.has_above = !NearBoundaryPlane || k + 1 < boundary.z1;
   unrolled<AnyCell::value_count>([&]<int N>() {
     constexpr Tap tap = AnyCell::taps[N];
     cell.values[N] = read.template operator()<tap.field, tap.dx, tap.dy, tap.dz>();

@@ -169,6 +169,13 @@ TilingOf<3> tile_subdomain(const Decomposition3& decomposition, int border,
       }
     }
   }
+  // Tiles at the sides of the mesh are slower, and must not finish last.
+  const auto is_at_a_side = [&](const Tile3& tile) {
+    return tile.x0 == boundary.x0 || tile.x1 == boundary.x1 || tile.y0 == boundary.y0 ||
+           tile.y1 == boundary.y1;
+  };
+  std::ranges::stable_partition(tiling.tiles, is_at_a_side);
+  std::ranges::stable_partition(late, is_at_a_side);
   if (border > 0) tiling.early = static_cast<int>(tiling.tiles.size());
   tiling.tiles.insert(tiling.tiles.end(), late.begin(), late.end());
   return tiling;

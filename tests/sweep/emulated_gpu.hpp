@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstring>
-#include <deque>
 #include <functional>
 #include <vector>
 
@@ -45,8 +44,6 @@ protected:
     ucontext_t context{};
     int shuffles = 0;
     std::array<std::array<char, 64>, 2> offered{};
-    /// The groups of copies that are under way. The last is still open.
-    std::deque<std::vector<std::function<void()>>> copies;
     std::vector<char> stack = std::vector<char>(stack_bytes);
   };
 
@@ -89,7 +86,6 @@ private:
 
   [[gnu::noinline]] static void prepare(Thread& thread) {
     thread.shuffles = 0;
-    thread.copies.assign(1, {});
     getcontext(&thread.context);
     thread.context.uc_stack.ss_sp = thread.stack.data();
     thread.context.uc_stack.ss_size = stack_bytes;
@@ -112,29 +108,13 @@ struct EmulatedWarps : EmulatedThreads<Lanes> {
   }
 };
 
-/// Stands in for `DeviceBlocks`. Shared memory starts as NaN, and so does the target of a copy
-/// until the thread waits for it.
-template <int Lanes, bool CopiesAsync = true>
+/// Stands in for `DeviceBlocks`. Shared memory starts as NaN.
+template <int Lanes>
 struct EmulatedBlocks : EmulatedThreads<Lanes> {
   static constexpr int most_shared_bytes = 227 * 1024;
-  static constexpr bool copies_async = CopiesAsync;
   static constexpr char nan_byte = ~0;
 
   static int multiprocessors() { return 2; }
-
-  template <class T>
-  static void copy_async(T* shared, const T* global) {
-    std::memset(shared, nan_byte, sizeof(T));
-    EmulatedBlocks::own().copies.back().emplace_back([=] { *shared = *global; });
-  }
-  static void commit_copies() { EmulatedBlocks::own().copies.emplace_back(); }
-  template <int Pending>
-  static void wait_for_copies() {
-    for (auto& groups = EmulatedBlocks::own().copies; groups.size() > Pending + 1;
-         groups.pop_front()) {
-      for (const auto& copy : groups.front()) copy();
-    }
-  }
 
   template <int Warps, class Body>
   static void launch(const char* /*name*/, int blocks, int shared_bytes, const Body& body,

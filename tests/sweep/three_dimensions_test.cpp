@@ -31,11 +31,6 @@ TYPED_TEST(Sweeps3, LayersOverlapTheExchange) {
 }
 
 #ifndef MINIAPP_GPU
-TEST(Sweep3, GpuWithoutAsynchronousCopiesMatchesPlainSweeps) {
-  using Engine = sweep::GpuEngine3<Smooth3, EmulatedBlocks<16, false>>;
-  expect_plain_result<Engine>(Smooth3{}, shared_mesh(Extent3{33, 9, 7}), 0, 4);
-}
-
 TEST(Sweep3, TilesForSeveralThreadsMatchPlainSweeps) {
   expect_plain_result<ManyWorkers<Smooth3>>(Smooth3{}, shared_mesh(Extent3{21, 37, 41}), 2, 3);
 }

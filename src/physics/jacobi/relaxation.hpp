@@ -15,11 +15,11 @@ inline constexpr sweep::Tuning tuning_in_2d{.gpu_depth = on_amd_gpu && sizeof(Re
                                             .cpu_columns = 1024,
                                             .gpu_fixed_point_sums = true};
 
-/// A GPU thread keeps two planes of 64 bytes for each sweep, which takes 128 registers for four;
-/// eight warps leave it 255.
+/// A GPU thread keeps two planes of eight cells for each sweep. Four sweeps of doubles take 128 of
+/// the 255 registers that eight warps leave it, and floats half as many.
 template <class Real>
 inline constexpr sweep::Tuning tuning_in_3d{
-    .gpu_depth = 4, .cpu_depth = 4, .gpu_warps = 8, .gpu_rows = 32 / sizeof(Real)};
+    .gpu_depth = 4, .cpu_depth = 4, .gpu_warps = sizeof(Real) == 8 ? 8 : 12, .gpu_rows = 4};
 
 /// One Jacobi iteration for Laplace's equation ∇²u = 0, with the five-point stencil in 2-D and the
 /// seven-point stencil in 3-D:

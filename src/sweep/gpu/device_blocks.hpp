@@ -8,10 +8,6 @@
 #include "miniapp/detail/core/runtime/gpu_runtime.hpp"
 #include "miniapp/detail/sweep/gpu/fringe.hpp"
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include <cuda_pipeline_primitives.h>
-#endif
-
 namespace miniapp::sweep {
 
 #ifdef MINIAPP_GPU
@@ -32,12 +28,6 @@ struct DeviceBlocks {
 #else
   static constexpr int most_shared_bytes = least_shared_bytes;
 #endif
-#if defined(KOKKOS_ARCH_AMPERE) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_HOPPER) || \
-    defined(KOKKOS_ARCH_BLACKWELL)
-  static constexpr bool copies_async = true;
-#else
-  static constexpr bool copies_async = false;
-#endif
 
   static int multiprocessors() { return device::multiprocessors(); }
 
@@ -54,27 +44,6 @@ struct DeviceBlocks {
   KOKKOS_FORCEINLINE_FUNCTION static void barrier() {
 #ifdef MINIAPP_COMPILING_FOR_GPU
     __syncthreads();
-#endif
-  }
-
-  /// Starts to copy 8 or 16 bytes into shared memory. A commit closes a group of such copies.
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static void copy_async([[maybe_unused]] T* shared,
-                                                     [[maybe_unused]] const T* global) {
-#if defined(__CUDA_ARCH__)
-    __pipeline_memcpy_async(shared, global, sizeof(T));
-#endif
-  }
-  KOKKOS_FORCEINLINE_FUNCTION static void commit_copies() {
-#if defined(__CUDA_ARCH__)
-    __pipeline_commit();
-#endif
-  }
-  /// Waits for all but this thread's last so many groups.
-  template <int Pending>
-  KOKKOS_FORCEINLINE_FUNCTION static void wait_for_copies() {
-#if defined(__CUDA_ARCH__)
-    __pipeline_wait_prior(Pending);
 #endif
   }
 

@@ -22,10 +22,14 @@ class Patch {
   static constexpr bool reproducible = std::is_same_v<SumIn<Partial>, ReproducibleSum>;
   /// A thread adds a few hundred planes at most, so the kernel's own precision will do.
   using Sum = std::conditional_t<reproducible, ReproducibleSum, Real>;
-  /// Memory or reproducible sums limit other passes, and one plain loop compiles much faster there.
-  static constexpr bool is_deep = Depth > 1 && !reproducible;
-  /// Three planes in each turn of the loop rotate those of a stencil of radius 1 without moves.
-  static constexpr int planes_unrolled = is_deep ? 3 : 1;
+  /// Memory or reproducible sums limit the speed of other passes, and each variant takes long to
+  /// compile.
+  static constexpr bool has_sides_variant = Depth >= 2 && !reproducible;
+  static constexpr bool has_interior_variant = Depth >= 3 && !reproducible;
+  /// Three planes in each turn of a loop rotate those of a stencil of radius 1 without moves.
+  static constexpr int planes_unrolled = 3;
+  /// Two steps take longer than a trip to memory.
+  static constexpr int prefetch_planes = 2;
   static constexpr int columns = patch_columns;
   static constexpr int rows = Kernel::tuning.gpu_rows;
   static constexpr int warps = Kernel::tuning.gpu_warps;
@@ -43,14 +47,14 @@ class Patch {
   static constexpr int halo_above = plan.schedule.halo.above;
   static constexpr int ring_bytes = sharing.bytes_of_block();
   static constexpr int stored_fields = Is::fields - Is::count(Role::scratch);
-  static constexpr int plane_bytes = stored_fields * warps * rows * lanes * columns * sizeof(Real);
-  /// Where the GPU can and there is room, the input is copied into so many slots of shared memory,
-  /// ahead of its use. Otherwise it is loaded into registers, which the compiler does too late.
-  static constexpr int room = (Blocks::most_shared_bytes - ring_bytes) / plane_bytes;
-  static constexpr int input_slots = Blocks::copies_async && room >= 2 ? std::min(room, 3) : 0;
-  static constexpr int planes_ahead = std::max(input_slots - 1, 1);
   /// It has a bit for each cell of the patch, row by row.
   using CellBits = std::uint32_t;
+
+  enum class Variant {
+    interior,  ///< It knows nothing of the boundary.
+    sides,     ///< It minds the boundary in x and y.
+    general,   ///< It also minds that in z, and a tile that ends within a patch's row.
+  };
 
   struct alignas(columns * sizeof(Real)) Row {
     Real values[columns];
@@ -60,8 +64,7 @@ class Patch {
   };
 
 public:
-  static constexpr int shared_bytes =
-      std::max<int>(ring_bytes + input_slots * plane_bytes, sizeof(Partial) * warps * results);
+  static constexpr int shared_bytes = std::max<int>(ring_bytes, sizeof(Partial) * warps * results);
 
   KOKKOS_FORCEINLINE_FUNCTION Patch(const Pass<Kernel>& pass, const Kernel& kernel,
                                     const Tile3& tile, int warp, int lane, void* shared)
@@ -86,25 +89,16 @@ public:
   KOKKOS_FORCEINLINE_FUNCTION void march(Partial* partials) {
     const Tile3& boundary = pass_.frame.boundary;
     const bool is_interior = x0() > boundary.x0 && x0() + lanes * columns < boundary.x1 &&
-                             y0() > boundary.y0 && y0() + warps * rows < boundary.y1 &&
-                             (tile_.x1 - tile_.x0) % columns == 0;
+                             y0() > boundary.y0 && y0() + warps * rows < boundary.y1;
     const int first = tile_.z0 - halo_below;
     next_load_ = bytes_to(first);
     front_ = bytes_to(first);
-    unrolled<planes_ahead>([&]<int K>() { load(first + K, K); });
+    load(first);
     unrolled<Depth * Is::maxima>([&]<int K>() { maxima_[K] = identity_of<Kernel>(Is::sums); });
-    const int end = tile_.z1 + lag;
-    for (int front = first; front < end; front += planes_unrolled) {
-      if constexpr (is_deep) {
-        if (is_interior && front - lag > boundary.z0) {
-          // In a loop of its own, the variant moves no registers from turn to turn.
-          const int last = std::min(end, boundary.z1) - planes_unrolled;
-          for (; front < last; front += planes_unrolled) turn<false>(front);
-        }
-      }
-      turn<true>(front);
+    if constexpr (has_interior_variant) {
+      if (is_interior) march_from<Variant::interior>(first);
     }
-    if constexpr (input_slots > 0) Blocks::template wait_for_copies<0>();
+    if (!has_interior_variant || !is_interior) march_from<Variant::sides>(first);
     if constexpr (results > 0) reduce_over_block(partials);
   }
 
@@ -135,24 +129,29 @@ private:
     return (owned_ >> (row * columns + column) & 1U) != 0;
   }
 
-  template <bool AtBoundary>
-  KOKKOS_FORCEINLINE_FUNCTION void turn(int front) {
-    // Where the input's slots repeat with each turn, their addresses are constants.
-    unrolled<planes_unrolled>([&]<int K>() {
-      advance<AtBoundary>(front + K, input_slots == planes_unrolled ? K : step_);
-    });
+  /// The general variant makes the steps that the faster one cannot, and the last few.
+  template <Variant Faster>
+  KOKKOS_FORCEINLINE_FUNCTION void march_from(int first) {
+    const Tile3& boundary = pass_.frame.boundary;
+    const int end = tile_.z1 + lag;
+    for (int front = first; front < end; ++front) {
+      if constexpr (has_sides_variant) {
+        if ((tile_.x1 - tile_.x0) % columns == 0 && front - lag > boundary.z0) {
+          const int last = std::min(end, boundary.z1) - planes_unrolled;
+          for (; front < last; front += planes_unrolled) {
+            unrolled<planes_unrolled>([&]<int K>() { advance<Faster>(front + K); });
+          }
+        }
+      }
+      advance<Variant::general>(front);
+    }
   }
 
-  template <bool AtBoundary>
-  KOKKOS_FORCEINLINE_FUNCTION void advance(int front, unsigned input_step) {
-    if constexpr (input_slots > 0) {
-      Blocks::template wait_for_copies<planes_ahead - 1>();
-      unrolled<stored_fields * rows>(
-          [&]<int N>() { ahead_[N / rows].rows[N % rows] = *input_row(input_step, N); });
-    }
+  template <Variant InVariant>
+  KOKKOS_FORCEINLINE_FUNCTION void advance(int front) {
     unrolled<Is::fields>([&]<int F>() { remember<-1, F>(ahead_[F]); });
-    load(front + planes_ahead, input_step + planes_ahead);
-    unrolled<Depth * Is::stages>([&]<int Level>() { compute<Level, AtBoundary>(front); });
+    load(front + 1);
+    unrolled<Depth * Is::stages>([&]<int Level>() { compute<Level, InVariant>(front); });
     ++step_;
     front_ += plane_step();
     if (rows_of_warp > 0) Blocks::barrier();
@@ -167,34 +166,24 @@ private:
     }
   }
 
-  /// Where this thread's n-th row of input, counted over all fields, arrives for a step.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Row* input_row(unsigned step, int n) const {
-    const int slot = static_cast<int>(step % std::max(int{input_slots}, 1));
-    return static_cast<Row*>(shared_) + lane_ +
-           (warps * (rows_of_warp + slot * stored_fields * rows + n) + warp_) * lanes;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void load(int k, [[maybe_unused]] unsigned for_step) {
+  KOKKOS_FORCEINLINE_FUNCTION void load(int k) {
+    const Index later =
+        next_load_ + (k + prefetch_planes < tile_.z1 ? prefetch_planes * plane_step() : 0);
     unrolled<stored_fields * rows>([&]<int N>() {
       constexpr int f = N / rows;
       if (!is_stored<f>()) return;
-      const Row* source = row_at(pass_.inputs[f], next_load_, N % rows);
-      if constexpr (input_slots > 0) {
-        Blocks::copy_async(input_row(for_step, N), source);
-      } else {
-        ahead_[f].rows[N % rows] = *source;
-      }
+      ahead_[f].rows[N % rows] = *row_at(pass_.inputs[f], next_load_, N % rows);
+      prefetch(row_at(pass_.inputs[f], later, N % rows));
     });
-    if constexpr (input_slots > 0) Blocks::commit_copies();
     if (k + 1 < tile_.z1 + halo_above) next_load_ += plane_step();
   }
 
-  template <int F, bool AtBoundary>
+  template <int F, bool MayBeRagged>
   KOKKOS_FORCEINLINE_FUNCTION void store(const Plane& plane, int behind_front) const {
     unrolled<rows>([&]<int R>() {
       Row* target = row_at(pass_.outputs[F], front_ - behind_front * plane_step(), R);
-      if (owns(R, AtBoundary ? 1 : 0)) *target = plane.rows[R];
-      if (AtBoundary && owns(R, 0) && !owns(R, 1)) target->values[0] = plane.rows[R].values[0];
+      if (owns(R, MayBeRagged ? 1 : 0)) *target = plane.rows[R];
+      if (MayBeRagged && owns(R, 0) && !owns(R, 1)) target->values[0] = plane.rows[R].values[0];
     });
   }
 
@@ -278,11 +267,13 @@ private:
     });
   }
 
-  template <int Level, bool AtBoundary>
+  template <int Level, Variant InVariant>
   KOKKOS_FORCEINLINE_FUNCTION void compute(int front) {
     constexpr int stage = Level % Is::stages;
     constexpr int sweep = Level / Is::stages;
     constexpr int level_lag = plan.schedule.levels[Level].lag;
+    constexpr bool is_general = InVariant == Variant::general;
+    constexpr bool at_boundary = InVariant != Variant::interior;
     const int k = front - level_lag;
     const bool owns_plane = k >= tile_.z0 && k < tile_.z1;
     Inputs<Level> inputs;
@@ -292,24 +283,24 @@ private:
     Real of_plane[Is::reductions + 1]{};
     for (int s = Is::sums; s < Is::reductions; ++s) of_plane[s] = identity_of<Kernel>(s);
     const Tile3& boundary = pass_.frame.boundary;
-    const CellBits inside = k >= boundary.z0 && k < boundary.z1 ? inside_ : 0;
+    const CellBits inside = !is_general || (k >= boundary.z0 && k < boundary.z1) ? inside_ : 0;
     CellIn<Kernel, stage> cell;
     cell.sweep = pass_.first_sweep + sweep;
     cell.of_sweep = pass_.of_sweeps[sweep];
     unrolled<rows * columns>([&]<int N>() {
       constexpr int row = N / columns;
       constexpr int column = N % columns;
-      // The interior variant owns whole rows of a patch, and tests only once for each.
-      const bool counts = owns(row, AtBoundary ? column : 0);
+      // The other variants own whole rows of a patch, and test only once for each.
+      const bool counts = owns(row, is_general ? column : 0);
       cell.owned = counts && owns_plane;
-      for (int s = 0; s < Is::reductions && (AtBoundary || column == 0); ++s) {
+      for (int s = 0; s < Is::reductions && (is_general || column == 0); ++s) {
         cell.terms[s] = reproducible && !Is::is_maximum(s) ? Real{0} : of_plane[s];
       }
-      update_cell<stage, AtBoundary>(kernel_, pass_.frame, i_ + column, j_ + row, k, cell,
-                                     Reader<Level, column, row>{inputs});
-      if constexpr (AtBoundary) cell.keep_unless((inside >> N & 1U) != 0);
+      update_cell<stage, at_boundary, at_boundary, is_general>(
+          kernel_, pass_.frame, i_ + column, j_ + row, k, cell, Reader<Level, column, row>{inputs});
+      if constexpr (at_boundary) cell.keep_unless((inside >> N & 1U) != 0);
       for (int f = 0; f < Is::fields; ++f) made[f].rows[row].values[column] = cell.results[f];
-      for (int s = 0; s < Is::reductions && (AtBoundary || column + 1 == columns); ++s) {
+      for (int s = 0; s < Is::reductions && (is_general || column + 1 == columns); ++s) {
         of_plane[s] = counts ? cell.terms[s] : of_plane[s];
       }
       if (reproducible && cell.owned) add<Level>(cell.terms);
@@ -324,7 +315,7 @@ private:
     unrolled<Is::fields>([&]<int F>() {
       if constexpr (Is::writes(stage, F)) remember<Level, F>(made[F]);
       if constexpr (plan.schedule.outputs[F].writer == Level) {
-        if (owns_plane && is_stored<F>()) store<F, AtBoundary>(made[F], level_lag);
+        if (owns_plane && is_stored<F>()) store<F, is_general>(made[F], level_lag);
       }
     });
   }
