@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import h5py
+import h5py  # type: ignore[import-untyped]
 import numpy as np
 import yaml
 from common import Bench, options, print_header, print_row
@@ -49,7 +49,7 @@ def voxels(side: int) -> Values:
 
 
 def log_normal(side: int) -> Values:
-    return np.power(np.float32(10), gaussian_field(side).clip(-3, 3))
+    return np.asarray(10 ** gaussian_field(side).clip(-3, 3), dtype=np.float32)
 
 
 @dataclass
