@@ -9,6 +9,19 @@
 namespace miniapp::jacobi {
 namespace {
 
+bool is_single(const Parameters& parameters) { return parameters.text("precision") == "single"; }
+
+template <int D>
+PlanOf<D> plan(const Parameters& parameters, const Communicator& /*comm*/) {
+  return is_single(parameters) ? plan_in<float, D>(parameters) : plan_in<double, D>(parameters);
+}
+
+template <int D>
+std::unique_ptr<Simulation> create(const Parameters& parameters, const DecompositionOf<D>& mesh) {
+  if (is_single(parameters)) return create_in<float, D>(parameters, mesh);
+  return create_in<double, D>(parameters, mesh);
+}
+
 void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
   if (parameters.dimensions() == 3) {
     keys.set("mesh.cells", enlarged(parameters.extent<3>("mesh.cells"), factor));

@@ -6,12 +6,12 @@
 
 namespace miniapp::jacobi {
 
-// Each dimension is instantiated in a file of its own, since its kernels take long to compile.
+// These are instantiated in several files, since their kernels take long to compile.
 
-template <int D>
-PlanOf<D> plan(const Parameters& parameters, const Communicator& comm);
+template <class Real, int D>
+PlanOf<D> plan_in(const Parameters& parameters);
 
-template <int D>
-std::unique_ptr<Simulation> create(const Parameters& parameters, const DecompositionOf<D>& mesh);
+template <class Real, int D>
+std::unique_ptr<Simulation> create_in(const Parameters& parameters, const DecompositionOf<D>& mesh);
 
 }  // namespace miniapp::jacobi

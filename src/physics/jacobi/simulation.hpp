@@ -137,20 +137,15 @@ private:
   bool converged_ = false;
 };
 
-inline bool is_single(const Parameters& parameters) {
-  return parameters.text("precision") == "single";
+template <class Real, int D>
+PlanOf<D> plan_in(const Parameters& parameters) {
+  return Jacobi<Real, D>::plan(parameters);
 }
 
-template <int D>
-PlanOf<D> plan(const Parameters& parameters, const Communicator& /*comm*/) {
-  return is_single(parameters) ? Jacobi<float, D>::plan(parameters)
-                               : Jacobi<double, D>::plan(parameters);
-}
-
-template <int D>
-std::unique_ptr<Simulation> create(const Parameters& parameters, const DecompositionOf<D>& mesh) {
-  if (is_single(parameters)) return std::make_unique<Jacobi<float, D>>(parameters, mesh);
-  return std::make_unique<Jacobi<double, D>>(parameters, mesh);
+template <class Real, int D>
+std::unique_ptr<Simulation> create_in(const Parameters& parameters,
+                                      const DecompositionOf<D>& mesh) {
+  return std::make_unique<Jacobi<Real, D>>(parameters, mesh);
 }
 
 }  // namespace miniapp::jacobi
