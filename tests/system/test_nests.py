@@ -131,7 +131,7 @@ def test_noise_among_cliffs_stays_small_one_way_and_trips_the_guard_two_way(mini
     )
     one_way = miniapp(case)
     assert np.nanmax(np.abs(one_way.field("inner_ssh"))) < 1e-3
-    two_way = miniapp(case, keys={"model.nesting": "two-way"}, status=3)
+    two_way = miniapp(case, keys={"model.nesting": "two-way", "time.seconds": 1e5}, status=3)
     assert "the two-way nesting is unstable here" in two_way.stderr
 
 

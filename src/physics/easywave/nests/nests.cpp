@@ -162,7 +162,9 @@ void Nests::check_step(std::size_t grid, double time) {
       parent > 0 && own.lookout && own.lookout->sees_boundary()) {
     flood_speed = std::max(flood_speed, nest(parent).pace.flood_speed());
   }
-  own.pace.check(step_share() * own.grid.longest_step(own.pace.last_step(), time), flood_speed);
+  // A nest's limit is a Courant number of 0.7, which two-way coupling must stay well below.
+  const double share = own.feedback ? 0.8 : 1;
+  own.pace.check(share * own.grid.longest_step(own.pace.last_step(), time), flood_speed);
 }
 
 void Nests::add_uplift(Index phase) {

@@ -40,9 +40,9 @@ public:
   [[nodiscard]] bool empty() const { return nests_.empty(); }
   /// Returns the grids of the nonlinear model, each after its parent.
   [[nodiscard]] std::vector<coast::Grid*> grids() const;
-  /// Returns the part of its flow's limit that any grid's step may take. Two-way coupling is
-  /// stable only well within that limit.
-  [[nodiscard]] double step_share() const { return guard_ ? 0.8 : 1; }
+  /// Returns the part of its flow's limit that the outermost grid's step may take. Two-way coupling
+  /// is stable only below a Courant number of 0.7, and that limit is 0.9 for low waves.
+  [[nodiscard]] double step_share() const { return guard_ ? 0.7 : 1; }
 
   /// These go before and after each step of the outermost grid, which begins at `start`.
   void prepare(double start);
