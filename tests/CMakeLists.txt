@@ -1,5 +1,13 @@
 find_package(GTest REQUIRED)
 
+# Built as the product is, the tests would take longer to compile than everything else together. The
+# system and conformance tests run the kernels as they are optimised.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  add_compile_options($<$<CONFIG:Release>:-O1>)
+endif()
+
 add_library(miniapp_test_support INTERFACE)
 target_include_directories(miniapp_test_support INTERFACE . ${PROJECT_SOURCE_DIR}/src/physics)
 target_link_libraries(miniapp_test_support INTERFACE GTest::gtest GTest::gmock)
