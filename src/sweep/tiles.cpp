@@ -42,11 +42,11 @@ void add_grid(const Box& region, Index columns, Index bands, std::vector<Tile>& 
 
 /// The tiles along the south and north boundary are mostly much lower than the others.
 bool is_low(const Tile& tile, const Box& region, const Cut& cut) {
-  return cut.boundary_columns > 0 && 2 * cut.bands * (tile.y1 - tile.y0) < region.height();
+  return cut.defers_low_tiles && 2 * cut.bands * (tile.y1 - tile.y0) < region.height();
 }
 
-/// The boundary tiles come first, so that they do not finish last. Low ones come last instead, and
-/// fill the gaps that the others leave.
+/// The boundary tiles come first, so that they do not finish last. Low ones may come last instead,
+/// and fill the gaps that the others leave.
 std::vector<Tile> with_narrow_boundary(const Box& region, const Tile& boundary, const Cut& cut) {
   const Index multiple = cut.column_multiple;
   Box inner = region.clipped_to(

@@ -22,6 +22,8 @@ struct Cut {
   /// Boundary tiles are half as high, or else only so many columns wide.
   bool halves_boundary = false;
   Index boundary_columns = 0;
+  /// Low boundary tiles come last, and count for less in a wave.
+  bool defers_low_tiles = false;
 };
 
 /// How to cut a 3-D region: into columns of this width, and evenly into bands in y and layers in z.

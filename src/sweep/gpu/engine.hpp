@@ -122,6 +122,8 @@ public:
             .clearance = clearance_for(schedule)};
     if (Kernel::tuning.gpu_narrow_boundary) {
       cut.boundary_columns = round_down(Warps::lanes - halo.west - halo.east, columns);
+      // A low tile is cheap only if the rows of its overlap are.
+      cut.defers_low_tiles = costly_stage_of<Kernel>() >= 0;
     } else {
       // Halving a tile that is mostly overlap would gain little.
       cut.halves_boundary = bands >= 6 && 2 * region.height() >= 3 * overlap * bands;
