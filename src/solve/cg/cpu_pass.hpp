@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "miniapp/detail/core/runtime/subnormals.hpp"
 #include "miniapp/detail/solve/cg/pass.hpp"
 #include "miniapp/detail/solve/operators/cpu_row.hpp"
 
@@ -152,8 +153,11 @@ public:
   void launch(const Pass& pass) const {
     using Slab = CpuSlab<UsesDiagonal>;
     for (const auto work : {&Slab::begin, &Slab::march, &Slab::finish}) {
-      for_each_index("solve: cg", slabs_,
-                     [&](Index slab) { (Slab(pass, static_cast<int>(slab), slabs_).*work)(); });
+      for_each_index("solve: cg", slabs_, [&](Index slab) {
+        // Ahead of a front, the residual and its square fall through the subnormal numbers.
+        [[maybe_unused]] const FlushSubnormals flush;
+        (Slab(pass, static_cast<int>(slab), slabs_).*work)();
+      });
     }
   }
 
