@@ -32,6 +32,7 @@ target_include_directories(miniapp_options INTERFACE include ${PROJECT_BINARY_DI
 if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                       $<$<BOOL:${MINIAPP_WERROR}>:-Werror>)
+  include(cmake/PrecompiledHeaders.cmake)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
