@@ -214,7 +214,7 @@ private:
     const float next = multiply_add(multiply_add(-pushed, friction, advection),
                                     approximate::reciprocal(water + friction), pushed);
     const bool is_open = level - larger(cell(bed), at(bed, 1, 0)) > dry_depth;
-    return is_open & !(math::fabs(next) < least_speed) ? next : 0;
+    return (is_open & !(math::fabs(next) < least_speed)) ? next : 0;
   }
 
   /// Returns Δt·g·n².
