@@ -6,7 +6,7 @@ if(TARGET miniapp_physics)
   install(TARGETS miniapp_physics)
 endif()
 install(DIRECTORY include/miniapp TYPE INCLUDE)
-install(DIRECTORY src/balance src/core src/halo src/io src/sweep
+install(DIRECTORY src/balance src/core src/halo src/io src/solve src/sweep
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniapp/detail FILES_MATCHING PATTERN *.hpp
         PATTERN hdf5 EXCLUDE PATTERN netcdf_* EXCLUDE)
 
