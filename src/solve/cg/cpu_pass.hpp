@@ -33,10 +33,18 @@ public:
   void march() {
     const int band = std::max(cells_in_band / pass_.cells[0], 8);
     for (int first = low(1, 2) - 1; first < pass_.cells[1]; first += band) {
+      const int rows = std::min(band, pass_.cells[1] - first);
       for (int k = first_; k < end_; ++k) {
-        for (int j = first; j < std::min(first + band, pass_.cells[1]); ++j) {
+        for (int j = first; j < first + rows; ++j) {
+          // A CPU's own prefetching would leave memory idle during stages 1 and 2.
+          const int later = j - first + rows_ahead;
+          const Index ahead = row_at(first + later % rows, std::min(k + 1 + later / rows, end_));
+          prefetch_row(pass_.z + ahead + pass_.pitch);
           if (k + 1 < end_ - 1 && j + 1 < high(1, 1)) update_direction(j + 1, k + 1);
+          prefetch_row(pass_.p + ahead + pass_.pitch);
+          prefetch_row(pass_.c + ahead);
           if (j >= low(1, 1)) update_residual(j, k);
+          if (cg_.updates_u) prefetch_row(pass_.u + ahead + pass_.pitch);
           if (j >= 0 && k > first_) add_energy(j, k);
         }
       }
@@ -51,8 +59,9 @@ public:
   }
 
 private:
-  /// Three planes of a band of z, p and c then take 300 KB.
-  static constexpr int cells_in_band = 4096;
+  /// Three planes of a band of z, p and c then take 600 KB.
+  static constexpr int cells_in_band = 8192;
+  static constexpr int rows_ahead = 2;
 
   /// These bound the owned cells, with so many layers of those ghost cells that lie in the mesh.
   [[nodiscard]] int low(int axis, int layers) const {
@@ -63,6 +72,11 @@ private:
   }
   [[nodiscard]] Index row_at(int j, int k) const {
     return k * pass_.plane_pitch + Index{j} * pass_.pitch;
+  }
+
+  void prefetch_row(const double* row) const {
+    constexpr int line = 64 / sizeof(double);
+    for (int i = -line; i < pass_.cells[0] + line; i += line) prefetch(row + i);
   }
 
   [[gnu::flatten]] void update_direction(int j, int k) const {
