@@ -1,5 +1,7 @@
 """Many tsunamis in one run, and the hazard that they add up to."""
 
+import csv
+
 import numpy as np
 import pytest
 from easywave_files import Grid
@@ -120,6 +122,29 @@ def test_envelope_and_hazard_follow_from_the_scenarios(miniapp, case):
         assert np.array_equal(mapped, exact)
     assert not map_hazard[0].any()
     assert map_hazard[2].max() > HEIGHTS[-1]
+
+
+def test_the_tables_hold_each_scenario_and_each_points_hazard(miniapp, case):
+    table = miniapp.folder / "faults.csv"
+    table.write_text(table.read_text().replace("q1,", "=q1,"))
+    run = miniapp(case, ranks=2)
+
+    def columns(name):
+        with open(run.output / name, encoding="utf-8", newline="") as file:
+            return {head: cells for head, *cells in zip(*csv.reader(file), strict=True)}
+
+    def numbers(cells):
+        return np.float32([cell or "nan" for cell in cells])
+
+    scenarios, points = columns("result_members.csv"), columns("result_points.csv")
+    assert scenarios["scenario"] == ["q0", "'=q1", "q2", "q3", "q4"]
+    assert points["poi_name"] == ["near", "far", "coast"]
+    for name in ["poi_ssh_max", "poi_arrival_time"]:
+        for k, point in enumerate(points["poi_name"]):
+            assert same(numbers(scenarios[f"{name}:{point}"]), run.field(name)[:, k])
+    for name, levels in [("poi_hazard", PERIODS), ("poi_exceedance_rate", HEIGHTS)]:
+        for k, level in enumerate(levels):
+            assert same(numbers(points[f"{name}:{level}"]), run.field(name)[k])
 
 
 def test_the_result_is_the_same_on_any_ranks_and_across_a_resume(miniapp, case):

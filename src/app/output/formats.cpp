@@ -82,7 +82,8 @@ void Formats::write_result(const Communicator& comm, const RunFolder& folder,
   // Text is written some twenty times as slowly as an array.
   constexpr Index most_values = 1'000'000;
   if (is_on("output.csv", tables.series_values() <= most_values)) {
-    tables.write_series(comm, folder / RunFolder::result_series);
+    tables.write_series(comm, folder / (tables.has_members() ? RunFolder::result_members
+                                                             : RunFolder::result_series));
   } else {
     log::info(fmt::format("the series have {} values; set output.csv to true to get them as CSV",
                           tables.series_values()));

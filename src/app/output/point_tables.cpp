@@ -13,8 +13,16 @@ namespace {
 
 bool is_series_at_points(const Variable& variable) {
   if (variable.axes.size() != 2 || variable.axes[1].labels.empty()) return false;
-  const std::string& rows = variable.axes[0].name;
-  return rows.ends_with("time") || rows == "step" || rows == "iteration";
+  const Axis& rows = variable.axes[0];
+  return rows.name.ends_with("time") || rows.name == "step" || rows.name == "iteration" ||
+         !rows.labels.empty();
+}
+
+Index columns_of(const Variable& list) { return list.axes.size() == 2 ? list.axes[0].size : 1; }
+
+std::string heading_of(const Variable& list, Index column) {
+  if (list.axes.size() == 1) return list.name;
+  return fmt::format("{}:{:g}", list.name, list.axes[0].centre(column));
 }
 
 /// A spreadsheet runs a cell that starts like a formula even in quotes, but not after an
@@ -51,10 +59,12 @@ std::vector<GatheredVariable> gather_all(const std::vector<Variable>& variables,
 PointTables::PointTables(const std::vector<Variable>& variables) {
   const auto first = std::ranges::find_if(variables, is_series_at_points);
   if (first == variables.end()) return;
+  has_members_ = !first->axes[0].labels.empty();
   for (const Variable& variable : variables) {
+    const bool is_list = variable.axes.size() == 1 || (has_members_ && variable.axes.size() == 2);
     if (std::ranges::equal(variable.axes, first->axes, {}, &Axis::name, &Axis::name)) {
       series_.push_back(variable);
-    } else if (variable.axes.size() == 1 && variable.axes[0].name == first->axes[1].name) {
+    } else if (is_list && variable.axes.back().name == first->axes[1].name) {
       lists_.push_back(variable);
     }
   }
@@ -66,16 +76,17 @@ Index PointTables::series_values() const {
 
 void PointTables::write_series(const Communicator& comm, const std::filesystem::path& path) const {
   const std::vector<GatheredVariable> tables = gather_all(series_, comm);
-  const Axis& times = series_.front().axes[0];
+  const Axis& rows = series_.front().axes[0];
   const Axis& points = series_.front().axes[1];
   io::RootFile file(comm, path);
-  file.print("{}", text_cell(times.name));
+  file.print("{}", text_cell(rows.name));
   for (const Variable& variable : series_) {
     const std::string prefix = series_.size() > 1 ? variable.name + ":" : "";
     for (const std::string& label : points.labels) file.print(",{}", text_cell(prefix + label));
   }
-  for (Index row = 0; comm.is_root() && row < times.size; ++row) {
-    file.print("\n{:.15g}", times.centre(row));
+  for (Index row = 0; comm.is_root() && row < rows.size; ++row) {
+    file.print("\n{}", has_members_ ? text_cell(rows.labels.at(row))
+                                    : fmt::format("{:.15g}", rows.centre(row)));
     for (std::size_t k = 0; k < tables.size(); ++k) {
       for (Index point = 0; point < points.size; ++point) {
         append_number(file, tables[k](point, row), series_[k].slab.type);
@@ -88,15 +99,21 @@ void PointTables::write_series(const Communicator& comm, const std::filesystem::
 
 void PointTables::write_points(const Communicator& comm, const std::filesystem::path& path) const {
   if (lists_.empty()) return;
-  const std::vector<GatheredVariable> columns = gather_all(lists_, comm);
+  const std::vector<GatheredVariable> lists = gather_all(lists_, comm);
   const Axis& points = series_.front().axes[1];
   io::RootFile file(comm, path);
   file.print("{}", text_cell(points.name + "_name"));
-  for (const Variable& list : lists_) file.print(",{}", text_cell(list.name));
+  for (const Variable& list : lists_) {
+    for (Index column = 0; column < columns_of(list); ++column) {
+      file.print(",{}", text_cell(heading_of(list, column)));
+    }
+  }
   for (Index point = 0; comm.is_root() && point < points.size; ++point) {
     file.print("\n{}", text_cell(points.labels.at(point)));
-    for (std::size_t k = 0; k < columns.size(); ++k) {
-      append_number(file, columns[k].values[point], lists_[k].slab.type);
+    for (std::size_t k = 0; k < lists.size(); ++k) {
+      for (Index column = 0; column < columns_of(lists_[k]); ++column) {
+        append_number(file, lists[k].values[column * points.size + point], lists_[k].slab.type);
+      }
     }
   }
   file.print("\n");

@@ -37,7 +37,8 @@ std::string original_of(const std::string& name) {
 }
 
 bool is_table(const std::string& name) {
-  return name == RunFolder::result_series || name == RunFolder::result_points;
+  return name == RunFolder::result_series || name == RunFolder::result_points ||
+         name == RunFolder::result_members;
 }
 
 bool is_run_file(const std::string& name) {

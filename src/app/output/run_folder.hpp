@@ -20,6 +20,7 @@ public:
   static constexpr std::string_view result_index = "result.xdmf";
   static constexpr std::string_view result_series = "result_series.csv";
   static constexpr std::string_view result_points = "result_points.csv";
+  static constexpr std::string_view result_members = "result_members.csv";
   static constexpr std::string_view snapshot_index = "snapshots.xdmf";
   static constexpr std::string_view summary = "summary.json";
   static std::string snapshot(Index step);
