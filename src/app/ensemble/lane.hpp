@@ -30,6 +30,8 @@ public:
 
   /// That of the member's own file, for use during the harvest.
   [[nodiscard]] io::FileHeader header() const;
+  /// What the member has come to so far.
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   /// The status with which the member would have ended on its own.
   [[nodiscard]] ExitStatus status() const { return status_; }
 

@@ -107,13 +107,15 @@ private:
   void preview(Index member) {
     Lane& lane = lanes_.front();
     lane.start(member, roster_->ensemble().preview);
+    // Later warnings would be about the preview's results, which are no member's.
+    const Outcome set_up = lane.outcome();
     while (lane.advance(1)) continue;
     const Outcome outcome =
         lane.finish([&](const std::vector<Variable>& variables, const Results& results) {
           collector_->prepare(variables, results);
         });
     if (!outcome.error.empty()) throw Error(lane.status(), outcome.error);
-    outcomes_.report(outcome);
+    outcomes_.report(set_up);
   }
 
   /// Allocations and copies wait for the whole device, so the lanes set up and conclude together,

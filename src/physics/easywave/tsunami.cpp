@@ -196,7 +196,8 @@ private:
                                {"relative_ssh_max", all[k].relative_peak}});
       }
       // Without a cut-off, the floor moves a little at points far from the source.
-      if (std::abs(all[k].floor) * poi.gain() > 0.01 * all[k].peak) {
+      constexpr double least_motion = 1e-4;
+      if (std::abs(all[k].floor) * poi.gain() > std::max(0.01 * all[k].peak, least_motion)) {
         moved.push_back(fmt::format("'{:.60}' by {:.3g} m", poi.name, all[k].floor));
       }
       results.tables["pois"].push_back(row);
@@ -204,9 +205,10 @@ private:
     if (moved.empty()) return;
     log::warn(fmt::format(
         "the source moves the sea floor at {} point(s), such as {}; their crests and arrivals "
-        "include that motion, and the output folder's summary.json {} relative to the floor too",
+        "include that motion, and {} relative to the floor too",
         moved.size(), moved.front(),
-        parameters_.real("pois.interval") > 0 ? "has them" : "needs a series to give them"));
+        parameters_.real("pois.interval") > 0 ? "the output folder's summary.json has them"
+                                              : "a run that records their series gives them"));
   }
 
   Parameters parameters_;
