@@ -1,6 +1,7 @@
 """Many tsunamis in one run, and the hazard that they add up to."""
 
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -196,6 +197,8 @@ def test_bad_rows_are_reported_and_left_out(miniapp, case):
         "a 0.02\nb c.csv 0.002\n",
         '\ufeffname,rate\r\n"a",2e-2\r\n\r\n"b c",0.002\r\n',
         "Name;Rate\na.csv;0,02\nb c;0,002",
+        "scenario;events a year\na.csv;0,02\nb c;0,002",
+        "sep=,\nThe trench\nmw,rate,name,note\n8.1,0.02,a,checked\n8.4,0.002,b c\n",
     ],
 )
 def test_files_match_a_pattern_and_rates_their_names(miniapp, base, rates):
@@ -208,6 +211,20 @@ def test_files_match_a_pattern_and_rates_their_names(miniapp, base, rates):
     assert [scenario["name"] for scenario in run.results["scenarios"]] == ["a.csv", "b c.csv"]
     assert list(run.field("scenario_rate")) == RATES[:2]
     assert run.field("scenario_ssh_max")[1] > run.field("scenario_ssh_max")[0]
+
+
+@pytest.mark.parametrize(
+    ("rates", "message"),
+    [
+        ("name,return period\nq0,20\n", "not return periods"),
+        ("name,rate\nq0,0,02\n", "3 values under 2 headings"),
+        ("name,mw,rate\nq0,8.1\n", "expected a name and an annual rate"),
+    ],
+)
+def test_rates_that_could_be_misread_are_refused(miniapp, base, rates, message):
+    scenarios = {"table": "faults.csv", "rates": miniapp.write("rates.csv", rates).name}
+    run = miniapp(miniapp.write("bad.yaml", base | {"scenarios": scenarios}), status=2)
+    assert message in run.stderr
 
 
 def test_a_range_of_unit_sources(miniapp, base, reference):
@@ -238,6 +255,21 @@ def test_a_range_of_unit_sources(miniapp, base, reference):
 def test_mistakes_are_named(miniapp, base, scenarios, message):
     case = miniapp.write("wrong.yaml", base | {"scenarios": scenarios})
     assert message in miniapp(case, status=2).stderr
+
+
+def test_a_scenario_warns_only_of_what_its_single_run_does(miniapp, base):
+    """The floor moves at these points, though at the outer ones by a trifle of the later crest."""
+    miniapp.write("points.poi", "".join(f"p{k} {142.5 + k / 10} 1.4 0\n" for k in range(30)))
+    miniapp.write("faults.csv", HEADINGS + row(3))
+    keys = {"source.superposable": True, "pois.interval": 0}
+
+    def warnings(run):
+        return re.findall(r"the source moves the sea floor at \d+", run.stderr)
+
+    single = warnings(single_run(miniapp, base, 0, keys))
+    case = miniapp.write("set.yaml", base | {"scenarios": {"table": "faults.csv"}})
+    assert len(single) == 1
+    assert warnings(miniapp(case, keys=keys)) == single
 
 
 def test_pictures_of_a_scenario_set(miniapp, case):

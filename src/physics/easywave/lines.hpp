@@ -26,6 +26,24 @@ inline std::vector<Line> lines_with_content(std::string_view text, const std::st
   return lines;
 }
 
+/// Splits at a delimiter or, for ' ', at blanks. Quotes protect what they enclose.
+inline std::vector<std::string> cells_of(std::string_view line, char delimiter) {
+  std::vector<std::string> cells(1);
+  bool is_quoted = false;
+  for (const char c : line) {
+    if (c == '"') {
+      is_quoted = !is_quoted;
+    } else if (is_quoted || (c != delimiter && (delimiter != ' ' || c != '\t'))) {
+      cells.back() += c;
+    } else if (delimiter != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trimmed(cell));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
 /// Returns true for a number, even a malformed one such as 19,5 or 19.5N.
 inline bool looks_like_number(std::string_view word) {
   const std::size_t first = word.find_first_not_of("+-.");

@@ -13,24 +13,6 @@
 namespace miniapp::easywave {
 namespace {
 
-/// Splits at a delimiter or, for ' ', at blanks. Quotes protect what they enclose.
-std::vector<std::string> cells_of(std::string_view line, char delimiter) {
-  std::vector<std::string> cells(1);
-  bool is_quoted = false;
-  for (const char c : line) {
-    if (c == '"') {
-      is_quoted = !is_quoted;
-    } else if (is_quoted || (c != delimiter && (delimiter != ' ' || c != '\t'))) {
-      cells.back() += c;
-    } else if (delimiter != ' ' || !cells.back().empty()) {
-      cells.emplace_back();
-    }
-  }
-  for (std::string& cell : cells) cell = std::string(trimmed(cell));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
-
 using Units = std::map<std::string_view, double>;
 
 /// Returns the units that a column may have, with their sizes in the one that Subfault uses.
