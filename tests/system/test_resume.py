@@ -51,6 +51,32 @@ def test_resuming_on_other_ranks_changes_no_bit(miniapp, name):
         assert (folder / index.name).read_text() == index.read_text()
 
 
+TRANSIENT = {"mesh.cells": [8, 8, 8], "time.steady": False, "time.step": 0.1, "time.end": 1}
+TRANSIENT |= {"states": [{"conductivity": 1, "density": 1, "specific_heat": 1, "temperature": 1}]}
+
+
+@pytest.mark.parametrize(
+    ("example", "keys", "end", "too_early", "reached"),
+    [
+        ("jacobi.yaml", {"mesh.cells": [37, 53]}, "solver.max_iterations", 2, 3),
+        ("tea.yaml", TEA, "time.max_steps", 2, 3),
+        ("tea.yaml", TEA, "time.end", 0.15, 0.25),
+        ("poisson.yaml", TRANSIENT, "time.max_steps", 2, 3),
+        ("poisson.yaml", TRANSIENT, "time.end", 0.2, 0.25),
+        ("poisson.yaml", TRANSIENT | {"time.end_exactly": True}, "time.end", 0.25, 0.3),
+    ],
+)
+def test_a_resumed_run_cannot_end_before_its_checkpoint(
+    miniapp, example, keys, end, too_early, reached
+):
+    case = EXAMPLES / example
+    folder = miniapp(case, keys=keys | {"run.stop_after": 3}, status=STOPPED).output
+    refused = miniapp(case, "--resume", keys=keys | {end: too_early}, output=folder, status=2)
+    assert end in refused.stderr
+    resumed = miniapp(case, "--resume", keys=keys | {end: reached}, output=folder)
+    assert resumed.summary["steps"] == 3
+
+
 def test_input_files_may_move_but_not_change(miniapp):
     def copy_of_example(name):
         shutil.copytree(EXAMPLES / "tohoku", miniapp.folder / name / "tohoku")

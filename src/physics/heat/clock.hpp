@@ -32,6 +32,10 @@ struct Clock {
   [[nodiscard]] bool is_finished(Index steps, double time) const {
     return steps > 0 && (is_steady || steps >= max_steps || has_reached_end(time));
   }
+  /// Whether a run would have finished before it got so far.
+  [[nodiscard]] bool is_past_end(Index steps, double time) const {
+    return is_finished(steps - 1, time - step) || (ends_exactly && time > end + slack * step);
+  }
   /// Bounds the steps that are still to be made.
   [[nodiscard]] double steps_left(Index steps, double time) const {
     if (is_finished(steps, time)) return 0;

@@ -76,6 +76,11 @@ public:
   void restore(const SavedState& saved) override {
     saved.read("temperature", model_.temperature().slab());
     logbook_.restore(saved);
+    if (case_->clock.is_past_end(logbook_.steps(), time())) {
+      throw InputError({}, fmt::format("time.end or time.max_steps ends the run before the {} "
+                                       "steps already made",
+                                       logbook_.steps()));
+    }
     probes_ = series_from(logbook_.steps(), time());
     if (!case_->probes.empty()) probes_.restore(saved, "probe_temperature");
   }

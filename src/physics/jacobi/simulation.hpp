@@ -88,6 +88,10 @@ public:
     saved.read("solution", with_boundary());
     sides_ = Sides::for_output;
     norms_ = saved.read_list<double>("norm");
+    if (done() > limit_) {
+      parameters_.refuse("solver.max_iterations",
+                         fmt::format("is less than the {} already made", done()));
+    }
     // A checkpoint holds the norms but not the verdict, which is a mere comparison of the last one.
     converged_ = done() > 0 && kernel_.has_converged(done(), norms_.back());
   }

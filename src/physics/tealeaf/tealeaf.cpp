@@ -43,10 +43,7 @@ public:
     return made;
   }
 
-  /// This is TeaLeaf's own test to the letter, since it decides how many steps a deck makes.
-  [[nodiscard]] bool finished() const override {
-    return step() > 0 && (time_ + 1e-16 > settings_.end_time || step() >= settings_.end_step);
-  }
+  [[nodiscard]] bool finished() const override { return ends_after(step()); }
   [[nodiscard]] double fraction_done() const override {
     const double by_steps = static_cast<double>(step()) / static_cast<double>(settings_.end_step);
     return step() == 0 ? 0 : std::min(std::max(by_steps, time_ / settings_.end_time), 1.0);
@@ -69,8 +66,15 @@ public:
     saved.read("temperature", system_.u.slab());
     history_.restore(saved);
     solver_.restore(history_.spectrum());
+    for (Index made = 0; made < step(); ++made) {
+      if (ends_after(made)) {
+        throw InputError({}, fmt::format("time.end or time.max_steps ends the run before the {} "
+                                         "steps already made",
+                                         step()));
+      }
+      time_ += settings_.time_step;
+    }
     vtk_files_.resume(step());
-    for (Index made = 0; made < step(); ++made) time_ += settings_.time_step;
   }
 
   Results conclude() override {
@@ -91,6 +95,11 @@ public:
   }
 
 private:
+  /// This is TeaLeaf's own test to the letter, since it decides how many steps a deck makes.
+  [[nodiscard]] bool ends_after(Index steps) const {
+    return steps > 0 && (time_ + 1e-16 > settings_.end_time || steps >= settings_.end_step);
+  }
+
   [[nodiscard]] Index step() const { return history_.steps(); }
 
   /// CG may finish every solve before Chebyshev or PPCG is due to take over.
