@@ -62,6 +62,18 @@ def test_every_solver_agrees_with_a_dense_solve(miniapp, seed, solver):
     assert (run.field("spectrum")[0] > 0) == solver.startswith(("chebyshev", "ppcg"))
 
 
+@pytest.mark.parametrize("solver", ["cg/none", "cg/jac_diag"])
+@pytest.mark.parametrize("split", [[3, 1, 1], [1, 3, 1], [1, 1, 3]], ids=str)
+def test_cg_has_the_same_bits_on_subdomains_of_one_layer(miniapp, solver, split):
+    """Ghost cells then lie at a wall, and come from two ranks."""
+    case = miniapp.write("case.yaml", random_case(0))
+    keys = solver_keys(solver) | {"mesh.cells": [4, 3, 4], "parallel.reproducible": True}
+    whole = miniapp(case, keys=keys)
+    cut = miniapp(case, keys=keys | {"parallel.ranks": split}, ranks=3)
+    assert whole.results["iterations"] > 10
+    assert np.array_equal(cut.field("temperature"), whole.field("temperature"))
+
+
 @pytest.mark.parametrize("solver", ["cg/jac_block", "jacobi/none", "chebyshev/jac_diag"])
 def test_a_run_has_the_same_bits_on_other_ranks_and_across_a_resume(miniapp, solver):
     keys = SMALL | solver_keys(solver) | {"parallel.reproducible": True}

@@ -2,6 +2,8 @@
 
 // A pass of CG in 3-D on a CPU, in place. Each thread has a slab of planes, through which it
 // marches a band of rows at a time, with stage 0 one row and one plane ahead of the others.
+//
+// Beyond a wall, a cell sees its own value. No heat then crosses the face, which needs no mask.
 
 #include <algorithm>
 
@@ -23,7 +25,8 @@ public:
 
   void begin() {
     const int from = first_ <= 0 ? low(2, 2) : first_;
-    const int to = end_ == pass_.cells[2] ? high(2, 1) : end_;
+    // The next pass, which is upside down, reads the second plane of ghost cells at the top.
+    const int to = end_ == pass_.cells[2] ? high(2, 2) : end_;
     for (int k = from; k < to; ++k) {
       if (k > first_ && k < end_ - 1) continue;
       for (int j = low(1, 2); j < high(1, 1); ++j) update_direction(j, k);
@@ -62,6 +65,8 @@ private:
   /// Three planes of a band of z, p and c then take 600 KB.
   static constexpr int cells_in_band = 8192;
   static constexpr int rows_ahead = 2;
+  /// So few cells stay in the last level of cache, where prefetching only takes time.
+  static constexpr Index most_cached_cells = Index{1} << 18;
 
   /// These bound the owned cells, with so many layers of those ghost cells that lie in the mesh.
   [[nodiscard]] int low(int axis, int layers) const {
@@ -75,6 +80,7 @@ private:
   }
 
   void prefetch_row(const double* row) const {
+    if (Index{pass_.cells[0]} * pass_.cells[1] * pass_.cells[2] <= most_cached_cells) return;
     constexpr int line = 64 / sizeof(double);
     for (int i = -line; i < pass_.cells[0] + line; i += line) prefetch(row + i);
   }
@@ -84,70 +90,89 @@ private:
     const double* z = pass_.z + row_at(j, k);
     double* p = pass_.p + row_at(j, k);
     double* u = pass_.u + row_at(j, k);
-    const int width = pass_.cells[0];
-    const auto direction = [&](int i) { return multiply_add(cg.beta, p[i], z[i]); };
-    for (int i = low(0, 2); i < 0; ++i) p[i] = direction(i);
-    if (high(0, 1) > width) p[width] = direction(width);
+    const Index width = pass_.cells[0];
+    const auto direction = [&](Index i) { return multiply_add(cg.beta, p[i], z[i]); };
+    const int first = low(0, 2);
+    for (int i = first; i < 0; ++i) p[i] = direction(i);
     if (cg.updates_u && j >= 0 && j < pass_.cells[1] && k >= 0 && k < pass_.cells[2]) {
-      return along_row(0, width, [&](int i, bool is_inside) {
+      along_row(Index{0}, width, [&](Index i, bool is_inside) {
         const double next = direction(i);
         const double next_u = multiply_add(cg.alpha, next, multiply_add(cg.last_alpha, p[i], u[i]));
         u[i] = choose(is_inside, next_u, u[i]);
         p[i] = choose(is_inside, next, p[i]);
       });
+    } else {
+      along_row(Index{0}, width,
+                [&](Index i, bool is_inside) { p[i] = choose(is_inside, direction(i), p[i]); });
     }
-    along_row(0, width,
-              [&](int i, bool is_inside) { p[i] = choose(is_inside, direction(i), p[i]); });
+    if (first > -2) p[first - 1] = p[first];
+    p[width] = high(0, 1) > width ? direction(width) : p[width - 1];
   }
 
-  static Cross<double, 3> cross(const Pass& pass, const double* v) {
-    return {
-        *v,
-        {v[-1], v[1], v[-pass.pitch], v[pass.pitch], v[-pass.plane_pitch], v[pass.plane_pitch]}};
-  }
-  static MatrixRowOf<double, 3> row(const Pass& pass, const double* c, int i, int j, int k) {
-    return pass.op.row(cross(pass, c + i), pass.domain.open(i, j, k));
+  /// The stencil along one row. The compiler knows that no store can change a local copy of it.
+  struct RowStencil {
+    [[nodiscard]] Cross<double, 3> cross(const double* v) const {
+      return {*v, {v[-1], v[1], v[south], v[north], v[down], v[up]}};
+    }
+    [[nodiscard]] MatrixRowOf<double, 3> row(Index i, const Sides<bool, 3>& open) const {
+      return op.row(cross(c + i), open);
+    }
+
+    OperatorOf<double, 3> op;
+    const double* c;
+    Index south;
+    Index north;
+    Index down;
+    Index up;
+  };
+  static constexpr Sides<bool, 3> all_open{true, true, true, true, true, true};
+
+  [[nodiscard]] RowStencil stencil_at(int j, int k) const {
+    const Sides<bool, 3> open = pass_.domain.open(0, j, k);
+    return {pass_.op,
+            pass_.c + row_at(j, k),
+            open.south ? -pass_.pitch : 0,
+            open.north ? pass_.pitch : 0,
+            open.down ? -pass_.plane_pitch : 0,
+            open.up ? pass_.plane_pitch : 0};
   }
 
   [[gnu::flatten]] void update_residual(int j, int k) {
-    // The compiler knows that no store can change these local copies.
-    const Pass pass = pass_;
+    const RowStencil stencil = stencil_at(j, k);
+    const Domain<3> domain = pass_.domain;
     const double alpha = cg_.alpha;
-    const double* c = pass.c + row_at(j, k);
-    const double* p = pass.p + row_at(j, k);
-    double* z = pass.z + row_at(j, k);
-    const auto update = [&](int i, bool is_inside) {
+    const double* p = pass_.p + row_at(j, k);
+    double* z = pass_.z + row_at(j, k);
+    const auto update = [&](Index i, bool is_inside) {
+      // Only the diagonal has to know the walls.
+      const auto open = UsesDiagonal ? domain.open(static_cast<int>(i), j, k) : all_open;
       double m = 0;
       const double next =
-          next_z<UsesDiagonal>(row(pass, c, i, j, k), alpha, cross(pass, p + i), z[i], m);
+          next_z<UsesDiagonal>(stencil.row(i, open), alpha, stencil.cross(p + i), z[i], m);
       z[i] = choose(is_inside, next, z[i]);
-      return Terms<1>{m * next * next};
+      return m * next * next;
     };
     if (low(0, 1) < 0) update(-1, true);
-    add_along_row<1>(0, pass.cells[0], update,
-                     [&](std::size_t /*sum*/, const double* terms, int count) {
-                       if (j >= 0 && k >= 0) gamma_.add(terms, count);
-                     });
+    (j >= 0 && k >= 0 ? gamma_ : of_ghosts_).add_row(pass_.cells[0], update);
+    if (low(0, 1) == 0) z[-1] = z[0];
   }
 
   [[gnu::flatten]] void add_energy(int j, int k) {
-    const Pass pass = pass_;
-    const double* c = pass.c + row_at(j, k);
-    const double* z = pass.z + row_at(j, k);
-    const auto energy = [&](int i, bool /*is_inside*/) {
-      const MatrixRowOf<double, 3> faces = row(pass, c, i, j, k);
-      return Terms<1>{faces.energy(z[i], z[i - 1], z[i - pass.pitch], z[i - pass.plane_pitch])};
-    };
-    add_along_row<1>(
-        0, pass.cells[0], energy,
-        [&](std::size_t /*sum*/, const double* terms, int count) { delta_.add(terms, count); });
+    const RowStencil stencil = stencil_at(j, k);
+    const double* z = pass_.z + row_at(j, k);
+    delta_.add_row(pass_.cells[0], [&](Index i, bool /*is_inside*/) {
+      const auto [centre, around] = stencil.cross(z + i);
+      return stencil.row(i, all_open).energy(centre, around.west, around.south, around.down);
+    });
   }
 
   const Pass& pass_;
   Recurrence cg_;
   double* sums_;
-  LaneSum gamma_;
-  LaneSum delta_;
+  ColumnSum gamma_;
+  ColumnSum delta_;
+  /// It takes the terms of γ′ that belong to other ranks.
+  ColumnSum of_ghosts_;
   /// Stage 1 covers the planes from first_ up to end_.
   int first_;
   int end_;
@@ -164,7 +189,9 @@ public:
   [[nodiscard]] int sets_of_sums() const { return slabs_; }
 
   /// Where slabs meet, stage 0 comes before all threads' marches, and stage 2 after them.
-  void launch(const Pass& pass) const {
+  void launch(const Pass& given) const {
+    // Each pass starts with the planes that the last one has left in cache.
+    const Pass pass = given.state->cg.updates_u ? upside_down(given) : given;
     using Slab = CpuSlab<UsesDiagonal>;
     for (const auto work : {&Slab::begin, &Slab::march, &Slab::finish}) {
       for_each_index("solve: cg", slabs_, [&](Index slab) {
@@ -176,6 +203,18 @@ public:
   }
 
 private:
+  static Pass upside_down(Pass pass) {
+    const int planes = pass.cells[2];
+    const Index top = (planes - 1) * pass.plane_pitch;
+    pass.c += top;
+    for (double** field : {&pass.z, &pass.p, &pass.u}) *field += top;
+    pass.plane_pitch = -pass.plane_pitch;
+    const int low = pass.domain.low[2];
+    pass.domain.low[2] = planes - pass.domain.high[2];
+    pass.domain.high[2] = planes - low;
+    return pass;
+  }
+
   int slabs_;
 };
 

@@ -58,14 +58,15 @@ public:
         p_("direction", system.mesh, system.halo),
         next_p_(is_in_place ? p_ : Field3<double>("next direction", system.mesh, system.halo)),
         partials_("partial sums", 2 * std::max(sets_, 1)),
-        exchange_(system.mesh, one_pass_cg_halo, halo::Corners::with, 2),
+        exchange_(system.mesh, one_pass_cg_halo, halo::Corners::with, is_in_place ? 1 : 2),
         sums_(system.mesh, 2) {}
 
   void run(const StoppingCriterion& criterion, Convergence& solve) override {
     if (UsesDiagonal) scale_by_diagonal(system_, true);
     const Index first_pass = solve.passes;
     state_.store({ConvergenceMonitor(criterion, solve)});
-    exchange_({system_.r.current, p_});
+    if (is_in_place) exchange_({p_});
+    exchange_(stale_fields());
     make_pass();
     Index launched = 0;
     for (bool has_ended = false; !has_ended;) {
@@ -83,6 +84,12 @@ public:
   }
 
 private:
+  /// In place, stage 0 keeps the direction up to date in all the ghost cells that are read.
+  [[nodiscard]] std::vector<Field3<double>> stale_fields() const {
+    if (is_in_place) return {system_.r.current};
+    return {system_.r.current, p_};
+  }
+
   void swap_buffers() {
     if (is_in_place) return;
     system_.r.swap();
@@ -112,12 +119,12 @@ private:
     const Field3<double>& z = system_.r.current;
     const ConcludePass conclude{state_.on_device()};
     if (system_.mesh.options.reproducible) {
-      exchange_({z, p_});
+      exchange_(stale_fields());
       sums_.add_cells<2>("solve: cg sums", PassTerms{system_.matrix, z, UsesDiagonal}, conclude);
     } else {
       sums_.add(halo::Partials<double>{partials_.data(), sets_, 2},
                 halo::GlobalSums3::AsTerms<2, ConcludePass>{conclude},
-                halo::Rider<double, 3>{exchange_, {z, p_}});
+                halo::Rider<double, 3>{exchange_, stale_fields()});
     }
   }
 

@@ -5,7 +5,8 @@
 // its cell is inside the row. If it is not, the body may store only what the cell holds already.
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <numeric>
 
 #include "miniapp/detail/core/mesh/reduce.hpp"
 #include "miniapp/detail/solve/operators/stencil.hpp"
@@ -14,25 +15,27 @@ namespace miniapp::solve {
 
 /// The floats in the widest vector. A field has at least so much padding.
 inline constexpr int vector_cells = 16;
+/// A longer row is summed in several runs.
+inline constexpr int longest_run = 512;
 
-/// Calls body(i, is_inside) for first ≤ i < end. No call may read what another writes.
-template <class Body>
-void along_row(int first, int end, const Body& body) {
-  const int count = (end - first + vector_cells - 1) & -vector_cells;
+/// Calls body(i, is_inside) for first ≤ i < end. No call may read what another writes. An index as
+/// wide as the values makes the masks cheapest.
+template <class I, class Body>
+void along_row(I first, I end, const Body& body) {
+  const I count = (end - first + vector_cells - 1) & -vector_cells;
   // Under `omp simd`, GCC would keep a stencil's small objects in memory, one for each lane.
 #ifdef __clang__
 #pragma omp simd
 #else
 #pragma GCC ivdep
 #endif
-  for (int place = 0; place < count; ++place) body(first + place, first + place < end);
+  for (I place = 0; place < count; ++place) body(first + place, first + place < end);
 }
 
 /// Calls add(sum, terms, count) for the Terms<Count> that the body gives. They are stored before
 /// they are added, so that both loops vectorise.
 template <std::size_t Count, class Body, class Add>
 void add_along_row(int first, int end, const Body& body, const Add& add) {
-  constexpr int longest_run = 512;
   alignas(64) double terms[Count][longest_run];
   for (; first < end; first += longest_run) {
     const int count = std::min(longest_run, end - first);
@@ -45,31 +48,28 @@ void add_along_row(int first, int end, const Body& body, const Add& add) {
   }
 }
 
-/// A plain sum, with one part for each lane of a vector until its total is wanted.
-class LaneSum {
+/// A plain sum, with one part for each place in a run, so that no addition waits for another.
+class ColumnSum {
 public:
   /// The terms must be padded with zeros to a whole number of vectors.
   void add(const double* terms, int count) {
-    Vector parts = parts_;
-    for (int first = 0; first < count; first += lanes) {
-      Vector next;
-      std::memcpy(&next, terms + first, sizeof(next));
-      parts += next;
-    }
-    parts_ = parts;
+    along_row(0, count, [&](int i, bool /*is_inside*/) { parts_[i] += terms[i]; });
   }
 
-  [[nodiscard]] double total() const {
-    double sum = 0;
-    for (int lane = 0; lane < lanes; ++lane) sum += parts_[lane];
-    return sum;
+  /// Adds term(i, is_inside) for 0 ≤ i < end.
+  template <class Term>
+  void add_row(Index end, const Term& term) {
+    for (Index first = 0; first < end; first += longest_run) {
+      along_row(first, std::min(first + longest_run, end), [&](Index i, bool is_inside) {
+        parts_[i - first] += choose(is_inside, term(i, is_inside));
+      });
+    }
   }
+
+  [[nodiscard]] double total() const { return std::reduce(parts_.begin(), parts_.end()); }
 
 private:
-  static constexpr int lanes = 8;
-  using Vector [[gnu::vector_size(lanes * sizeof(double))]] = double;
-
-  Vector parts_{};
+  alignas(64) std::array<double, longest_run> parts_{};
 };
 
 }  // namespace miniapp::solve

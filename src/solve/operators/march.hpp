@@ -156,12 +156,12 @@ public:
     std::vector<ReproducibleSum> reproducible(is_reproducible ? Count * sets : 0);
     std::vector<double> plain(Count * sets);
     for_each_index(name, sets, [&](Index band) {
-      std::array<LaneSum, Count> totals;
+      std::array<ColumnSum, Count> totals;
       march_through<Count>(bands[band], body, [&](std::size_t sum, const double* terms, int count) {
         is_reproducible ? reproducible[Count * band + sum].add(terms, count)
                         : totals[sum].add(terms, count);
       });
-      std::ranges::transform(totals, &plain[Count * band], &LaneSum::total);
+      std::ranges::transform(totals, &plain[Count * band], &ColumnSum::total);
     });
     if (is_reproducible) {
       sums_.add(halo::Partials<ReproducibleSum>{reproducible.data(), sets, Count}, conclude, rider);
