@@ -27,8 +27,8 @@ void expect_round_trip(const Extent3& cells) {
   const Decomposition3 writers = shared_mesh(cells);
   const Scratch scratch;
   const Field3<T> written = labelled<T>(writers, 2);
-  io::write_checkpoint(writers.comm, scratch / "u.h5", {variable_of(writers, written.slab())}, {},
-                       "");
+  io::write_checkpoint(writers.comm, scratch / "u.h5",
+                       std::vector{variable_of(writers, written.slab())}, {}, "");
 
   Decomposition3 readers = writers;
   readers.partition = Partition3(cells, {writers.comm.size(), 1, 1});
