@@ -6,4 +6,4 @@ miniapp_add_layer(core
           runtime/binding.cpp runtime/communicator.cpp runtime/host_memory.cpp runtime/launcher.cpp
           runtime/log.cpp runtime/run_context.cpp runtime/runtime.cpp runtime/timers.cpp
   KERNELS mesh/poison.cpp
-          runtime/device.cpp)
+          runtime/device.cpp runtime/launch_graph.cpp)

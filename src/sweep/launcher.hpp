@@ -16,8 +16,8 @@ namespace miniapp::sweep {
 
 /// Buffers are counted in reproducible sums, and a partial result takes so many of them at most.
 template <class Kernel>
-inline constexpr int slots_per_partial = static_cast<int>(
-    ceil_divide(sizeof(PartialOf<Kernel, ReproducibleSum>), sizeof(ReproducibleSum)));
+inline constexpr int slots_per_partial =
+    ceil_divide<int>(sizeof(PartialOf<Kernel, ReproducibleSum>), sizeof(ReproducibleSum));
 
 template <class Kernel, class Engine>
 class Launcher {
@@ -39,13 +39,14 @@ public:
                     Engine::margin_multiple);
   }
 
-  Launcher(const char* name, const Mesh& mesh, int depth, int tile_rows)
+  Launcher(const char* name, const Mesh& mesh, int depth, int tile_rows, [[maybe_unused]] int runs)
       : name_(name),
         mesh_(mesh),
         margin_(mesh.is_distributed() ? margin(depth) : 0),
         halo_(reach(depth) + margin_),
         tile_rows_(tile_rows),
         ghosts_(exchanged(), depth, halo_, works_in_place()) {
+    if constexpr (requires { engine_.share_among(runs); }) engine_.share_among(runs);
     for (int shallower = 0; shallower <= depth; ++shallower) reaches_.push_back(reach(shallower));
     tiles_for(depth, margin_, overlaps());
   }

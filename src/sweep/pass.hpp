@@ -95,6 +95,8 @@ struct Pass {
   FrameOf<Traits<Kernel>::dimensions> frame{};
   int depth = 0;
   Index first_sweep = 0;
+  /// If set, this number in device memory is added to `first_sweep`.
+  const Index* sweeps_before = nullptr;
   /// Fixed-point sums multiply their terms by these.
   Real scales[Traits<Kernel>::reductions + 1]{};
   SweepConstantsOf<Kernel> of_sweeps[most_depth]{};

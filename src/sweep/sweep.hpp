@@ -60,13 +60,14 @@ public:
   /// How many cells away a change can be felt after one pass.
   static int reach(int wanted_depth) { return Passes::reach(depth(wanted_depth)); }
 
-  /// `tile_rows` limits the tiles' height, for a 2-D kernel that skips tiles.
+  /// `tile_rows` limits the tiles' height, for a 2-D kernel that skips tiles. Its tiles are cut for
+  /// a share of the GPU if several `runs` keep that busy together.
   Sweep(const char* name, const DecompositionOf<Is::dimensions>& decomposition, int wanted_depth,
-        int tile_rows = 0)
+        int tile_rows = 0, int runs = 1)
       : comm_(decomposition.comm),
         is_reproducible_(Is::sums > 0 && decomposition.options.reproducible),
         depth_(depth_within(depth(wanted_depth))),
-        passes_(name, decomposition, depth_, tile_rows),
+        passes_(name, decomposition, depth_, tile_rows, runs),
         global_sums_(decomposition,
                      CanStop<Kernel> ? depth_ * Is::reductions * slots_per_partial<Kernel> : 0),
         state_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sweep: batch"),
@@ -100,6 +101,14 @@ public:
   /// For a kernel without sums, on a GPU: its passes do nothing while this flag in device memory is
   /// set. That lets a solver launch them before it knows whether it has converged.
   void skip_while(const bool* halted) { halted_ = halted; }
+
+  /// For a 2-D kernel without sums or `of_sweep`, on a GPU: its passes add this number in device
+  /// memory to `cell.sweep`. That lets a `LaunchGraph` repeat them. Null ends it.
+  void count_from(const Index* sweeps_before) {
+    static_assert(Is::dimensions == 2 && Is::reductions == 0 && !HasSweepConstants<Kernel>,
+                  "count_from is for a 2-D kernel without sums, maxima or of_sweep");
+    sweeps_before_ = sweeps_before;
+  }
 
   /// Undoes a call of `advance` with this count, whose passes were all skipped.
   void take_back(const Kernel& kernel, Operands fields, Index count) {
@@ -140,7 +149,8 @@ private:
       passes_.template run<Partial>({.kernel = kernel,
                                      .halted = halted_,
                                      .depth = pass_depth,
-                                     .first_sweep = batch.first_sweep + made},
+                                     .first_sweep = batch.first_sweep + made,
+                                     .sweeps_before = sweeps_before_},
                                     batch.fields);
       passes_.count_traffic(accesses_of(kernel));
       made += pass_depth;
@@ -258,6 +268,7 @@ private:
   Kokkos::View<char*, MemorySpace> state_;
   std::array<int, Is::reductions> exponents_{};
   const bool* halted_ = nullptr;
+  const Index* sweeps_before_ = nullptr;
 };
 
 }  // namespace miniapp::sweep

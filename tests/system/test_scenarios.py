@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from easywave_cases import flat_sea
 from easywave_files import Grid
 from tool_runs import run_tool
 
@@ -70,6 +71,21 @@ def test_a_scenario_has_the_bits_of_a_single_run(miniapp, base, case, equations)
         assert same(brief.field(f"poi_{name}")[3], expected)
     assert not list(brief.output.glob("member_*"))
     assert_same_result(brief, full)
+
+
+@pytest.mark.parametrize("limits", [(130, 160, -10, 10), (0, 358, -40, 40)], ids=["open", "ring"])
+@pytest.mark.parametrize(
+    "keys", [{}, {"model.coriolis": True}, {"sweep.depth": 3, "model.edge": "easywave"}], ids=str
+)
+def test_long_scenarios_side_by_side_keep_their_bits(miniapp, base, case, limits, keys):
+    """A GPU replays captured steps here, with checks of the energy between them."""
+    flat_sea(limits, (180, 101)).write(miniapp.folder / "sea.grd")
+    keys = keys | {"time.minutes": 900, "time.step": 20, "pois.search_distance": 300}
+    single = single_run(miniapp, base, 3, keys)
+    run = miniapp(case, keys=keys | {"ensemble.at_once": 3, "scenarios.fields": True})
+    for name in ["ssh", "ssh_max", "arrival_time"]:
+        assert same(run.field(name, "member_3.h5"), single.field(name)), name
+    assert run.field("scenario_computed_fraction")[3] == single.results["computed_fraction"]
 
 
 @pytest.mark.parametrize("equations", ["linear", "nonlinear"])

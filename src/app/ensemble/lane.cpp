@@ -8,9 +8,10 @@
 
 namespace miniapp::app {
 
-Lane::Lane(const Roster& roster, ParallelOptions options, bool own_stream)
+Lane::Lane(const Roster& roster, ParallelOptions options, int lanes)
     : roster_(roster), options_(std::move(options)) {
-  context_.stream = own_stream ? device::make_stream() : this_run().stream;
+  context_.stream = lanes > 1 ? device::make_stream() : this_run().stream;
+  context_.concurrent_runs = lanes;
   context_.console.is_root = false;
   context_.console.warnings = &outcome_.warnings;
   const ActiveRun active(context_);

@@ -19,7 +19,8 @@ public:
   /// Receives a member that has ended well, with all its variables.
   using Harvest = std::function<void(std::vector<Variable>, const Results&)>;
 
-  Lane(const Roster& roster, ParallelOptions options, bool own_stream);
+  /// It is one of so many `lanes` on this rank.
+  Lane(const Roster& roster, ParallelOptions options, int lanes);
 
   /// Sets a member up, with `more` keys than its own.
   void start(Index member, const Member::Keys& more = {});

@@ -43,7 +43,8 @@ public:
                                   .reproducible = mesh.options.reproducible,
                                   .poison_ghosts = mesh.options.poison_ghosts,
                                   .ranks_on_device = mesh.options.ranks_on_device};
-    for (Index k = 0; k < lanes; ++k) lanes_.emplace_back(*roster_, options, lanes > 1);
+    for (Index k = 0; k < lanes; ++k)
+      lanes_.emplace_back(*roster_, options, static_cast<int>(lanes));
     const Ensemble& ensemble = roster_->ensemble();
     log::info(fmt::format("{} {}(s), of which each rank runs {} at a time", roster_->size(),
                           ensemble.noun, lanes));

@@ -129,6 +129,7 @@ std::shared_ptr<const void> make_stream() {
   return std::make_shared<ExecutionSpace>(make_instances(1).front());
 }
 
+int concurrent_runs() { return this_run().concurrent_runs; }
 int concurrency() { return ExecutionSpace().concurrency(); }
 void fence() { Kokkos::fence(); }
 

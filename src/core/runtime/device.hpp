@@ -34,6 +34,8 @@ Identity identity();
 int concurrency();
 /// Streaming multiprocessors on an NVIDIA GPU, and compute units on an AMD one.
 int multiprocessors();
+/// The runs that share the multiprocessors with this one, and itself: an ensemble's lanes, or 1.
+int concurrent_runs();
 /// Bytes that are free now, for all the ranks that share the device.
 double free_memory();
 

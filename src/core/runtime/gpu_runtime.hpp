@@ -20,5 +20,13 @@ inline void check(MINIAPP_GPU_API(Error_t) code) {
   }
 }
 
+inline MINIAPP_GPU_API(Stream_t) native_stream(const ExecutionSpace& stream) {
+#ifdef KOKKOS_ENABLE_CUDA
+  return stream.cuda_stream();
+#else
+  return stream.hip_stream();
+#endif
+}
+
 }  // namespace miniapp::device
 #endif

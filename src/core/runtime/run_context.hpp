@@ -41,6 +41,8 @@ struct RunContext {
   Communicator comm = Communicator::self();
   /// What `device::make_stream` returned, or null for Kokkos's default instance.
   std::shared_ptr<const void> stream;
+  /// The runs that keep the GPU busy together, each in its own stream, including this one.
+  int concurrent_runs = 1;
   Console console;
   Timers timers;
   Traffic traffic;

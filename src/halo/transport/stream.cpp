@@ -10,6 +10,7 @@ namespace miniapp::halo {
 
 namespace {
 
+using device::native_stream;
 using NativeStream = MINIAPP_GPU_API(Stream_t);
 using NativeEvent = MINIAPP_GPU_API(Event_t);
 
@@ -20,14 +21,6 @@ constexpr unsigned visible_to_host = hipEventReleaseToSystem;
 #else
 constexpr unsigned visible_to_host = 0;
 #endif
-
-NativeStream native_stream(const ExecutionSpace& stream) {
-#ifdef KOKKOS_ENABLE_CUDA
-  return stream.cuda_stream();
-#else
-  return stream.hip_stream();
-#endif
-}
 
 NativeEvent native_event(const std::shared_ptr<void>& handle) {
   return static_cast<NativeEvent>(handle.get());

@@ -73,16 +73,17 @@ public:
     Index count = std::min(most, timetable_.steps - done_);
     if (original_) count = std::min(count, original_->steps_to_snapshot(done_));
     while (done_ < first + count) {
+      // A check waits for the device. Made as late as this, it lets an ensemble's other members
+      // launch their steps first.
+      if (guard_.is_due(done_)) guard_.check(*ocean_, done_, time());
       if (done_ == next_motion_) move_floor();
-      const Index next_check = guard_.next_check(done_);
-      const Index end = std::min({first + count, next_motion_, next_check});
+      const Index end = std::min({first + count, next_motion_, guard_.next_check(done_)});
       if (nests_) {
         nests_->advance(done_, end - done_);
       } else {
         ocean_->advance(done_, end - done_);
       }
       done_ = end;
-      if (done_ == next_check) guard_.check(*ocean_, done_, time());
     }
     if (original_) original_->write_what_is_due(first, done_);
     return count;

@@ -100,6 +100,9 @@ public:
   /// Tiles that start among the ghost cells do so at a multiple of this.
   static constexpr int margin_multiple = lane_columns<Kernel>;
 
+  /// So many runs fill the GPU together. Each then needs fewer tiles, which repeat fewer rows.
+  void share_among(int runs) { runs_ = runs; }
+
   /// Cuts for whole waves of warps, so that no multiprocessor idles while the last ones finish.
   [[nodiscard]] Cut cut(const Box& region, int depth) const {
     constexpr int columns = lane_columns<Kernel>;
@@ -147,11 +150,13 @@ public:
 private:
   /// `work` counts tiles as high as their overlap. Where a warp would get fewer than three of them,
   /// taller tiles gain more than the extra warps: two on each scheduler hide most of the latency.
-  static Index wave_for(Index work) {
+  [[nodiscard]] Index wave_for(Index work) const {
     constexpr int tuned = resident_warps(Kernel::tuning.gpu_warps);
-    const Index processors = Warps::multiprocessors();
+    const Index processors = ceil_divide(Warps::multiprocessors(), runs_);
     return processors * (work < 3 * tuned * processors ? std::min(tuned, 8) : tuned);
   }
+
+  int runs_ = 1;
 };
 
 }  // namespace miniapp::sweep

@@ -90,6 +90,7 @@ public:
                                     const Tile& tile, int lane)
       : pass_(pass),
         kernel_(kernel),
+        first_sweep_(pass.first_sweep + (pass.sweeps_before != nullptr ? *pass.sweeps_before : 0)),
         tile_(tile),
         lane_(lane),
         i_(tile.x0 - halo_west + lane * columns),
@@ -266,7 +267,7 @@ private:
     unrolled<columns>([&]<int C>() {
       const bool in_tile = !AtBoundary || i_ + C < tile_.x1;
       CellOf<Kernel> cell;
-      cell.sweep = pass_.first_sweep + Level / Is::stages;
+      cell.sweep = first_sweep_ + Level / Is::stages;
       cell.of_sweep = pass_.of_sweeps[Level / Is::stages];
       cell.row = constants_[level_lag + 1];
       cell.owned = owns_row && owns_columns_ && in_tile;
@@ -314,6 +315,7 @@ private:
 
   const Pass<Kernel>& pass_;
   const Kernel& kernel_;
+  Index first_sweep_;
   Tile tile_;
   int lane_;
   int i_;

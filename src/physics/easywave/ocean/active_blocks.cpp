@@ -82,14 +82,15 @@ struct MayHaveStartedMoving {
 /// becomes active.
 void activate_around_moving(const Box& blocks, const Field<float>& moving,
                             const Field<float>& moving_before, const Field<float>& activated,
-                            Index step) {
+                            Index step, const Index* steps_before) {
   for_each_cell(
       "easywave: activate", blocks, KOKKOS_LAMBDA(int i, int j) {
         float around = 0;
         for (int dy = -1; dy <= 1; ++dy) {
           around += moving(i - 1, j + dy) + moving(i, j + dy) + moving(i + 1, j + dy);
         }
-        if (around > 0 && activated(i, j) == 0) activated(i, j) = static_cast<float>(step + 1);
+        const Index now = step + (steps_before != nullptr ? *steps_before : 0);
+        if (around > 0 && activated(i, j) == 0) activated(i, j) = static_cast<float>(now + 1);
         moving_before(i, j) = moving(i, j);
       });
 }
@@ -142,7 +143,7 @@ void ActiveBlocks::update(const Motion& motion, Index step, const Box& lifted) {
               MayHaveStartedMoving{moving_before_, activated_, blocks_holding(lifted)},
               Moves{motion});
   exchange_({moving_});
-  activate_around_moving(blocks_.local(), moving_, moving_before_, activated_, step);
+  activate_around_moving(blocks_.local(), moving_, moving_before_, activated_, step, steps_before_);
 }
 
 double ActiveBlocks::updates(Index end) const {

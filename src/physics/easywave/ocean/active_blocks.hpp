@@ -76,6 +76,8 @@ public:
   /// Updates the map before `step`. Motion can have appeared only in active blocks and in the local
   /// nodes `lifted`, which the source or a restart has changed. Collective.
   void update(const Motion& motion, Index step, const Box& lifted);
+  /// Later updates add this number in device memory to their step. Null ends that.
+  void count_from(const Index* steps_before) { steps_before_ = steps_before; }
 
   /// Returns the number of node updates in active blocks, over the steps before `end`.
   [[nodiscard]] double updates(Index end) const;
@@ -98,6 +100,7 @@ private:
   /// If set, the first update activates every block, and later updates return at once.
   bool activates_all_;
   bool has_updated_ = false;
+  const Index* steps_before_ = nullptr;
 };
 
 }  // namespace miniapp::easywave

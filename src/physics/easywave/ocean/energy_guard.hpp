@@ -17,6 +17,7 @@ public:
   EnergyGuard(const Bathymetry& bathymetry, Decomposition mesh, const Rupture& rupture,
               const std::vector<Patch>& uplifts);
 
+  [[nodiscard]] bool is_due(Index done) const { return done > 0 && done % interval_ == 0; }
   /// Returns the first step count after `done` at which a check is due.
   [[nodiscard]] Index next_check(Index done) const { return round_up(done + 1, interval_); }
   /// Resets the reference energy after the floor has moved, since that may rightly raise the

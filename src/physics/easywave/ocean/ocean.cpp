@@ -10,6 +10,7 @@
 #include "easywave/nests/sea.hpp"
 #include "easywave/ocean/energy.hpp"
 #include "easywave/ocean/long_waves.hpp"
+#include "easywave/ocean/replay.hpp"
 
 namespace miniapp::easywave {
 namespace {
@@ -113,13 +114,16 @@ public:
                   setup.arrival_threshold,
                   active_blocks_.active(),
                   series_ != nullptr ? series_->recorder() : Recorder<float>{}},
-        sweep_("easywave: steps", mesh, setup.sweep_depth, tile_rows),
+        // Only replayed steps come fast enough for an ensemble's members to fill the GPU together.
+        sweep_("easywave: steps", mesh, setup.sweep_depth, tile_rows,
+               replays() ? device::concurrent_runs() : 1),
         neighbours_(mesh, 1, halo::Corners::with, 2) {
     arrival_.fill(nan);
     if (Rotating) corner_ = Field<float>("corner", mesh, depth_.halo());
     if (easywave_steps_ > 0) {
       easywave_sweep_.emplace("easywave: steps", mesh, setup.sweep_depth, tile_rows);
     }
+    if (replays()) replay_.emplace();
     for (Patch& uplift : setup.uplifts) uplifts_.emplace_back(std::move(uplift), owned_);
   }
 
@@ -131,21 +135,17 @@ public:
   }
 
   void advance(Index first, Index count) override {
-    const Index every = settings_.recorder.every;
-    for (Index step = first, end = 0; step < first + count; step = end) {
-      if (lifted_ || step % stride_ == 0) {
-        active_blocks_.update({h_.current, m_.current, n_.current}, step, lifted_.value_or(Box{}));
-        lifted_.reset();
-      }
-      end = std::min(first + count, round_down(step, stride_) + stride_);
-      if (series_ != nullptr && step % every == 0) series_->record(step / every, h_.current);
-      // A CPU samples inside a temporal block, but on a GPU the block must end at each sample.
-      if (series_ != nullptr && on_gpu) end = std::min(end, round_down(step, every) + every);
-      if (step < easywave_steps_) {
-        end = std::min(end, easywave_steps_);
-        make_steps<OpenBoundary::easywave>(*easywave_sweep_, step, end - step);
+    // Two strides swap the buffers an even number of times.
+    const Index replayed = 2 * stride_;
+    const Index end = first + count;
+    for (Index step = first; step < end;) {
+      // The first stride with Flather's condition allocates, which a capture must not.
+      const bool is_routine = !lifted_ && step % stride_ == 0 && has_made_stride_;
+      if (replay_ && is_routine && step + replayed <= end) {
+        replay_->run(step, h_.current, [&](const Index* from) { launch_counted(from, replayed); });
+        step += replayed;
       } else {
-        make_steps<OpenBoundary::flather>(sweep_, step, end - step);
+        step = launch_within_stride(step, end);
       }
     }
   }
@@ -183,6 +183,45 @@ public:
   }
 
 private:
+  [[nodiscard]] bool replays() const {
+    return series_ == nullptr && device::LaunchGraph::is_worthwhile();
+  }
+
+  /// Makes steps up to the next update or sample, or to `end`, and returns the step that follows.
+  Index launch_within_stride(Index step, Index end) {
+    if (lifted_ || step % stride_ == 0) update_blocks(step);
+    end = std::min(end, round_down(step, stride_) + stride_);
+    const Index every = settings_.recorder.every;
+    if (series_ != nullptr && step % every == 0) series_->record(step / every, h_.current);
+    // A CPU samples inside a temporal block, but on a GPU the block must end at each sample.
+    if (series_ != nullptr && on_gpu) end = std::min(end, round_down(step, every) + every);
+    if (step < easywave_steps_) {
+      end = std::min(end, easywave_steps_);
+      make_steps<OpenBoundary::easywave>(*easywave_sweep_, step, end - step);
+    } else {
+      make_steps<OpenBoundary::flather>(sweep_, step, end - step);
+      has_made_stride_ = has_made_stride_ || end - step == stride_;
+    }
+    return end;
+  }
+
+  /// Launches whole strides, whose steps are numbered from a value in device memory.
+  void launch_counted(const Index* first_step, Index count) {
+    active_blocks_.count_from(first_step);
+    sweep_.count_from(first_step);
+    for (Index step = 0; step < count; step += stride_) {
+      update_blocks(step);
+      make_steps<OpenBoundary::flather>(sweep_, step, stride_);
+    }
+    active_blocks_.count_from(nullptr);
+    sweep_.count_from(nullptr);
+  }
+
+  void update_blocks(Index step) {
+    active_blocks_.update({h_.current, m_.current, n_.current}, step, lifted_.value_or(Box{}));
+    lifted_.reset();
+  }
+
   template <OpenBoundary Condition>
   void make_steps(SweepOf<Condition>& sweep, Index first, Index count) {
     LongWaves<Rotating, Condition> kernel{settings_};
@@ -227,6 +266,8 @@ private:
   Sweep sweep_;
   std::optional<SweepOf<OpenBoundary::easywave>> easywave_sweep_;
   halo::Exchange<float> neighbours_;
+  std::optional<Replay> replay_;
+  bool has_made_stride_ = false;
 };
 
 }  // namespace
