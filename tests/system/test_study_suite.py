@@ -183,14 +183,15 @@ def test_a_projection_is_shown_only_while_it_meets_the_measured_points(tool, min
         "strong", case, "--ranks=2,4", "--project=16", "--no-probes", "--output=.", *network, *ONCE
     )
 
-    def report(slowdown_on_four):
+    def report(slowdown_on_four, phase_of_two="compute"):
         for path in miniapp.folder.rglob("summary.json"):
             summary = json.loads(path.read_text())
             seconds = summary["cells"][0] * summary["cells"][1] / summary["ranks"] * 60e-9
             seconds *= slowdown_on_four if summary["ranks"] == 4 else 1
             summary["seconds"]["loop"] = seconds
+            busy = phase_of_two if summary["ranks"] == 2 else "compute"
             for phase, spread in summary["loop"].items():
-                spread.update(dict.fromkeys(spread, seconds if phase == "compute" else 0))
+                spread.update(dict.fromkeys(spread, seconds if phase == busy else 0))
             path.write_text(json.dumps(summary))
         tool("report", ".", "--fit-up-to=2", *network)
         return (miniapp.folder / "report.html").read_text()
@@ -205,4 +206,5 @@ def test_a_projection_is_shown_only_while_it_meets_the_measured_points(tool, min
     )
     withheld = report(2)
     assert "withheld: on 4 ranks the model is off by -50 %" in withheld
-    assert "Most of that is computing" in withheld and "<td>16</td>" not in withheld
+    assert "Most of that is computing" in withheld and "<tr><td>16</td>" not in withheld
+    assert "that does more than communicate" in report(1, phase_of_two="halo")

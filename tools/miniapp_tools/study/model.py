@@ -58,12 +58,17 @@ class RankAlone:
         )
 
 
+def computes(run: Summary) -> bool:
+    """A GPU's rounds are timed by samples, which can claim all of a short or disturbed run."""
+    return run.compute.mean > 0
+
+
 def read_ranks_alone(case: Path, repeats: int) -> dict[int, RankAlone]:
     """By the job's rank count. A smaller mesh has another answer, so checks do not count."""
     found, exchanges = {}, 0.0
     for share in read_shares(case):
         outcomes = (read_outcome(share.folder(case, k + 1), checked=False) for k in range(repeats))
-        if runs := [outcome.summary for outcome in outcomes if outcome.summary]:
+        if runs := [each.summary for each in outcomes if each.summary and computes(each.summary)]:
             run = sorted(runs, key=lambda run: run.loop_seconds)[(len(runs) - 1) // 2]
             # The first share is the largest. In loopback, each exchange is one message.
             exchanges = exchanges or run.halo_messages / run.units
@@ -121,7 +126,7 @@ class Model:
         runs: Sequence[Summary],
         full_node: int,
     ) -> "Model":
-        """Each run must have its loopback run."""
+        """Each run must have its loopback run, and both some time in their kernels."""
         model = cls(alone, network, max(runs, key=lambda run: run.ranks), full_node)
         slowdowns, waits = [], []
         for run in runs:

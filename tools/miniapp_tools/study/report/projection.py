@@ -10,7 +10,7 @@ from ...style import colour, new_figure
 from ...summary import Summary
 from ..definition import Study
 from ..machine import Given, Network
-from ..model import GREATEST_MISS, GREATEST_SCATTER, Model, read_ranks_alone
+from ..model import GREATEST_MISS, GREATEST_SCATTER, Model, computes, read_ranks_alone
 from ..series import Series
 from . import charts
 from .page import Html, duration, heading, per, percent, picture, table, tag
@@ -40,7 +40,7 @@ def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
     alone = read_ranks_alone(study.case_file(series.variant), study.repeats)
     network = series.machine.network
     runs = [point.median for point in series.measured if point.ranks in alone]
-    fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks)]
+    fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks) and computes(run)]
     if not network:
         yield tag(
             "p",
@@ -54,7 +54,7 @@ def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
             " --latency and --bandwidth.",
         )
     elif not fitted:
-        yield tag("p", "None: it needs a run on several ranks.")
+        yield tag("p", "None: it needs a run on several ranks that does more than communicate.")
     else:
         model = Model.fit(
             alone, network, fitted, study.ranks_on_node(series.variant) or _full_node(fitted[-1])
