@@ -102,9 +102,11 @@ def test_loopback_counts_the_messages_of_the_rank_that_it_stands_in_for(miniapp,
     """The mesh is periodic in y, so that all ranks of these splits send alike."""
     ranks = split[0] * split[1]
     keys = {"mesh.cells": [40 * split[0] + 2, 50 * split[1] + 2], "parallel.ranks": split}
-    real = miniapp(case, ranks=ranks, keys=keys).summary["traffic"]
+    # On a GPU, the exchanges of a longer run depend on how the clock divides it into batches.
+    once = {"solver.max_iterations": 1}
+    real = miniapp(case, ranks=ranks, keys=keys | once).summary["traffic"]
     keys = {"mesh.cells": [42, 52], "parallel.loopback": True, "parallel.loopback_split": split}
-    counted = miniapp(case, keys=keys).summary["traffic"]["stand_in"]
+    counted = miniapp(case, keys=keys | once).summary["traffic"]["stand_in"]
     assert {name: ranks * count for name, count in counted.items()}.items() <= real.items()
 
 

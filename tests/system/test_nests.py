@@ -196,7 +196,8 @@ def test_the_example_floods_its_town_and_gets_a_map_for_each_grid(miniapp):
         EXAMPLES / "bay.yaml", ranks=2, keys={"time.minutes": 50}, env={"OMP_NUM_THREADS": "1"}
     )
     assert rows_of(run)["town"]["flooded_area"] > 1e6
-    assert run.results["work_imbalance"] < 1.35
+    # On a GPU, a restart on new cuts would take longer than it saves in so short a run.
+    assert miniapp.on_gpu or run.results["work_imbalance"] < 1.35
     run_tool("miniapp-plot", run.output, cwd=miniapp.folder)
     pictures = {path.name for path in (run.output / "plots").iterdir()}
     assert pictures >= {f"{each}inundation.png" for each in ("", "coast_", "bay_", "town_")}
