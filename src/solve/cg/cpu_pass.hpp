@@ -5,6 +5,8 @@
 //
 // Beyond a wall, a cell sees its own value. No heat then crosses the face, which needs no mask.
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "miniapp/detail/core/runtime/subnormals.hpp"
@@ -34,19 +36,19 @@ public:
   }
 
   void march() {
-    const int band = std::max(cells_in_band / pass_.cells[0], 8);
+    const int band = std::max(cells_in_band() / pass_.cells[0], 8);
     for (int first = low(1, 2) - 1; first < pass_.cells[1]; first += band) {
       const int rows = std::min(band, pass_.cells[1] - first);
       for (int k = first_; k < end_; ++k) {
         for (int j = first; j < first + rows; ++j) {
           // A CPU's own prefetching would leave memory idle during stages 1 and 2.
-          const int later = j - first + rows_ahead;
-          const Index ahead = row_at(first + later % rows, std::min(k + 1 + later / rows, end_));
-          prefetch_row(pass_.z + ahead + pass_.pitch);
+          const Index ahead =
+              j + 1 < first + rows ? row_at(j + 1, k + 1) : row_at(first, std::min(k + 2, end_));
           if (k + 1 < end_ - 1 && j + 1 < high(1, 1)) update_direction(j + 1, k + 1);
+          prefetch_row(pass_.z + ahead + pass_.pitch);
           prefetch_row(pass_.p + ahead + pass_.pitch);
-          prefetch_row(pass_.c + ahead);
           if (j >= low(1, 1)) update_residual(j, k);
+          prefetch_row(pass_.c + ahead);
           if (cg_.updates_u) prefetch_row(pass_.u + ahead + pass_.pitch);
           if (j >= 0 && k > first_) add_energy(j, k);
         }
@@ -62,11 +64,14 @@ public:
   }
 
 private:
-  /// Three planes of a band of z, p and c then take 600 KB.
-  static constexpr int cells_in_band = 8192;
-  static constexpr int rows_ahead = 2;
   /// So few cells stay in the last level of cache, where prefetching only takes time.
   static constexpr Index most_cached_cells = Index{1} << 18;
+
+  /// Three planes of a band of z, p and c then fill less than half of the second level of cache.
+  static int cells_in_band() {
+    static const auto cells = static_cast<int>(sysconf(_SC_LEVEL2_CACHE_SIZE) / 160);
+    return cells;
+  }
 
   /// These bound the owned cells, with so many layers of those ghost cells that lie in the mesh.
   [[nodiscard]] int low(int axis, int layers) const {
@@ -82,7 +87,9 @@ private:
   void prefetch_row(const double* row) const {
     if (Index{pass_.cells[0]} * pass_.cells[1] * pass_.cells[2] <= most_cached_cells) return;
     constexpr int line = 64 / sizeof(double);
-    for (int i = -line; i < pass_.cells[0] + line; i += line) prefetch(row + i);
+    const int width = pass_.cells[0];
+#pragma GCC unroll 4
+    for (int i = 0; i < width; i += line) prefetch(row + i);
   }
 
   [[gnu::flatten]] void update_direction(int j, int k) const {
@@ -95,15 +102,15 @@ private:
     const int first = low(0, 2);
     for (int i = first; i < 0; ++i) p[i] = direction(i);
     if (cg.updates_u && j >= 0 && j < pass_.cells[1] && k >= 0 && k < pass_.cells[2]) {
-      along_row(Index{0}, width, [&](Index i, bool is_inside) {
+      along_split_row(0, width, [&](Index i, bool is_inside) {
         const double next = direction(i);
         const double next_u = multiply_add(cg.alpha, next, multiply_add(cg.last_alpha, p[i], u[i]));
         u[i] = choose(is_inside, next_u, u[i]);
         p[i] = choose(is_inside, next, p[i]);
       });
     } else {
-      along_row(Index{0}, width,
-                [&](Index i, bool is_inside) { p[i] = choose(is_inside, direction(i), p[i]); });
+      along_split_row(
+          0, width, [&](Index i, bool is_inside) { p[i] = choose(is_inside, direction(i), p[i]); });
     }
     if (first > -2) p[first - 1] = p[first];
     p[width] = high(0, 1) > width ? direction(width) : p[width - 1];

@@ -32,6 +32,16 @@ void along_row(I first, I end, const Body& body) {
   for (I place = 0; place < count; ++place) body(first + place, first + place < end);
 }
 
+/// The same in two loops, of which only the one over the last vector needs masks. That doubles the
+/// code, and does not pay in a short row.
+template <class Body>
+void along_split_row(Index first, Index end, const Body& body) {
+  constexpr Index shortest = 64;
+  const Index split = end - first < shortest ? first : end - (end - first) % vector_cells;
+  along_row(first, split, [&](Index i, bool /*is_inside*/) { body(i, true); });
+  along_row(split, end, body);
+}
+
 /// Calls add(sum, terms, count) for the Terms<Count> that the body gives. They are stored before
 /// they are added, so that both loops vectorise.
 template <std::size_t Count, class Body, class Add>
@@ -60,7 +70,7 @@ public:
   template <class Term>
   void add_row(Index end, const Term& term) {
     for (Index first = 0; first < end; first += longest_run) {
-      along_row(first, std::min(first + longest_run, end), [&](Index i, bool is_inside) {
+      along_split_row(first, std::min(first + longest_run, end), [&](Index i, bool is_inside) {
         parts_[i - first] += choose(is_inside, term(i, is_inside));
       });
     }
