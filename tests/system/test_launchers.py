@@ -113,11 +113,13 @@ def test_a_gpu_that_cannot_be_used_ends_the_job_with_the_runtimes_message(miniap
 def test_srun_without_a_plug_in_is_refused(cluster, miniapp, tmp_path_factory):
     # Open MPI 4 stops by itself when it sees a step without a plug-in; Open MPI 5 does not look.
     unaware = ["env", "-u", "SLURM_NODELIST", "-u", "SLURM_STEP_ID", "-u", "SLURM_JOBID"]
+    # Tasks that start Open MPI apart would race to make and remove the same temporary folder.
+    apart = ["sh", "-c", 'TMPDIR=$(mktemp -d -p "$0") exec "$@"', tmp_path_factory.mktemp("mpi")]
     with running_slurm(tmp_path_factory.mktemp("slurm")) as slurm:
 
         def srun(tasks, *command, status=0):
-            flags = ["--mpi=none", f"--ntasks={tasks}"]
-            return slurm("srun", *flags, *unaware, *command, cwd=miniapp.folder, status=status)
+            start = ["srun", "--mpi=none", f"--ntasks={tasks}", *unaware, *apart]
+            return slurm(*start, *command, cwd=miniapp.folder, status=status)
 
         assert "started 3 tasks" in srun(3, miniapp.program, *RUN, status=2).stderr
         assert not list(miniapp.folder.iterdir())
