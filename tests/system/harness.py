@@ -50,6 +50,11 @@ class Run:
     def results(self):
         return self.summary["results"]
 
+    @property
+    def complaints(self):
+        """The lines of standard error, but for the warning that any ranks on one GPU draw."""
+        return [line for line in self.stderr.splitlines() if "ranks share GPU" not in line]
+
     def field(self, name, file="result.h5"):
         with h5py.File(self.output / file) as fields:
             return fields[name][...]

@@ -103,7 +103,7 @@ def test_loopback_counts_the_messages_of_the_rank_that_it_stands_in_for(miniapp,
     ranks = split[0] * split[1]
     keys = {"mesh.cells": [40 * split[0] + 2, 50 * split[1] + 2], "parallel.ranks": split}
     # On a GPU, the exchanges of a longer run depend on how the clock divides it into batches.
-    once = {"solver.max_iterations": 1}
+    once = {"solver.max_iterations": 1} if miniapp.on_gpu else {}
     real = miniapp(case, ranks=ranks, keys=keys | once).summary["traffic"]
     keys = {"mesh.cells": [42, 52], "parallel.loopback": True, "parallel.loopback_split": split}
     counted = miniapp(case, keys=keys | once).summary["traffic"]["stand_in"]

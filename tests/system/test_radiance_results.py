@@ -43,7 +43,7 @@ def test_each_contribution_is_a_run_with_the_rest_at_zero(formod, miniapp, tmp_p
     miniapp.write("fov.tab", "-1 1\n1 1\n")
     pairs = ["HYDZ", 5, "FOV", "fov.tab", "WRITE_BBT", 1]
     run = formod("rad.tab", *pairs, "TASK", "Cxyz", ranks=3, output=True)
-    assert [line for line in run.stderr.splitlines() if "ranks share GPU" not in line] == []
+    assert run.complaints == []
     formod("alone.tab", *pairs)
     assert (tmp_path / "rad.tab").read_text() == (tmp_path / "alone.tab").read_text()
     for name, others in [

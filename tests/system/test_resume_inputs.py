@@ -129,7 +129,7 @@ def test_tables_filters_and_continua_may_move(stopped_formod, tmp_path):
         control.write("# The tables have moved.\n")
     run = stopped_formod("CONTINUA", "moved", base="moved/other", env={}, ranks=2)
     assert run.summary["resumed_from"] == 1
-    assert [line for line in run.stderr.splitlines() if "ranks share GPU" not in line] == []
+    assert run.complaints == []
 
 
 def write_first_format_case(miniapp, temperature=250):
