@@ -41,6 +41,9 @@ function(miniapp_allow_many_ranks test)
   set(environment OMP_PROC_BIND=false OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
       OMPI_MCA_hwloc_base_binding_policy=none)
+  # Open MPI 4 removes its temporary folder as it ends, which would stop a test that is starting.
+  string(MD5 key ${CMAKE_CURRENT_BINARY_DIR}/${test})
+  list(APPEND environment OMPI_MCA_orte_top_session_dir=/tmp/ompi.${key})
   set_tests_properties(${test} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
 

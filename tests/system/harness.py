@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,9 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
+
+# Open MPI 4 removes its temporary folder as it ends, which would stop another worker's new run.
+TEMPORARY = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 ENVIRONMENT = {
     # The tests start more ranks than there are cores, and may have a checked build.
@@ -30,6 +34,7 @@ ENVIRONMENT = {
     "OMPI_MCA_pml": "ob1",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     **os.environ,
+    "TMPDIR": TEMPORARY.name,
     # Scripts that start python3 get the one with the tests' packages.
     "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
 }
