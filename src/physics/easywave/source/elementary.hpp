@@ -3,8 +3,8 @@
 // The logarithm and the argument of a complex number, to double precision. Unlike the library's,
 // they have no branch and no call, so a loop over them is vectorised.
 
+#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <numbers>
 
 #include <miniapp/mesh.hpp>
@@ -41,13 +41,11 @@ KOKKOS_FORCEINLINE_FUNCTION double argument(double x, double y) {
 KOKKOS_FORCEINLINE_FUNCTION double logarithm(double x) {
   constexpr std::uint64_t bits_of_one = 0x3FF0'0000'0000'0000;
   constexpr std::uint64_t bits_of_root_half = 0x3FE6'A09E'667F'3BCD;
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &x, sizeof x);
+  auto bits = std::bit_cast<std::uint64_t>(x);
   // With x = 2ⁿ·m and m between √½ and √2, ln m = 2 artanh((m − 1)/(m + 1)) needs ten terms.
   const std::uint64_t exponent = (bits + (bits_of_one - bits_of_root_half)) >> 52;
   bits += bits_of_one - (exponent << 52);
-  double m = 0;
-  std::memcpy(&m, &bits, sizeof m);
+  const auto m = std::bit_cast<double>(bits);
   const double t = (m - 1) / (m + 1);
   constexpr double ln2 = std::numbers::ln2;
   return (static_cast<int>(exponent) - 1023) * ln2 + 2 * t * gregory_series<10>(t * t);
