@@ -57,11 +57,7 @@ struct DeviceBlocks {
         reinterpret_cast<const void*>(kernel),
         MINIAPP_GPU_API(FuncAttributeMaxDynamicSharedMemorySize), shared_bytes);
     device::check(allowed);
-#ifdef KOKKOS_ENABLE_HIP
-    const auto handle = stream.hip_stream();
-#else
-    const auto handle = stream.cuda_stream();
-#endif
+    const auto handle = device::native_stream(stream);
     std::uint64_t in_profile = 0;
     Kokkos::Tools::beginParallelFor(name, Kokkos::Tools::Experimental::device_id(stream),
                                     &in_profile);
