@@ -219,3 +219,20 @@ def test_each_run_writes_jurassics_files_in_its_own_folder(study, miniapp):
     study("strong", EXAMPLES / "radiance.yaml", "--ranks=1", *keys, *QUICK)
     assert [row["status"] for row in rows_of(miniapp)] == ["done"]
     assert not list(miniapp.folder.rglob("*.tab"))
+
+
+@pytest.mark.parametrize(
+    ("example", "keys", "tables"),
+    [
+        (
+            "tohoku.yaml",
+            ["time.minutes=10", "output.interval=300", "output.csv=false", "original.label=e"],
+            {"e.poi.ssh", "e.poi.summary"},
+        ),
+        ("tea.yaml", ["time.max_steps=1", "check.problem=0", "report.vtk_every=1"], set()),
+    ],
+)
+def test_no_run_keeps_its_fields_in_any_format(study, miniapp, example, keys, tables):
+    study("strong", EXAMPLES / example, "--ranks=1", *(f"--set={key}" for key in keys), *QUICK)
+    kept = {path.name for path in miniapp.folder.glob("study/runs/case/1_ranks/1/*")}
+    assert kept == {"exit_status", "log", "summary.json", *tables}

@@ -42,7 +42,7 @@ run() {{
     echo "error: the program or an input file has changed since the study began" >> {LOG}
     echo {BAD_INPUT} > {EXIT_STATUS}
   fi
-  rm -f ./*.h5 ./*.xdmf ./*.tab ./*.tab.*
+  rm -f ./*.h5 ./*.nc ./*.xdmf ./*.tab ./*.tab.* ./*.2D.* ./*.vtk ./*.visit
 }}
 """
 
