@@ -117,7 +117,9 @@ def test_a_file_of_points_without_a_readable_line_is_refused(miniapp, sea):
 
 
 def test_a_label_is_one_living_jobs(miniapp, sea):
-    with running(miniapp, *FLAGS, "-time", "1e6", "-propagation", "1e6", ranks=1) as first:
+    # With its usual step, a GPU would finish the longest run within seconds.
+    endless = ["-time", "1e6", "-step", "0.1", "-propagation", "1e6"]
+    with running(miniapp, *FLAGS, *endless, ranks=1) as first:
         wait_until((miniapp.folder / "eWave.2D.idx").exists)
         second = miniapp(*FLAGS, status=2, output=False, ranks=2)
         assert "eWave: the name is in use by process" in second.stderr
