@@ -37,7 +37,15 @@ file(READ ${FOLDER}/one_rank/summary.json summary)
 # It takes eight ranks to cut along three axes, and so to send the corners of a 3-D halo.
 string(JSON dimensions LENGTH "${summary}" cells)
 if(dimensions EQUAL 3)
-  expect_same(eight_ranks 8 --set parallel.overlap=true --set parallel.poison_ghosts=true)
+  set(octants --set parallel.ranks=[2,2,2])
+  # A plan with split_rows_only refuses that split.
+  execute_process(COMMAND ${LAUNCHER} 1 ${RUN} ${octants} --dry-run --ranks 8
+    OUTPUT_QUIET ERROR_VARIABLE refusal)
+  if(refusal MATCHES "parallel.ranks must be")
+    unset(octants)
+  endif()
+  expect_same(eight_ranks 8 ${octants} --set parallel.overlap=true
+              --set parallel.poison_ghosts=true)
 endif()
 
 string(JSON steps GET "${summary}" steps)

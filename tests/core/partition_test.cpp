@@ -76,6 +76,15 @@ TEST(Partition3, ChoosesTheLeastHaloAndThenTheLongestRows) {
   EXPECT_EQ(best_split(Extent3{1000, 10, 10}, 6), (Split3{6, 1, 1}));
 }
 
+TEST(Partition3, CutsXLastWhenThatCostsMore) {
+  EXPECT_EQ(best_split(Extent3{125, 125, 125}, 16), (Split3{2, 2, 4}));
+  EXPECT_EQ(best_split(Extent3{125, 125, 125}, 16, {}, 3), (Split3{1, 4, 4}));
+  EXPECT_EQ(best_split(Extent3{125, 125, 125}, 64, {}, 3), (Split3{2, 4, 8}));
+  EXPECT_EQ(best_split(Extent3{1000, 10, 10}, 6, {}, 3), (Split3{6, 1, 1}));
+  // No weight leaves a rank idle.
+  EXPECT_EQ(best_split(Extent3{2, 2, 2}, 8, {}, 3), (Split3{2, 2, 2}));
+}
+
 TEST(Partition3, EnlargesEvenly) {
   EXPECT_EQ(enlarged(Extent3{10, 20, 30}, 8), (Extent3{20, 40, 60}));
   EXPECT_EQ(enlarged(Extent3{10, 20, 30}, 12), (Extent3{20, 40, 90}));

@@ -5,6 +5,8 @@ set_target_properties(test-plugins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 miniapp_add_conformance_test(gray_scott.conformance test-plugins ${example}/spots.yaml
   --set mesh.cells=[37,29] --set steps=50)
 miniapp_add_conformance_test(drift.conformance_3d test-plugins drift.yaml)
+miniapp_add_conformance_test(drift.conformance_3d_in_layers test-plugins drift.yaml
+  --set layers=true)
 
 # The conformance test must notice each fault that it is there for.
 function(expect_caught fault run)

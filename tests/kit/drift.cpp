@@ -92,7 +92,8 @@ PlanOf<D> plan(const Parameters& parameters, const Communicator& /*comm*/) {
   return {.cells = parameters.extent<D>("mesh.cells"),
           .periodic = from_3d<D>(Periodicity3{true, true, true}),
           .halo = 1,
-          .bytes_per_cell = 2 * sizeof(double)};
+          .bytes_per_cell = 2 * sizeof(double),
+          .split_rows_only = parameters.flag("layers")};
 }
 
 void enlarge(const Parameters& parameters, Index factor, Setting& keys) {
@@ -107,7 +108,8 @@ const Registration registration({
     .name = "drift",
     .summary = "Moves a field along the diagonal",
     .schema = {Key::integer("mesh.cells", "Cells along each axis").list_of(2, 3).at_least(1),
-               Key::integer("steps", "Number of steps").at_least(1)},
+               Key::integer("steps", "Number of steps").at_least(1),
+               Key::flag("layers", "Split the mesh along its last axis alone").by_default(false)},
     .plan = plan<2>,
     .create = std::make_unique<Drift<2>, const Parameters&, const Decomposition&>,
     .enlarge = enlarge,

@@ -14,6 +14,8 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
+# Only a split along every axis sends the corners of a 3-D halo.
+OCTANTS = {"parallel.ranks": [2, 2, 2]}
 
 # Open MPI 4 removes its temporary folder as it ends, which would stop another worker's new run.
 TEMPORARY = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from harness import EXAMPLES
+from harness import EXAMPLES, OCTANTS
 
 CASE = EXAMPLES / "jacobi3d.yaml"
 
@@ -33,7 +33,7 @@ def plain_jacobi(nx, ny, nz, iterations, real):
 )
 def test_agrees_with_a_plain_implementation(miniapp, ranks, cells, precision):
     keys = {"mesh.cells": cells, "precision": precision, "solver.max_iterations": 15}
-    run = miniapp(CASE, ranks=ranks, keys=keys)
+    run = miniapp(CASE, ranks=ranks, keys=keys | (OCTANTS if ranks == 8 else {}))
     real = np.float32 if precision == "single" else np.float64
     expected, norms = plain_jacobi(*cells, 15, real)
     rounding = np.finfo(real).eps

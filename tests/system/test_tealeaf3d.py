@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import EXAMPLES
+from harness import EXAMPLES, OCTANTS
 from restarts import STOPPED
 from tealeaf_cases import SOLVERS, exact_solution, solver_keys
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -79,7 +79,7 @@ def test_a_run_has_the_same_bits_on_other_ranks_and_across_a_resume(miniapp, sol
     keys = SMALL | solver_keys(solver) | {"parallel.reproducible": True}
     whole = miniapp(TEA, keys=keys)
     miniapp(TEA, keys=keys | {"run.stop_after": 1}, ranks=3, status=STOPPED, output="parts")
-    resumed = miniapp(TEA, "--resume", keys=keys, ranks=8, output="parts")
+    resumed = miniapp(TEA, "--resume", keys=keys | OCTANTS, ranks=8, output="parts")
     for name in ("temperature", "iterations"):
         assert np.array_equal(resumed.field(name), whole.field(name))
 

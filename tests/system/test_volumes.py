@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import xarray
-from harness import ROOT
+from harness import OCTANTS, ROOT
 from miniapp_tools.plot import files
 from miniapp_tools.plot.slices import Plane, slice_maps
 from PIL import Image, ImageSequence
@@ -24,9 +24,9 @@ def after(steps, shape=SHAPE):
     return np.roll(start, steps, axis=tuple(range(len(shape))))
 
 
-@pytest.mark.parametrize("ranks", [1, 7, 8])
-def test_xarray_finds_each_value_at_its_coordinates(drift, ranks):
-    run = drift(ranks=ranks)
+@pytest.mark.parametrize(("ranks", "keys"), [(1, {}), (7, {}), (8, OCTANTS)])
+def test_xarray_finds_each_value_at_its_coordinates(drift, ranks, keys):
+    run = drift(ranks=ranks, keys=keys)
     with xarray.open_dataset(run.output / "result.h5", engine="h5netcdf") as result:
         assert result.u.dims == ("z", "y", "x")
         np.testing.assert_array_equal(result.u, after(6))
@@ -62,10 +62,13 @@ def test_the_summary_has_the_chosen_split_and_the_enlarged_mesh(drift):
     assert summary["parallel"]["split"] == [1, 3, 1]
 
 
-def test_a_dry_run_plans_for_a_large_machine(drift):
+def test_a_dry_run_plans_for_a_large_machine(drift, miniapp):
     run = drift("--dry-run", "--ranks", 4096, keys={"mesh.cells": [4000] * 3}, output=False)
     assert "4000 × 4000 × 4000" in run.stdout
-    assert "16 × 16 × 16 ranks, each with at most 250 × 250 × 250" in run.stdout
+    if miniapp.on_gpu:
+        assert "16 × 16 × 16 ranks, each with at most 250 × 250 × 250" in run.stdout
+    else:
+        assert "8 × 16 × 32 ranks, each with at most 500 × 250 × 125" in run.stdout
 
 
 @pytest.mark.parametrize(

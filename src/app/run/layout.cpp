@@ -16,7 +16,10 @@ SplitOf<D> split_of(const Case& loaded, int ranks) {
   in_layers[D - 1] = ranks;
   if (!loaded.parameters.has("parallel.ranks")) {
     if (plan.split_rows_only) return in_layers;
-    return best_split(from_3d<D>(plan.cells), ranks, from_3d<D>(plan.periodic));
+    // Rows are short in 3-D, and a cut in x makes more of them. A CPU pays for the start of each
+    // vectorised loop, and packs that halo from as many cache lines.
+    const double x_weight = D == 3 && !device::is_gpu() ? 3 : 1;
+    return best_split(from_3d<D>(plan.cells), ranks, from_3d<D>(plan.periodic), x_weight);
   }
   const ExtentOf<D> wanted = loaded.parameters.extent<D>("parallel.ranks");
   if (wanted.count() != ranks) {

@@ -24,7 +24,7 @@ Split3 loopback_split(const Case& loaded) {
 
 Schema parallel_keys() {
   return {
-      Key::integer("parallel.ranks", "Ranks along each axis; by default, the split with least halo")
+      Key::integer("parallel.ranks", "Ranks along each axis; by default, a split with little halo")
           .list_of(2, 3)
           .at_least(1)
           .at_most(1 << 24)

@@ -43,7 +43,8 @@ std::vector<ExtentOf<D>> factorisations(Index number) {
 }  // namespace
 
 template <int D>
-SplitOf<D> best_split(const ExtentOf<D>& cells, int ranks, PeriodicityOf<D> periodic) {
+SplitOf<D> best_split(const ExtentOf<D>& cells, int ranks, PeriodicityOf<D> periodic,
+                      double x_weight) {
   const auto cost = [&](const ExtentOf<D>& parts) {
     Index busy_ranks = 1;
     double halo_cells = 0;
@@ -52,8 +53,8 @@ SplitOf<D> best_split(const ExtentOf<D>& cells, int ranks, PeriodicityOf<D> peri
       ExtentOf<D> seam = cells;
       seam[axis] = 1;
       busy_ranks *= busy;
-      halo_cells +=
-          static_cast<double>(seams(busy, periodic[axis])) * static_cast<double>(seam.count());
+      halo_cells += (axis == 0 ? x_weight : 1) * static_cast<double>(seams(busy, periodic[axis])) *
+                    static_cast<double>(seam.count());
     }
     return std::pair(-busy_ranks, halo_cells);
   };
@@ -165,8 +166,8 @@ std::vector<int> PartitionOf<D>::owners(const BoxOf<D>& region) const {
   return ranks;
 }
 
-template Split best_split(const Extent&, int, Periodicity);
-template Split3 best_split(const Extent3&, int, Periodicity3);
+template Split best_split(const Extent&, int, Periodicity, double);
+template Split3 best_split(const Extent3&, int, Periodicity3, double);
 template Extent enlarged(const Extent&, Index);
 template Extent3 enlarged(const Extent3&, Index);
 template class PartitionOf<2>;

@@ -69,9 +69,11 @@ constexpr Periodicity3 to_3d(Periodicity3 periodic) { return periodic; }
 constexpr Split3 to_3d(const Split& split) { return {split.x, split.y, 1}; }
 constexpr Split3 to_3d(const Split3& split) { return split; }
 
-/// The split that keeps the most ranks busy and, among those, has the least halo.
+/// The split that keeps the most ranks busy and, among those, has the least halo. A cell beside a
+/// cut in x counts `x_weight` times.
 template <int D = 2>
-SplitOf<D> best_split(const ExtentOf<D>& cells, int ranks, PeriodicityOf<D> periodic = {});
+SplitOf<D> best_split(const ExtentOf<D>& cells, int ranks, PeriodicityOf<D> periodic = {},
+                      double x_weight = 1);
 
 /// A mesh with `factor` times the cells, grown as evenly along its axes as whole multiples allow.
 template <int D = 2>
