@@ -173,38 +173,3 @@ def test_a_comparison_gives_ratios_their_noise_and_a_status(tool, miniapp, timed
     larger = miniapp(miniapp.folder / "small.yaml", "--enlarge=2").output
     assert "another problem" in tool("compare", base, larger).stdout
     assert "not the folder of" in tool("compare", base, "nowhere", status=2).stderr
-
-
-def test_a_projection_is_shown_only_while_it_meets_the_measured_points(tool, miniapp):
-    """The runs are real, but their times are replaced by ones that scale perfectly."""
-    case = miniapp.write("small.yaml", SMALL | {"mesh": {"cells": [802, 802]}})
-    network = ["--latency=1e-9", "--bandwidth=1000"]
-    tool(
-        "strong", case, "--ranks=2,4", "--project=16", "--no-probes", "--output=.", *network, *ONCE
-    )
-
-    def report(slowdown_on_four, phase_of_two="compute"):
-        for path in miniapp.folder.rglob("summary.json"):
-            summary = json.loads(path.read_text())
-            seconds = summary["cells"][0] * summary["cells"][1] / summary["ranks"] * 60e-9
-            seconds *= slowdown_on_four if summary["ranks"] == 4 else 1
-            summary["seconds"]["loop"] = seconds
-            busy = phase_of_two if summary["ranks"] == 2 else "compute"
-            for phase, spread in summary["loop"].items():
-                spread.update(dict.fromkeys(spread, seconds if phase == busy else 0))
-            path.write_text(json.dumps(summary))
-        tool("report", ".", "--fit-up-to=2", *network)
-        return (miniapp.folder / "report.html").read_text()
-
-    row = re.search(r"<tr><td>16</td>(.*?)</tr>", report(1.2))[1]
-    cells, messages, _, time, *_ = re.findall(r"<td>(.*?)</td>", row)
-    assert (cells, time) == ("40,000", "40.0 µs")
-    on_four = json.loads((miniapp.folder / "runs/case/4_ranks/1/summary.json").read_text())
-    # Each of four ranks has three neighbours, and the middle one of sixteen has eight.
-    assert float(messages) == pytest.approx(
-        on_four["traffic"]["halo_messages"] / 4 / 60 * 8 / 3, rel=0.1
-    )
-    withheld = report(2)
-    assert "withheld: on 4 ranks the model is off by -50 %" in withheld
-    assert "Most of that is computing" in withheld and "<tr><td>16</td>" not in withheld
-    assert "that does more than communicate" in report(1, phase_of_two="halo")

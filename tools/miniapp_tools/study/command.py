@@ -24,5 +24,7 @@ def main(arguments: Sequence[str]) -> int:
     study = Study.load(folder)
     if study.kind == "nodes":
         return nodes.report(study, wanted.tolerance)
-    given = Given(wanted.latency, wanted.bandwidth, wanted.allreduce_latency, wanted.fit_up_to)
+    given = Given(
+        wanted.latency, wanted.bandwidth, wanted.allreduce_latency, wanted.fit_up_to, wanted.fastest
+    )
     return scaling.report(study, given)

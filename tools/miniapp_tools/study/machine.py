@@ -1,6 +1,7 @@
 """What the machine can do: the bandwidth plug-in's figures, or the user's."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..summary import Summary
@@ -20,13 +21,19 @@ class Network:
 
 @dataclass(frozen=True)
 class Given:
-    """Figures from the command line, which replace the measured ones."""
+    """What the command line tells the model. Its figures replace the measured ones."""
 
     latency: float | None = None
     gb_per_s: float | None = None
     allreduce_latency: float | None = None
     fit_up_to: int | None = None
     """The model may know nothing of runs on more ranks."""
+    fastest: bool = False
+    """Other work only ever slows a run, so the fastest repeat is the least disturbed."""
+
+    def run_to_model(self, repeats: Iterable[Summary]) -> Summary:
+        runs = sorted(repeats, key=lambda run: run.loop_seconds)
+        return runs[0 if self.fastest else (len(runs) - 1) // 2]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from statistics import NormalDist
 
 from ..summary import Summary
 from .loopback import read_shares
-from .machine import Network, tree_depth
+from .machine import Given, Network, tree_depth
 from .outcome import read_outcome
 
 GREATEST_MISS = 0.3
@@ -63,13 +63,13 @@ def computes(run: Summary) -> bool:
     return run.compute.mean > 0
 
 
-def read_ranks_alone(case: Path, repeats: int) -> dict[int, RankAlone]:
+def read_ranks_alone(case: Path, repeats: int, given: Given) -> dict[int, RankAlone]:
     """By the job's rank count. A smaller mesh has another answer, so checks do not count."""
     found, exchanges = {}, 0.0
     for share in read_shares(case):
         outcomes = (read_outcome(share.folder(case, k + 1), checked=False) for k in range(repeats))
         if runs := [each.summary for each in outcomes if each.summary and computes(each.summary)]:
-            run = sorted(runs, key=lambda run: run.loop_seconds)[(len(runs) - 1) // 2]
+            run = given.run_to_model(runs)
             # The first share is the largest. In loopback, each exchange is one message.
             exchanges = exchanges or run.halo_messages / run.units
             found[share.ranks] = RankAlone.of(run, math.prod(share.cells), exchanges)

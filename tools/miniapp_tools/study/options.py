@@ -31,7 +31,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         kind: choice.add_parser(kind, help=purpose, description=purpose)
         for kind, purpose in PURPOSES.items()
     }
-    parser.set_defaults(latency=None, bandwidth=None, allreduce_latency=None, fit_up_to=None)
+    parser.set_defaults(latency=None, bandwidth=None, allreduce_latency=None)
+    parser.set_defaults(fit_up_to=None, fastest=False)
     for kind in ("strong", "weak"):
         _add_case(commands[kind])
         _add_runs(commands[kind], f"<case name>-{kind}")
@@ -136,6 +137,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         "the model, and its network if not the measured one"
     ).add_argument
     add("--fit-up-to", type=_count(2), metavar="RANKS", help="keep larger runs for a test of it")
+    add("--fastest", action="store_true", help="model the fastest repeats, on a shared machine")
     add("--latency", type=_positive, metavar="SECONDS", help="for one message")
     add("--bandwidth", type=_positive, metavar="GB/S", help="that one rank can send")
     add("--allreduce-latency", type=_positive, metavar="SECONDS", help="for a doubling of ranks")

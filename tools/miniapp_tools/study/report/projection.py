@@ -1,7 +1,7 @@
 """The section of a scaling report that projects the time to more ranks."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -25,6 +25,12 @@ MODEL = (
 UNTESTED = (
     "The model is untested: it can meet any single point. Measure a second count of several ranks."
 )
+NO_FULL_NODE = (
+    "No run has filled a node. Its memory or its cores may saturate, which can put the time far"
+    " above the range. Measure a full node too."
+)
+Measured = Mapping[int, Summary]
+"""The run that stands for each rank count."""
 
 
 def projections(study: Study, all_series: list[Series], given: Given) -> Iterator[Html]:
@@ -37,9 +43,10 @@ def projections(study: Study, all_series: list[Series], given: Given) -> Iterato
 
 
 def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
-    alone = read_ranks_alone(study.case_file(series.variant), study.repeats)
+    alone = read_ranks_alone(study.case_file(series.variant), study.repeats, given)
     network = series.machine.network
-    runs = [point.median for point in series.measured if point.ranks in alone]
+    measured = {point.ranks: given.run_to_model(point.runs) for point in series.measured}
+    runs = [run for run in measured.values() if run.ranks in alone]
     fitted = [run for run in runs if run.ranks <= (given.fit_up_to or run.ranks) and computes(run)]
     if not network:
         yield tag(
@@ -60,14 +67,18 @@ def _projection(study: Study, series: Series, given: Given) -> Iterator[Html]:
             alone, network, fitted, study.ranks_on_node(series.variant) or _full_node(fitted[-1])
         )
         yield tag("p", _inputs(model, network))
+        if given.fastest:
+            yield tag("p", _disturbance(series), style="model")
         if reason := _reason_to_withhold(model, runs):
             yield tag("p", f"The projection is withheld: {reason}", style="failed")
-            yield _table(series, model, [run.ranks for run in runs])
+            yield _table(series, measured, model, [run.ranks for run in runs])
         else:
             if len(runs) == 1:
                 yield tag("p", UNTESTED, style="model")
-            yield picture(_chart(series, model), "Modelled and measured time")
-            yield _table(series, model, list(alone))
+            if runs[-1].ranks < model.full_node:
+                yield tag("p", NO_FULL_NODE, style="model")
+            yield picture(_chart(series, measured, model), "Modelled and measured time")
+            yield _table(series, measured, model, list(alone))
 
 
 def _full_node(run: Summary) -> int:
@@ -86,6 +97,18 @@ def _inputs(model: Model, network: Network) -> str:
         f" ranks: each doubling of the ranks on a node, up to {model.full_node}, changes the"
         f" kernels' time by {percent(model.slowdown, '+')}, and the ranks' times scatter by"
         f" {percent(model.scatter)}."
+    )
+
+
+def _disturbance(series: Series) -> str:
+    delay, ranks = max(
+        (point.median.loop_seconds / point.runs[0].loop_seconds - 1, point.ranks)
+        for point in series.measured
+    )
+    return (
+        "This section takes the fastest of each point's repeats, and so describes the machine with"
+        f" no other work on it. The median run took up to {percent(delay)} longer, on {ranks}"
+        " rank(s)."
     )
 
 
@@ -114,24 +137,22 @@ def _reason_to_withhold(model: Model, runs: list[Summary]) -> str:
     )
 
 
-def _range(series: Series, model: Model, ranks: int) -> tuple[float, float]:
+def _range(series: Series, measured: Measured, model: Model, ranks: int) -> tuple[float, float]:
     known = [
         each
         for each in series.measured
         if each.ranks in model.alone and each.ranks <= model.largest.ranks
     ]
-    return model.range(
-        ranks, max(max(each.spread / 2, abs(model.error(each.median))) for each in known)
-    )
+    misfit = max(abs(model.error(measured[each.ranks])) for each in known)
+    return model.range(ranks, max(misfit, *(each.spread / 2 for each in known)))
 
 
-def _table(series: Series, model: Model, rank_counts: list[int]) -> Html:
-    runs = {point.ranks: point.median for point in series.measured}
-    base = series.measured[0].median
+def _table(series: Series, measured: Measured, model: Model, rank_counts: list[int]) -> Html:
+    base = measured[min(measured)]
     ideal_seconds_per_cell = base.seconds_per_unit * base.ranks / base.cell_count
     rows = []
     for each in map(model.predict, rank_counts):
-        run, (least, most) = runs.get(each.ranks), _range(series, model, each.ranks)
+        run, (least, most) = measured.get(each.ranks), _range(series, measured, model, each.ranks)
         ideal = ideal_seconds_per_cell * (
             each.alone.cells if series.is_weak else base.cell_count / each.ranks
         )
@@ -152,17 +173,17 @@ def _table(series: Series, model: Model, rank_counts: list[int]) -> Html:
     return table(["ranks", "cells a rank", *modelled, "measured", "model's error"], rows)
 
 
-def _chart(series: Series, model: Model) -> Figure:
+def _chart(series: Series, measured: Measured, model: Model) -> Figure:
     figure = new_figure(charts.WIDTH, 3.8)
     axes = figure.subplots()
-    runs = [point.median for point in series.measured]
+    runs = list(measured.values())
     ranks = list(model.alone)
     predictions = list(map(model.predict, ranks))
     totals = [each.seconds for each in predictions]
     parts = np.array(
         [[each.compute, each.halo, each.allreduce, each.waiting] for each in predictions]
     )
-    least, most = zip(*(_range(series, model, count) for count in ranks), strict=True)
+    least, most = zip(*(_range(series, measured, model, count) for count in ranks), strict=True)
     axes.axvspan(model.largest.ranks, ranks[-1], color="#fff6dd", label="not fitted", zorder=0)
     for index, name in enumerate(("compute", "halo", "all-reduce", "waiting")):
         if (seconds := parts[:, index]).any():
