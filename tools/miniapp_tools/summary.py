@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -119,6 +120,12 @@ class Summary:
     def imbalance(self) -> float:
         """By how much the busiest rank computes longer than the mean."""
         return self.compute.max / self.compute.mean - 1 if self.compute.mean > 0 else 0
+
+
+def median_run(runs: Iterable[Summary]) -> Summary:
+    """A real run, so that its figures add up: of two in the middle, the faster."""
+    ordered = sorted(runs, key=lambda run: run.loop_seconds)
+    return ordered[(len(ordered) - 1) // 2]
 
 
 def require_known_format(path: Path, version: int) -> None:

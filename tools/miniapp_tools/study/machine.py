@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..summary import Summary
+from ..summary import Summary, median_run
 from .definition import Study, Variant
 from .outcome import Outcome, read_outcome
 
@@ -32,8 +32,9 @@ class Given:
     """Other work only ever slows a run, so the fastest repeat is the least disturbed."""
 
     def run_to_model(self, repeats: Iterable[Summary]) -> Summary:
-        runs = sorted(repeats, key=lambda run: run.loop_seconds)
-        return runs[0 if self.fastest else (len(runs) - 1) // 2]
+        if self.fastest:
+            return min(repeats, key=lambda run: run.loop_seconds)
+        return median_run(repeats)
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         kind: choice.add_parser(kind, help=purpose, description=purpose)
         for kind, purpose in PURPOSES.items()
     }
-    parser.set_defaults(latency=None, bandwidth=None, allreduce_latency=None)
-    parser.set_defaults(fit_up_to=None, fastest=False)
+    parser.set_defaults(
+        latency=None, bandwidth=None, allreduce_latency=None, fit_up_to=None, fastest=False
+    )
     for kind in ("strong", "weak"):
         _add_case(commands[kind])
         _add_runs(commands[kind], f"<case name>-{kind}")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..summary import FigureOfMerit, Summary
+from ..summary import FigureOfMerit, Summary, median_run
 from .definition import Study, Variant
 from .machine import Given, Machine, read_machine
 from .outcome import Outcome, read_outcome
@@ -26,8 +26,7 @@ class Point:
 
     @property
     def median(self) -> Summary:
-        """A real run, so that its figures add up: of two in the middle, the faster."""
-        return self.runs[(len(self.runs) - 1) // 2]
+        return median_run(self.runs)
 
     @property
     def is_wrong(self) -> bool:

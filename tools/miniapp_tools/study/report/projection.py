@@ -137,22 +137,23 @@ def _reason_to_withhold(model: Model, runs: list[Summary]) -> str:
     )
 
 
-def _range(series: Series, measured: Measured, model: Model, ranks: int) -> tuple[float, float]:
+def _uncertainty(series: Series, measured: Measured, model: Model) -> float:
     known = [
         each
         for each in series.measured
         if each.ranks in model.alone and each.ranks <= model.largest.ranks
     ]
     misfit = max(abs(model.error(measured[each.ranks])) for each in known)
-    return model.range(ranks, max(misfit, *(each.spread / 2 for each in known)))
+    return max(misfit, *(each.spread / 2 for each in known))
 
 
 def _table(series: Series, measured: Measured, model: Model, rank_counts: list[int]) -> Html:
     base = measured[min(measured)]
     ideal_seconds_per_cell = base.seconds_per_unit * base.ranks / base.cell_count
+    uncertainty = _uncertainty(series, measured, model)
     rows = []
     for each in map(model.predict, rank_counts):
-        run, (least, most) = measured.get(each.ranks), _range(series, measured, model, each.ranks)
+        run, (least, most) = measured.get(each.ranks), model.range(each.ranks, uncertainty)
         ideal = ideal_seconds_per_cell * (
             each.alone.cells if series.is_weak else base.cell_count / each.ranks
         )
@@ -183,7 +184,8 @@ def _chart(series: Series, measured: Measured, model: Model) -> Figure:
     parts = np.array(
         [[each.compute, each.halo, each.allreduce, each.waiting] for each in predictions]
     )
-    least, most = zip(*(_range(series, measured, model, count) for count in ranks), strict=True)
+    uncertainty = _uncertainty(series, measured, model)
+    least, most = zip(*(model.range(count, uncertainty) for count in ranks), strict=True)
     axes.axvspan(model.largest.ranks, ranks[-1], color="#fff6dd", label="not fitted", zorder=0)
     for index, name in enumerate(("compute", "halo", "all-reduce", "waiting")):
         if (seconds := parts[:, index]).any():
