@@ -12,9 +12,13 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+import pytest
+
 
 def with_slow_rank(miniapp, rank):
     """The same program, whose one rank is stopped for most of the time."""
+    if miniapp.on_gpu:
+        pytest.skip("stopping a process does not slow its kernels on a GPU")
     program = shlex.quote(str(miniapp.program))
     throttle = shlex.join([sys.executable, __file__, "throttle"])
     script = miniapp.write(

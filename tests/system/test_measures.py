@@ -56,8 +56,6 @@ def test_enlarging_keeps_the_expectations(miniapp, growth, status):
 
 
 def test_a_slowed_rank_is_named(miniapp, case):
-    if miniapp.on_gpu:
-        pytest.skip("stopping a process does not slow its kernels on a GPU")
     keys = {"mesh.cells": [1500, 1500], "solver.max_iterations": 320, "output.result": False}
     run = with_slow_rank(miniapp, 1)(case, ranks=3, keys=keys)
     times, host = run.summary["compute_by_rank"], run.summary["devices"][1]["host"]

@@ -18,14 +18,13 @@ from xml.etree import ElementTree
 import pytest
 from harness import ENVIRONMENT, EXAMPLES
 from restarts import ENDLESS, SMALL, wait_until
-from tool_runs import TOOLS, run_tool
+from tool_runs import TOOLS, launch_options, run_tool
 
 QUICK = ["--repeats=1", "--warmups=0", "--no-probes"]
 
 
 def where_and_how(miniapp):
-    launcher = shlex.join(miniapp.launcher)
-    return ["--miniapp", str(miniapp.program), "--launcher", launcher, "--output", "study"]
+    return [*launch_options(miniapp.program, miniapp.launcher), "--output", "study"]
 
 
 @pytest.fixture

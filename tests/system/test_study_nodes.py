@@ -11,7 +11,7 @@ import slowing
 from hosts import host
 from miniapp_tools.study.outliers import Link, Rank, Survey
 from miniapp_tools.study.report.heat_maps import heat_maps
-from tool_runs import run_tool
+from tool_runs import launch_options, run_tool
 
 ADDRESSES = {name: f"192.0.2.{k}" for k, name in enumerate(("alpha", "beta", "gamma", "delta"), 1)}
 DELAY = 0.02
@@ -19,7 +19,7 @@ DELAY = 0.02
 
 def survey(miniapp, launcher, *options):
     """Returns what was printed, and the table's rows. Something must be slow."""
-    where = ["--miniapp", miniapp.program, "--launcher", shlex.join(launcher), "--output=nodes"]
+    where = [*launch_options(miniapp.program, launcher), "--output=nodes"]
     options = [*where, "--repeats=1", "--set=network.bytes=[4096]", *options]
     done = run_tool("miniapp-study", "nodes", *options, cwd=miniapp.folder, status=3)
     assert "<img" in (miniapp.folder / "nodes/report.html").read_text()
@@ -28,8 +28,6 @@ def survey(miniapp, launcher, *options):
 
 
 def test_a_slowed_rank_is_flagged(miniapp):
-    if miniapp.on_gpu:
-        pytest.skip("stopping a process does not slow its kernels on a GPU")
     slowed = slowing.with_slow_rank(miniapp, 2)
     keys = ["--set=triad.length=3000000", "--set=repeats=10"]
     printed, rows = survey(slowed, miniapp.launcher, "--ranks=3", *keys)

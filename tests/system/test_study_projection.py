@@ -2,18 +2,17 @@
 
 import json
 import re
-import shlex
 
 import pytest
 from restarts import SMALL
-from tool_runs import run_tool
+from tool_runs import launch_options, run_tool
 
 NETWORK = ["--latency=1e-9", "--bandwidth=1000"]
 
 
 def make_study(miniapp, repeats):
     case = miniapp.write("small.yaml", SMALL | {"mesh": {"cells": [802, 802]}})
-    how = ["--miniapp", miniapp.program, "--launcher", shlex.join(miniapp.launcher)]
+    how = launch_options(miniapp.program, miniapp.launcher)
     runs = ["--ranks=2,4", "--project=16", f"--repeats={repeats}", "--warmups=0", "--no-probes"]
     run_tool(
         "miniapp-study", "strong", case, *how, *runs, *NETWORK, "--output=.", cwd=miniapp.folder

@@ -13,7 +13,7 @@ import pytest
 from harness import ENVIRONMENT, ROOT
 from miniapp_tools.study.catalogue import SIZES, case_files
 from restarts import SMALL
-from tool_runs import run_tool
+from tool_runs import launch_options, run_tool
 
 ONCE = ["--repeats=1", "--warmups=0"]
 
@@ -21,7 +21,7 @@ ONCE = ["--repeats=1", "--warmups=0"]
 @pytest.fixture
 def tool(miniapp):
     def run(kind, *arguments, status=0, program=miniapp.program):
-        how = ["--miniapp", program, "--launcher", shlex.join(miniapp.launcher)]
+        how = launch_options(program, miniapp.launcher)
         options = arguments if kind in ("compare", "report") else [*how, *arguments]
         return run_tool("miniapp-study", kind, *options, cwd=miniapp.folder, status=status)
 
